@@ -1,0 +1,75 @@
+"""Every way of saying no. Each carries one sentence and a hint."""
+
+from collections.abc import Iterable, Sequence
+
+from journal.shapes import Due, Preview
+
+
+class Refused(Exception):
+    """The command was not carried out, and the game is as it was."""
+
+    exit_code = 1
+
+    def __init__(self, message: str, hint: str, faults: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.message, self.hint, self.faults = message, hint, list(faults)
+
+    def __str__(self) -> str:
+        return "\n".join([self.message, *self.faults, f"Hint: {self.hint}"])
+
+
+class Impossible(Refused):
+    """The rules do not allow this deed here. After a correction, such a deed lapses."""
+
+
+class Misused(Refused):
+    """The words do not make a command."""
+
+    exit_code = 2
+
+
+class Stale(Refused):
+    """The campaign has moved on since the caller last looked."""
+
+
+class NeedsFaces(Refused):
+    """These rolls are due, and there is nobody to ask."""
+
+    exit_code = 3
+
+    def __init__(self, message: str, hint: str, faults: Sequence[str], due: list[Due]) -> None:
+        super().__init__(message, hint, faults)
+        self.due = due
+
+
+class NeedsConfirmation(Refused):
+    """A correction waits for a yes, and there is nobody to ask."""
+
+    exit_code = 3
+
+    def __init__(self, preview: Preview) -> None:
+        super().__init__(
+            "This correction needs a confirmation.", "Add --yes to make it, or --dry-run to look."
+        )
+        self.preview = preview
+
+
+class Broken(Refused):
+    """A stored event is damaged or missing."""
+
+    def __init__(self, event: int, problem: str, hint: str = "") -> None:
+        hint = hint or "Go back to a backup, or save all before it: `ague export --format jsonl`."
+        super().__init__(f"Event {event} {problem}.", hint)
+        self.event = event
+
+
+def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint for an unknown word: the nearest known one, or the choices."""
+    from difflib import get_close_matches
+
+    by_fold = {name.casefold(): name for name in known}
+    if near := get_close_matches(word.casefold()[:200], by_fold, n=1):
+        return f"Did you mean {by_fold[near[0]]}?"
+    if otherwise:
+        return otherwise
+    return f"Choose from {', '.join(list(by_fold.values())[:16])}."

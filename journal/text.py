@@ -1,0 +1,75 @@
+"""Small turns of phrase, and the guard that keeps users' text from steering a terminal."""
+
+import re
+from collections.abc import Iterable
+from unicodedata import normalize
+
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$^]|^[-+=]|(?<=[=%])[=%]")
+
+
+def visible(text: str, keep: str = "") -> str:
+    """Control characters written out as escapes, apart from those in `keep`."""
+    return UNPRINTABLE.sub(
+        lambda found: found[0] if found[0] in keep else found[0].encode("unicode_escape").decode(),
+        text,
+    )
+
+
+def printable(value: object) -> object:
+    """For a template: plain text without control characters, and all else as it is."""
+    return visible(value, "\n\t") if type(value) is str else value
+
+
+def markdown(text: str, line_break: str = "<br>") -> str:
+    """Text that Markdown, and Obsidian's additions to it, will show as it is."""
+    lines = (_MARKUP.sub(r"\\\g<0>", line.strip()) for line in visible(text, "\n").split("\n"))
+    return line_break.join(re.sub(r"^(\d+)([.)])", r"\1\\\2", line) for line in lines)
+
+
+def folded(name: str) -> str:
+    """One spelling for a name, whatever its letter case and however its accents were typed."""
+    return normalize("NFC", name.strip()).casefold()
+
+
+def brief(value: object) -> str:
+    """Something that a user wrote, quoted and short enough for a message."""
+    text = str(value)
+    return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def spaced(slug: str) -> str:
+    return slug.replace("-", " ").replace("_", " ")
+
+
+def slug(words: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", words.casefold())))
+
+
+def stat_name(stat: str) -> str:
+    *most, last = stat.split("_")
+    if last in ("hp", "pp", "dr"):
+        return " ".join([*most, last.upper()])
+    return spaced(stat).capitalize()
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def percent(chance: float) -> str:
+    """Never rounds the possible to 0% or the uncertain to 100%."""
+    if 0 < chance < 0.001:
+        return "<0.1%"
+    if 0.999 < chance < 1 - 1e-12:
+        return ">99.9%"
+    return f"{chance:.1%}".replace(".0%", "%")
