@@ -1,0 +1,1 @@
+"""The present, as a fold over events. Nothing here consults a rulebook."""

@@ -1,0 +1,133 @@
+"""The campaign: the clock, the party, and which rules are in force."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from journal.aggregates import character, clock
+from journal.aggregates.bout import Mark
+from journal.aggregates.character import Character, Whereabouts
+from journal.errors import Refused, suggest
+from journal.events import deeds, outcomes
+from journal.events.base import Deed, Outcome
+from journal.text import brief, folded
+
+_LIFTED_BY = {
+    deeds.DuskFell: ("camp", "damage", "dressed"),
+    deeds.DawnBroke: ("boost", "edge", "rested"),
+}
+
+
+class Campaign(NamedTuple):
+    """`laws` and `maps` hold the ids of deeds, so that a snapshot stays small."""
+
+    characters: dict[str, Character]
+    title: str = ""
+    clock: int = 0
+    where: Whereabouts = Whereabouts()
+    laws: tuple[int, ...] = ()
+    maps: tuple[int, ...] = ()
+    dice: str = "journal"
+    session: int = 0
+    in_session: bool = False
+
+    @property
+    def day(self) -> int:
+        return self.clock // clock.DAY + 1
+
+    @property
+    def night(self) -> bool:
+        return clock.is_night(self.clock)
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {id: who.name for id, who in self.characters.items()}
+
+    def find(self, name: str) -> str:
+        """The id of the character of that name, in any letter case."""
+        wanted = folded(name)
+        likely = [self.characters[wanted]] if wanted in self.characters else []
+        for who in (*likely, *self.characters.values()):
+            if folded(who.name) == wanted:
+                return who.id
+        hint = suggest(name, self.names.values(), "See `ague status`, or `ague add` them.")
+        raise Refused(f"Nobody is called {brief(name)}.", hint)
+
+    def playing(self) -> list[Character]:
+        return [who for who in self.characters.values() if not (who.dead or who.gone)]
+
+    def party(self) -> list[Character]:
+        return [who for who in self.playing() if who.away is None]
+
+    def having(self, *changed: Character) -> "Campaign":
+        characters = self.characters.copy()
+        for who in changed:
+            characters[who.id] = who
+        return Campaign(characters, *self[1:])
+
+
+UNBEGUN = Campaign({})
+
+
+def begin(state: Campaign, deed: Deed, id: int) -> Campaign:
+    """What a deed does by being said. Its outcomes come next."""
+    match deed:
+        case deeds.DuskFell() | deeds.DawnBroke():
+            return state._replace(clock=clock.next_turn(state.clock))
+        case deeds.Added():
+            return state.having(Character(deed.who, deed.name, {}, {}, deed.skill))
+        case deeds.Personal():
+            return state.having(character.take_deed(state.characters[deed.who], deed))
+        case deeds.Waited():
+            return state._replace(clock=state.clock + deed.seconds)
+        case deeds.Began():
+            return state._replace(title=deed.title, clock=clock.dawn_of(deed.day))
+        case deeds.RulesAdopted() | deeds.OptionSet():
+            return state._replace(laws=(*state.laws, id))
+        case deeds.Mapped():
+            return state._replace(maps=(*state.maps, id))
+        case deeds.DiceChosen():
+            own = deed.source if deed.who else None
+            chosen = [
+                state.characters[id]._replace(dice=own) for id in deed.who or state.characters
+            ]
+            return state.having(*chosen)._replace(dice=state.dice if own else deed.source)
+        case deeds.SessionStarted():
+            return state._replace(session=state.session + 1, in_session=True)
+        case deeds.SessionEnded():
+            return state._replace(in_session=False)
+    return state
+
+
+def evolve(state: Campaign, event: Outcome, deed: int) -> Campaign:
+    if isinstance(event, outcomes.Read):
+        return state
+    match event:
+        case outcomes.Befell():
+            who = state.characters[event.who]
+            return state.having(character.evolve(who, event, state.day, deed))
+        case outcomes.Marked():
+            mark = Mark(event.mark, event.name, event.value, deed)
+            party = [state.characters[id] for id in event.party]
+            return state.having(*[who._replace(marks=(*who.marks, mark)) for who in party])
+        case outcomes.Moved(party=()):
+            return state._replace(where=Whereabouts(event.miasma, event.place))
+        case outcomes.Moved():
+            away = Whereabouts(event.miasma, event.place)
+            return state.having(*(state.characters[id]._replace(away=away) for id in event.party))
+        case outcomes.Ticked():
+            return state._replace(clock=event.clock)
+    return state
+
+
+def finish(state: Campaign, deed: Deed) -> Campaign:
+    """Dusk and dawn lift their marks once their rolls are done."""
+    kinds = _LIFTED_BY.get(type(deed))
+    marked = kinds and [who.unmarked(*kinds) for who in state.characters.values() if who.marks]
+    return state.having(*marked) if marked else state
+
+
+def fold(state: Campaign, deed: Deed, id: int, events: Iterable[Outcome]) -> Campaign:
+    state = begin(state, deed, id)
+    for event in events:
+        state = evolve(state, event, id)
+    return finish(state, deed)

@@ -1,0 +1,166 @@
+"""One character: the sheet, the wounds and the bouts that are running."""
+
+from typing import NamedTuple
+
+from journal.aggregates import bout as bouts
+from journal.aggregates.bout import Bout, Mark
+from journal.events import deeds, outcomes
+from journal.shapes import Condition
+
+SEVERITIES = ("minor", "moderate", "major")
+
+
+class Whereabouts(NamedTuple):
+    miasma: str = "none"
+    place: str | None = None
+
+
+class Wound(NamedTuple):
+    label: str
+    depth: int
+    treated: bool
+
+
+class Countdown(NamedTuple):
+    bout: str | None
+    since: int
+    dies_on: int | None
+
+
+class Character(NamedTuple):
+    id: str
+    name: str
+    stats: dict[str, int]
+    set_by: dict[str, int]
+    skills: tuple[str, ...] = ()
+    away: Whereabouts | None = None
+    gone: bool = False
+    dead: bool = False
+    dying: Countdown | None = None
+    bouts: tuple[Bout, ...] = ()
+    wounds: tuple[Wound, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    survived: tuple[str, ...] = ()
+    immune: tuple[tuple[str, int], ...] = ()
+    secrets: tuple[str, ...] = ()
+    dice: str | None = None
+
+    @property
+    def condition(self) -> Condition:
+        if self.dead or self.gone:
+            return "dead" if self.dead else "gone"
+        return "dying" if self.dying else "ill" if self.bouts else "well"
+
+    @property
+    def playing(self) -> bool:
+        return not (self.dead or self.gone)
+
+    @property
+    def effects(self) -> dict[str, int]:
+        sums: dict[str, int] = {}
+        for bout in self.bouts:
+            for name, value in bout.effects if bout.calm is None else ():
+                sums[name] = sums.get(name, 0) + value
+        return {name: value for name, value in sums.items() if value}
+
+    @property
+    def restrictions(self) -> list[str]:
+        felt = (name for bout in self.bouts if bout.calm is None for name in bout.restrictions)
+        return list(dict.fromkeys(felt))
+
+    def bout(self, key: str) -> Bout | None:
+        for bout in self.bouts:
+            if bout.key == key:
+                return bout
+        return None
+
+    def wound(self, label: str) -> Wound | None:
+        return next((w for w in self.wounds if w.label.casefold() == label.casefold()), None)
+
+    def marked(self, kind: str) -> list[Mark]:
+        return [mark for mark in self.marks if mark.kind == kind]
+
+    def unmarked(self, *kinds: str) -> "Character":
+        return self._replace(marks=tuple([m for m in self.marks if m.kind not in kinds]))
+
+
+def evolve(who: Character, event: outcomes.Befell, day: int, deed: int) -> Character:
+    match event:
+        case outcomes.BoutChanged():
+            changed = [
+                bouts.evolve(b, event, deed) if b.key == event.bout else b for b in who.bouts
+            ]
+            return who._replace(bouts=tuple(changed))
+        case outcomes.Adjusted():
+            return who._replace(stats=who.stats | {event.stat: event.after})
+        case outcomes.Infected():
+            new = Bout(event.bout, event.track, day, event.pending, event.secret)
+            return who._replace(bouts=(*who.bouts, new))
+        case outcomes.Ended():
+            return _ended(who, event)
+        case outcomes.SheetWritten():
+            set_by = who.set_by | dict.fromkeys(event.stats, deed)
+            return who._replace(stats=who.stats | event.stats, set_by=set_by)
+        case outcomes.Spent():
+            used = [("boost", event.save), ("edge", event.save)]
+            return who._replace(marks=tuple(mark for mark in who.marks if mark[:2] not in used))
+        case outcomes.WoundChanged():
+            wounds = {wound.label: wound for wound in who.wounds}
+            wounds[event.label] = Wound(event.label, event.depth, event.treated)
+            return who._replace(wounds=tuple(wounds.values()))
+        case outcomes.Immunised():
+            return who._replace(
+                immune=tuple({**dict(who.immune), event.disease: event.until}.items())
+            )
+        case outcomes.Sank():
+            return who._replace(dying=Countdown(event.bout, day, event.dies_on))
+        case outcomes.Rallied():
+            return who._replace(dying=None)
+        case outcomes.Died():
+            return who._replace(dead=True, dying=None, marks=())
+    return who
+
+
+def _ended(who: Character, event: outcomes.Ended) -> Character:
+    # Only what the players saw counts for them, so a hidden bout is remembered under a `?`.
+    lived = [
+        f"?{bout.track}" if bout.secret else bout.track
+        for bout in who.bouts
+        if bout.key == event.bout and event.by != "death"
+    ]
+    return who._replace(
+        bouts=tuple([bout for bout in who.bouts if bout.key != event.bout]),
+        survived=tuple(sorted({*who.survived, *lived})),
+    )
+
+
+def take_deed(who: Character, deed: deeds.Personal) -> Character:
+    """What a deed does by being said, with no rule in between."""
+    match deed:
+        case deeds.Damaged():
+            return who.unmarked("dressed")
+        case deeds.SheetChanged():
+            return who._replace(skills=tuple(dict.fromkeys(who.skills + deed.skill)))
+        case deeds.Renamed():
+            return who._replace(name=deed.new)
+        case deeds.Joined():
+            return who._replace(away=None, gone=False)
+        case deeds.Left():
+            return who._replace(gone=True, dying=None)
+        case deeds.Revived():
+            return who._replace(dead=False)
+        case deeds.Mended():
+            return who._replace(wounds=tuple(w for w in who.wounds if w != who.wound(deed.label)))
+        case deeds.Exposed(secret=True) | deeds.InfectionRuled(secret=True):
+            return who._replace(secrets=tuple(sorted({*who.secrets, str(deed.disease)})))
+        case deeds.Hid() | deeds.Revealed():
+            return _with_secrecy(who, str(deed.disease), isinstance(deed, deeds.Hid))
+    return who
+
+
+def _with_secrecy(who: Character, disease: str, secret: bool) -> Character:
+    secrets = {*who.secrets, disease} if secret else {*who.secrets} - {disease}
+    return who._replace(
+        secrets=tuple(sorted(secrets)),
+        bouts=tuple(b._replace(secret=secret) if b.disease == disease else b for b in who.bouts),
+    )

@@ -1,0 +1,1 @@
+"""Notation, slots and sources of faces."""

@@ -1,0 +1,1 @@
+"""Frozen events: deeds, dice, outcomes, and the record's own bookkeeping."""

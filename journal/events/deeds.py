@@ -1,0 +1,239 @@
+"""Deeds: what the table said happened. An empty `who` is the party."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from journal.events.base import Count, Deed, Name, Number, Positive, Text
+
+Stat = Annotated[str, Field(pattern=r"^[^\W\d]\w{0,39}$")]
+Label = Annotated[str, Field(pattern=r"^[^:#/]{1,200}$")]
+
+
+class Began(Deed):
+    kind = "new"
+    title: Name
+    day: Positive
+
+
+class RulesAdopted(Deed):
+    """The whole rulebook, every default filled in, so that no file or release can change it."""
+
+    kind = "rules add"
+    book: dict[str, Any]
+
+
+class OptionSet(Deed):
+    kind = "rules set"
+    option: Name
+    value: bool | Number | Name
+
+
+class Mapped(Deed):
+    """Rows of hex, Miasma or terrain, and name."""
+
+    kind = "hex"
+    hexes: tuple[tuple[Name, Name, Name | None], ...]
+
+
+class DiceChosen(Deed):
+    kind = "dice"
+    source: Literal["journal", "table", "sealed"]
+    who: tuple[str, ...] = ()
+
+
+class SessionStarted(Deed):
+    kind = "session start"
+    title: Name | None = None
+
+
+class SessionEnded(Deed):
+    kind = "session end"
+
+
+class Noted(Deed):
+    kind = "note"
+    text: Text
+    who: tuple[str, ...] = ()
+    secret: bool = False
+
+
+class DuskFell(Deed):
+    kind = "dusk"
+
+
+class DawnBroke(Deed):
+    kind = "dawn"
+
+
+class Waited(Deed):
+    """Time that passed short of the next dusk or dawn."""
+
+    kind = "wait"
+    seconds: Positive
+
+
+class Travelled(Deed):
+    kind = "travel"
+    where: Name
+    who: tuple[str, ...] = ()
+    place: Name | None = None
+
+
+class Camped(Deed):
+    kind = "camp"
+    measures: Annotated[tuple[Name, ...], Field(min_length=1)]
+    who: tuple[str, ...] = ()
+
+
+class Rested(Deed):
+    kind = "rest"
+    who: str | None = None
+    fatigue: Count = 0
+
+
+class Personal(Deed):
+    who: str
+
+
+class Added(Personal):
+    kind = "add"
+    name: Name
+    stats: dict[Stat, Number] = Field(default_factory=dict)
+    skill: tuple[Name, ...] = ()
+
+
+class SheetChanged(Personal):
+    kind = "set"
+    stats: dict[Stat, Number] = Field(default_factory=dict)
+    skill: tuple[Name, ...] = ()
+
+
+class Renamed(Personal):
+    kind = "rename"
+    new: Name
+
+
+class Joined(Personal):
+    kind = "join"
+
+
+class Left(Personal):
+    kind = "leave"
+
+
+class Damaged(Personal):
+    kind = "damage"
+    amount: Positive
+
+
+class Healed(Personal):
+    kind = "heal"
+    amount: Positive
+    magic: bool = False
+
+
+class Dressed(Personal):
+    kind = "dress"
+    label: Label | None = None
+    by: str | None = None
+
+
+class Wounded(Personal):
+    kind = "wound"
+    label: Label
+    severity: Literal["minor", "moderate", "major"]
+
+
+class Mended(Personal):
+    kind = "mend"
+    label: Label
+
+
+class Boosted(Personal):
+    kind = "boost"
+    save: Name
+    amount: Number = 0
+    pp: bool = False
+    advantage: bool = False
+    disadvantage: bool = False
+
+
+class Killed(Personal):
+    kind = "kill"
+    why: Text
+
+
+class Revived(Personal):
+    kind = "revive"
+    why: Text
+    hp: Positive = 1
+
+
+class Medical(Personal):
+    """A deed about a bout, and so as secret as that bout."""
+
+    disease: Name | None = None
+    wound: Label | None = None
+
+
+class Dosed(Medical):
+    kind = "dose"
+
+
+class Blessed(Medical):
+    kind = "bless"
+
+
+class Treated(Medical):
+    kind = "treat"
+    by: str | None = None
+    bonus: Number | None = None
+
+
+class Exposed(Medical):
+    kind = "expose"
+    from_: str | None = None
+    secret: bool = False
+    advantage: bool = False
+    disadvantage: bool = False
+
+
+class Recovering(Medical):
+    kind = "recover"
+    medicine: Count | None = None
+    days: Positive | None = None
+    stop: bool = False
+
+
+class Postponed(Medical):
+    kind = "postpone"
+    days: Positive
+
+
+class InfectionRuled(Medical):
+    kind = "infect"
+    why: Text
+    secret: bool = False
+
+
+class CureRuled(Medical):
+    kind = "cure"
+    why: Text
+
+
+class StageRuled(Medical):
+    kind = "stage"
+    stage: Annotated[int, Field(ge=0, le=1000)]
+    why: Text
+
+
+class Hid(Medical):
+    kind = "hide"
+
+
+class Revealed(Medical):
+    kind = "reveal"
+
+
+OVERRULINGS = (InfectionRuled, CureRuled, StageRuled, Killed, Revived)

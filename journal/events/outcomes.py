@@ -1,0 +1,189 @@
+"""Outcomes: what the rules made of a deed. Replaying them needs no rulebook."""
+
+from journal.events.base import Outcome
+from journal.shapes import EndedBy, Modifier, Origin, Result
+
+
+class Ticked(Outcome):
+    """The clock stands here for the outcomes that follow."""
+
+    kind = "ticked"
+    clock: int
+
+
+class Moved(Outcome):
+    """Those named, or else the party."""
+
+    kind = "moved"
+    party: tuple[str, ...] = ()
+    miasma: str
+    place: str | None = None
+
+
+class Marked(Outcome):
+    """Something that lasts until a dusk or dawn: a camp measure, a rest, fresh damage."""
+
+    kind = "marked"
+    party: tuple[str, ...]
+    mark: str
+    name: str = ""
+    value: int = 0
+
+
+class Befell(Outcome):
+    """It happened to one character. `bout` is `disease` or `disease/wound`, where one is the cause."""
+
+    who: str
+    bout: str | None = None
+
+
+class Read(Befell):
+    """The rules read the die recorded as event `id`."""
+
+    id: int
+    day: int
+    roll: str
+    die: str
+    face: int | None
+    origin: Origin
+    late: bool = False
+
+    @property
+    def adds_up(self) -> bool:
+        return True
+
+
+class Measured(Read):
+    kind = "measured"
+
+
+class Judged(Read):
+    kind = "judged"
+    modifiers: tuple[Modifier, ...]
+    total: int | None
+    target: int
+    result: Result
+    needs: int | None
+    chance: float
+    under: bool = False
+    natural: bool = False
+
+    @property
+    def adds_up(self) -> bool:
+        """A roll-under's modifiers go to its target, apart from a second die."""
+        added = sum(value for _, value, key in self.modifiers if not self.under or key == "edge")
+        return self.total == (None if self.face is None else self.face + added)
+
+
+class Spent(Befell):
+    """A save used up the boosts that were waiting for it."""
+
+    kind = "spent"
+    save: str
+
+
+class SheetWritten(Befell):
+    kind = "written"
+    stats: dict[str, int]
+
+
+class Adjusted(Befell):
+    kind = "adjusted"
+    stat: str
+    before: int
+    after: int
+
+
+class WoundChanged(Befell):
+    """`depth` 0 to 2 is minor to major; each step past that is Overkill."""
+
+    kind = "wound-changed"
+    label: str
+    depth: int
+    treated: bool
+
+
+class Deepened(WoundChanged):
+    kind = "deepened"
+
+
+class Immunised(Befell):
+    kind = "immunised"
+    disease: str
+    until: int
+
+
+class Spared(Befell):
+    """An exposure that called for no roll."""
+
+    kind = "spared"
+    immune: bool = False
+
+
+class Sank(Befell):
+    """Dying. The players' copy has no `dies_on`."""
+
+    kind = "dying"
+    dies_on: int | None
+
+
+class Rallied(Befell):
+    kind = "rallied"
+
+
+class Died(Befell):
+    kind = "died"
+
+
+class Infected(Befell):
+    """`pending` is the stage that follows the onset."""
+
+    kind = "infected"
+    bout: str
+    track: str
+    pending: int = 0
+    from_: str | None = None
+    secret: bool = False
+
+
+class Ended(Befell):
+    kind = "ended"
+    bout: str
+    by: EndedBy
+    days: int
+
+
+class BoutChanged(Befell):
+    bout: str
+
+
+class Staged(BoutChanged):
+    kind = "staged"
+    stage: int
+    was: int
+    effects: tuple[tuple[str, int], ...] = ()
+    restrictions: tuple[str, ...] = ()
+    note: str = ""
+
+
+class Scheduled(BoutChanged):
+    """Sets or clears one of a bout's timers: `due`, `ends`, `recovers` or `calm`."""
+
+    kind = "scheduled"
+    timer: str
+    clock: int | None
+
+
+class Counted(BoutChanged):
+    kind = "counted"
+    name: str
+    value: int
+    of: int = 0
+
+
+class Aided(BoutChanged):
+    """A dose or treatment waits for the next save. With no source, it has been used."""
+
+    kind = "aided"
+    source: str | None = None
+    value: int = 0
