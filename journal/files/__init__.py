@@ -1,0 +1,1 @@
+"""The files that people bring: text, tables and scripts."""

@@ -1,0 +1,87 @@
+"""The one function through which play, correction, verification and odds all go."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from journal.aggregates import campaign
+from journal.aggregates.campaign import Campaign
+from journal.dice.slots import Dice
+from journal.errors import Impossible
+from journal.events import deeds
+from journal.events.base import Deed, Outcome
+from journal.rules import care, medicine, party, passing, table
+from journal.rules.in_force import Rules
+from journal.rules.turn import Turn
+
+ENGINE = 1
+"""Raise this whenever `decide` changes an answer."""
+
+_RULE_FOR: dict[type[Deed], Callable[[Turn, Any], None]] = {
+    deeds.DuskFell: passing.dusk,
+    deeds.DawnBroke: passing.dawn,
+    deeds.Waited: passing.wait,
+    deeds.Added: party.add,
+    deeds.SheetChanged: party.change_sheet,
+    deeds.Renamed: party.rename,
+    deeds.Travelled: party.travel,
+    deeds.Mapped: party.chart,
+    deeds.Joined: party.join,
+    deeds.Left: party.leave,
+    deeds.Camped: party.camp,
+    deeds.Killed: party.kill,
+    deeds.Revived: party.revive,
+    deeds.Damaged: care.damage,
+    deeds.Healed: care.heal,
+    deeds.Dressed: care.dress,
+    deeds.Wounded: care.wound,
+    deeds.Mended: care.mend,
+    deeds.Rested: care.rest,
+    deeds.Boosted: care.boost,
+    deeds.Exposed: medicine.expose,
+    deeds.Dosed: medicine.dose,
+    deeds.Blessed: medicine.bless,
+    deeds.Treated: medicine.treat,
+    deeds.Recovering: medicine.recover,
+    deeds.Postponed: medicine.postpone,
+    deeds.InfectionRuled: medicine.rule_infection,
+    deeds.CureRuled: medicine.rule_cure,
+    deeds.StageRuled: medicine.rule_stage,
+    deeds.Hid: medicine.hide,
+    deeds.Revealed: medicine.reveal,
+    deeds.SessionStarted: table.start_session,
+    deeds.SessionEnded: table.end_session,
+    deeds.RulesAdopted: table.adopt,
+    deeds.OptionSet: table.set_option,
+}
+_MAY_NAME_THE_DEAD = (deeds.Revived, deeds.Noted, deeds.Renamed, deeds.Revealed)
+
+
+class Decision(NamedTuple):
+    outcomes: list[Outcome]
+    state: Campaign
+
+
+def decide(state: Campaign, deed: Deed, id: int, rules: Rules, dice: Dice) -> Decision:
+    """What follows from a deed. Raises `Impossible` if the rules refuse it."""
+    if deed.__dict__ and not isinstance(deed, deeds.Added):
+        deed.renamed(lambda who: _present(state, deed, who))
+    turn = Turn(state, id, rules, dice)
+    turn.state = campaign.begin(state, deed, id)
+    if rule := _RULE_FOR.get(type(deed)):
+        rule(turn, deed)
+    return Decision(turn.outcomes, campaign.finish(turn.state, deed))
+
+
+def _present(state: Campaign, deed: Deed, id: str) -> str:
+    who = state.characters.get(id)
+    if who is None:
+        raise Impossible(
+            f"{id.title()} is not in the campaign at that point.",
+            "Add them first, with `ague add`.",
+        )
+    if not isinstance(deed, _MAY_NAME_THE_DEAD):
+        if who.dead:
+            raise Impossible(f"{who.name} is dead.", "Bring them back with `ague revive`.")
+        if who.gone and not isinstance(deed, deeds.Joined):
+            raise Impossible(f"{who.name} has left.", "Bring them back with `ague join`.")
+    return id

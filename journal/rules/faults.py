@@ -1,0 +1,132 @@
+"""Every fault in a rulebook: its key, what was expected and what was found."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from journal.dice import notation
+from journal.rules import schema
+from journal.rules.in_force import Table, option_fields
+from journal.rules.schema import Disease, Rulebook
+from journal.text import brief
+
+Key = tuple[str | int, ...]
+_EXPECTED = {
+    "missing": "a value",
+    "string_pattern_mismatch": "a name in lower case, with hyphens for spaces",
+    "tuple_type": "a list",
+    "dict_type": "a table",
+    "model_type": "a table",
+    "too_short": "at least one",
+    "recursion_loop": "less nesting",
+}
+
+
+class Fault(NamedTuple):
+    key: Key
+    expected: str
+    found: str | int | None
+
+
+def check(book: Table) -> Iterator[Fault]:
+    sound = True
+    try:
+        whole = Rulebook.model_validate(book).model_dump(mode="json")
+    except ValidationError as error:
+        sound = False
+        yield from _from_pydantic(error, book)
+    diseases = book.get("diseases")
+    for name, raw in diseases.items() if isinstance(diseases, dict) else ():
+        try:
+            disease = Disease.model_validate(raw)
+        except ValidationError:
+            continue
+        for key, expected, found in _senseless(disease, bool(book.get("places"))):
+            yield Fault(("diseases", name, *key), expected, found)
+    for name, option in whole["options"].items() if sound else ():
+        inherited = whole["extends"] and not any(option_fields(whole, name))
+        if not inherited and len({type(t[key]) for t, key in option_fields(whole, name)}) != 1:
+            yield Fault(("options", name, "sets"), "paths to fields of one type", option["sets"][0])
+
+
+def explain(fault: Fault, text: str) -> str:
+    key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault.key)
+    found = "nothing" if fault.found is None else brief(fault.found)
+    return f"{_line(fault.key, text)}{key}: expected {fault.expected}; found {found}"
+
+
+def _senseless(disease: Disease, has_places: bool) -> Iterator[tuple[Key, str, str | int | None]]:
+    """What is well formed and still cannot be played."""
+    faces = notation.amount(disease.check.die).faces
+    for face in disease.check.naturals:
+        if face not in faces:
+            yield ("check", "naturals"), f"a face of the {disease.check.die}", face
+    saves: dict[Key, schema.Save | None] = {("catch", k): c for k, c in disease.catch.items()}
+    by_stage = all(stage.target is not None for stage in disease.stages)
+    for key, save in (saves | {("course",): disease.course, ("treat",): disease.treat}).items():
+        if save and save.target == "place" and not has_places:
+            yield (*key, "target"), "a number, since the rulebook has no places", "place"
+        unset = save and save.target is None and disease.target is None
+        if unset and not (by_stage and key == ("course",)):
+            yield (*key, "target"), "a target here or on the disease", None
+    timed = disease.course and disease.course.at == "timer"
+    for index, stage in enumerate(disease.stages):
+        final = any(action.do in ("kill", "cure") for action in stage.enter)
+        if timed and not final and not disease.interval(index + 1):
+            yield ("stages", index, "every"), "an interval here or on the course", None
+        for action in schema.with_nested(stage.enter):
+            if action.do in ("shift", "infect"):
+                yield ("stages", index, "enter"), "no change of stage on entering one", action.do
+
+
+def _from_pydantic(error: ValidationError, book: Table) -> Iterator[Fault]:
+    seen: set[Key] = set()
+    for fault in error.errors():
+        key, kind = _real_key(fault["loc"], book, fault["type"] == "missing"), fault["type"]
+        echo = kind == "too_short" and any(other[: len(key)] == key for other in seen)
+        if key in seen or echo:  # a union fails once for each of its members
+            continue
+        seen.add(key)
+        if kind == "extra_forbidden":
+            yield Fault(key, _known_key(str(key[-1])), str(key[-1]))
+        else:
+            message = re.sub(r"^(Value error, |\w+ should (be|have) )", "", fault["msg"])
+            found = None if kind == "missing" else str(fault["input"])
+            yield Fault(key, _EXPECTED.get(kind, message.partition(", unable")[0]), found)
+
+
+def _real_key(location: Key, value: object, missing: bool) -> Key:
+    """Pydantic's location, less the names of union members that it adds."""
+    for depth, part in enumerate(location):
+        try:
+            value = value[part]  # type: ignore[index]
+        except (LookupError, TypeError):
+            return location[: depth + missing]
+    return location
+
+
+def _known_key(key: str) -> str:
+    parts = (part for part in vars(schema).values() if isinstance(part, type))
+    known = {name for part in parts if issubclass(part, schema.Part) for name in part.model_fields}
+    near = get_close_matches(key[:100], sorted(known - {key}), n=1)
+    return (
+        f"a key that belongs here (did you mean {near[0]}?)" if near else "a key that belongs here"
+    )
+
+
+def _line(key: Key, text: str) -> str:
+    """The line on which the key's parts, taken in turn, lead to its last."""
+    at = 0
+    for index, part in enumerate(key):
+        if isinstance(part, int):
+            headers = re.finditer(rf"\[\[.*{re.escape(str(key[index - 1]))}\]\]", text)
+            later = [header.end() for header in headers if header.end() >= at]
+            at = later[part] if part < len(later) else at
+        elif found := re.compile(rf"(?<![\w-]){re.escape(part)}\"?\s*[.=\]]").search(text, at):
+            at = found.start()
+        elif index < len(key) - 1:
+            return ""
+    return f"line {text.count(chr(10), 0, at) + 1}, " if text else ""

@@ -1,0 +1,66 @@
+"""The saves that are coming, called for exactly as play will call for them."""
+
+from journal.aggregates import clock
+from journal.aggregates.bout import Bout
+from journal.aggregates.campaign import Campaign
+from journal.aggregates.character import Character
+from journal.dice.slots import Call
+from journal.rules import bouts, catching, passing, saves
+from journal.rules.in_force import Rules
+
+Coming = tuple[int, str, Call]
+"""When on the clock, when in words, and the call."""
+
+
+def next_course(state: Campaign, rules: Rules, who: Character, bout: Bout) -> Coming | None:
+    disease = rules.diseases[bout.disease]
+    course = disease.course
+    if course is None or bout.recovers is not None or bout.pending:
+        return None
+    at = max(bout.due or 0, state.clock)
+    if course.at in ("dawn", "dusk"):
+        at = _next(course.at, max(at, state.clock + 1))
+    if bout.ends is not None and bout.ends <= at:
+        return None
+    if who.dying and who.dying.dies_on and clock.dawn_of(who.dying.dies_on) <= at:
+        return None
+    who = _at_dawn(state, rules, who, at)
+    test = saves.Test(disease, course, bout.key, who.bout(bout.key))
+    call = saves.call_for(state._replace(clock=at), rules, who, test)
+    return call and (at, "the next rest" if course.at == "rest" else _when(state, at), call)
+
+
+def next_risk(state: Campaign, rules: Rules, who: Character) -> Coming | None:
+    at = _next("dusk", state.clock + 1)
+    for trigger in rules.triggers["dusk"]:
+        for test in catching.tests_due(who, trigger, at):
+            if call := saves.call_for(
+                state._replace(clock=at), rules, _unboosted(state, who, at), test
+            ):
+                return at, _when(state, at), call
+    return None
+
+
+def _next(turning: str, earliest: int) -> int:
+    return earliest + ((clock.HALF if turning == "dusk" else 0) - earliest) % clock.DAY
+
+
+def _when(state: Campaign, at: int) -> str:
+    return clock.time_of(at) if at == clock.next_turn(state.clock) else clock.moment(at)
+
+
+def _unboosted(state: Campaign, who: Character, at: int) -> Character:
+    return who.unmarked("boost", "edge") if at > clock.dawn_of(state.day + 1) else who
+
+
+def _at_dawn(state: Campaign, rules: Rules, who: Character, at: int) -> Character:
+    """The character as a save at `at` will find them, if a dawn worsens a bout first."""
+    aged = []
+    for bout in who.bouts:
+        disease = rules.diseases[bout.disease]
+        if (day := passing.worsens_on(bout, disease, state.day)) and clock.dawn_of(day) <= at:
+            bout = bout._replace(
+                stage=bout.stage + 1, effects=bouts.effects_at(disease, bout.stage + 1)
+            )
+        aged.append(bout)
+    return _unboosted(state, who, at)._replace(bouts=tuple(aged))

@@ -1,0 +1,184 @@
+"""The rules in force at one moment: the adopted books, their options and the map."""
+
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from journal.aggregates.campaign import Campaign
+from journal.dice.slots import Stakes
+from journal.errors import Impossible, suggest
+from journal.events.base import Event
+from journal.events.deeds import Mapped, OptionSet, RulesAdopted
+from journal.rules.schema import Action, Camp, Catch, Check, Disease, Place, Rulebook, Save
+from journal.text import brief, slug
+
+Table = dict[str, Any]
+Value = bool | int | str
+
+
+class Trigger(NamedTuple):
+    name: str
+    disease: Disease
+    catch: Catch
+    track: str
+
+
+class Rules:
+    def __init__(self, laws: Sequence[Event], maps: Callable[[], list[Event]] = list) -> None:
+        self.laws, self._maps = laws, maps
+        self.adopted = _not_superseded([law.book for law in laws if isinstance(law, RulesAdopted)])
+        self.house = {law.option: law.value for law in laws if isinstance(law, OptionSet)}
+        self.books = [_with_options(book, self.house) for book in self.adopted]
+        self.book_of = {name: book for book in self.books for name in book.diseases}
+        in_order = sorted(self.book_of.items(), key=lambda pair: pair[1].order)
+        self.diseases = {name: book.diseases[name] for name, book in in_order}
+        self.rank = {name: rank for rank, name in enumerate(self.diseases)}
+        self.triggers: dict[str, list[Trigger]] = {
+            "exposure": [],
+            "dusk": [],
+            "dawn": [],
+            "rest": [],
+        }
+        for name, disease in self.diseases.items():
+            for catch in disease.catch.values():
+                self.triggers[catch.at].append(Trigger(name, disease, catch, disease.track or name))
+        for triggers in self.triggers.values():
+            triggers.sort(key=lambda t: (self.book_of[t.name].order, t.catch.needs is not None))
+        self.places: dict[str, Place] = {"none": Place()}
+        self.camp, self.rest_die, self.fatigue = Camp(), None, False
+        for book in self.books:
+            self.places = self.places | book.places
+            self.camp = book.camp if book.camp.measures else self.camp
+            self.rest_die = book.rest.die or self.rest_die
+            self.fatigue |= book.rest.fatigue
+        self.stakes: dict[tuple[int, int, int, int], Stakes] = {}
+
+    @cached_property
+    def timed(self) -> bool:
+        """Whether anything can fall due between a dusk and a dawn."""
+        return any(
+            disease.onset or disease.longest or (disease.course and disease.course.at == "timer")
+            for disease in self.diseases.values()
+        ) or any(action.do == "suppress" for action in self.actions())
+
+    def stats(self) -> set[str]:
+        """The stats that a save or an action may ask of a sheet."""
+        return {part.stat for part in (*self.checks(), *self.actions()) if part.stat}
+
+    def checks(self) -> Iterator[Check | Save]:
+        for disease in self.diseases.values():
+            yield from filter(
+                None, (disease.check, disease.course, disease.treat, *disease.catch.values())
+            )
+
+    @cached_property
+    def dying(self) -> str | None:
+        """The die of the countdown, if any disease has one."""
+        return next((disease.dying for disease in self.diseases.values() if disease.dying), None)
+
+    def actions(self) -> Iterator[Action]:
+        return (action for disease in self.diseases.values() for action in disease.actions())
+
+    @cached_property
+    def hexes(self) -> dict[str, tuple[str, str, str | None]]:
+        maps = (deed for deed in self._maps() if isinstance(deed, Mapped))
+        return {hex_key(row[0]): row for deed in maps for row in deed.hexes}
+
+    @cached_property
+    def terrain(self) -> dict[str, str]:
+        """Each word for a Miasma, its own name included."""
+        words = {slug(word): name for name, p in self.places.items() for word in p.terrain}
+        return words | {slug(name): name for name in self.places}
+
+    def miasma(self, where: str) -> str:
+        if slug(where) not in self.terrain:
+            choices = f"Choose from {', '.join(self.places)}, a terrain word or an imported hex."
+            hint = suggest(where, self.terrain, choices)
+            raise Impossible(f"{brief(where)} is no Miasma, terrain or hex known here.", hint)
+        return self.terrain[slug(where)]
+
+    def disease(self, name: str | None) -> Disease:
+        if name not in self.diseases:
+            hint = suggest(str(name), self.diseases, "See `ague rules show` and `ague rules list`.")
+            raise Impossible(f"The rules in use have no disease {brief(name)}.", hint)
+        return self.diseases[name]
+
+    def options(self) -> dict[str, Value]:
+        """Every option under each of its names, with its value."""
+        return {
+            f"{prefix}.{name}": self.house.get(f"{prefix}.{name}", table[key])
+            for book in self.adopted
+            for prefix in (*book["extends"], book["name"])
+            for name in book["options"]
+            for table, key in list(option_fields(book, name))[:1]
+        }
+
+
+class Shelf:
+    """Finds the rules for a state, which holds only the ids of the deeds that adopted them."""
+
+    def __init__(self, event: Callable[[int], Event]) -> None:
+        self._event = event
+        self._known: dict[tuple[tuple[int, ...], tuple[int, ...]], Rules] = {}
+
+    def rules(self, state: Campaign) -> Rules:
+        key = laws, maps = state.laws, state.maps
+        if key not in self._known:
+            adopted = [self._event(id) for id in laws]
+            self._known[key] = Rules(adopted, lambda: [self._event(id) for id in maps])
+        return self._known[key]
+
+
+def hex_key(name: str) -> str:
+    """Spreadsheets drop leading zeros, so `0910` and `910` are one hex."""
+    return name.strip().casefold().lstrip("0") or "0"
+
+
+def option_fields(book: Table, option: str) -> Iterator[tuple[Table, str]]:
+    """The fields that an option sets. A path into a disease reaches every disease like it."""
+    for path in book["options"][option]["sets"]:
+        *parents, key = path.split(".")
+        tables = [book]
+        if len(parents) > 1 and parents[0] in ("diseases", "templates"):
+            kin = book["diseases"].items()
+            tables = [table for name, table in kin if parents[1] in (name, *table["like"])]
+            parents = parents[2:]
+        for parent in parents:
+            tables = [inner for table in tables if (inner := _within(table, parent))]
+        yield from ((table, key) for table in tables if isinstance(table.get(key), Value))
+
+
+def _within(table: Table, key: str) -> Table | None:
+    inner = table.get(key)
+    if isinstance(inner, list):
+        return {str(index): item for index, item in enumerate(inner)}
+    return inner if isinstance(inner, dict) else None
+
+
+def _not_superseded(books: list[Table]) -> list[Table]:
+    """A book takes the place of an earlier one of its name, and of any that it extends."""
+    latest = {book["name"]: book for book in books}
+    extended = {
+        name for book in latest.values() for name in book["extends"] if name != book["name"]
+    }
+    return [book for name, book in latest.items() if name not in extended]
+
+
+def _with_options(book: Table, house: dict[str, Value]) -> Rulebook:
+    book = deepcopy(book) if house else book
+    for full_name, value in house.items():
+        prefix, _, option = full_name.partition(".")
+        if prefix in (book["name"], *book["extends"]) and option in book["options"]:
+            for table, key in option_fields(book, option):
+                table[key] = value
+    try:
+        return Rulebook.model_validate(book)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise Impossible(
+            f"The rulebook {book['name']} cannot take {brief(fault['input'])}: {fault['msg']}.",
+            "See the options with `ague rules show`.",
+        ) from None

@@ -1,0 +1,201 @@
+"""Deeds about a bout: exposure, remedies, Recovery Projects, overrulings and secrecy."""
+
+from typing import Literal
+
+from journal.aggregates import clock
+from journal.aggregates.bout import Bout
+from journal.dice import notation
+from journal.errors import Impossible
+from journal.events import deeds, outcomes
+from journal.rules import bouts, care, catching, saves
+from journal.rules.turn import Turn, need
+from journal.text import listed, spaced, stat_name
+
+
+def expose(turn: Turn, deed: deeds.Exposed) -> None:
+    name = str(deed.disease)
+    turn.rules.disease(name)
+    trigger = next((t for t in turn.rules.triggers["exposure"] if t.name == name), None)
+    if trigger is None:
+        raise Impossible(
+            f"By these rules, {spaced(name)} is not caught by exposure.",
+            "See how it is caught with `ague rules show`, or overrule with `ague infect`.",
+        )
+    if deed.from_ and not any(bout.disease == name for bout in turn[deed.from_].bouts):
+        raise Impossible(
+            f"{turn[deed.from_].name} does not have {spaced(name)} to pass on.", "Leave out --from."
+        )
+    tests = list(catching.tests_due(turn[deed.who], trigger, turn.state.clock))
+    if not tests:
+        immune = catching.is_immune(turn[deed.who], name, turn.state.clock)
+        turn.emit(outcomes.Spared(who=deed.who, bout=name, immune=immune))
+    for test in tests:
+        test = test._replace(secret=deed.secret, edge=deed.advantage - deed.disadvantage)
+        catching.risk(turn, deed.who, test, deed.from_)
+
+
+def dose(turn: Turn, deed: deeds.Dosed) -> None:
+    bout = _only(turn, deed, _cared_for(turn, deed, "dose"))
+    actions = turn.rules.diseases[bout.disease].care["dose"]
+    bouts.act(turn, deed.who, bout.key, actions, "recovery", "dose")
+
+
+def bless(turn: Turn, deed: deeds.Blessed) -> None:
+    for bout in _cared_for(turn, deed, "bless"):
+        actions = turn.rules.diseases[bout.disease].care["bless"]
+        bouts.act(turn, deed.who, bout.key, actions, "bless", "blessing")
+
+
+def treat(turn: Turn, deed: deeds.Treated) -> None:
+    bout = _bout(turn, deed)
+    disease = turn.rules.diseases[bout.disease]
+    if disease.treat is None:
+        raise Impossible(
+            f"The rules have no treatment for {spaced(bout.disease)}.", "Try `ague dose`."
+        )
+    if bout.aid:
+        raise Impossible(
+            f"{turn[deed.who].name} has been treated since the last save.", "Treat again after it."
+        )
+    stat = disease.treat.stat or "medicine"
+    if deed.bonus is not None:
+        skill = (stat_name(stat), deed.bonus, "self")
+    elif deed.by:
+        skill = (stat_name(stat), need(turn[deed.by], stat), "self")
+    else:
+        raise Impossible("Treatment needs a healer.", "Name one with --by, or give their --bonus.")
+    test = saves.Test(disease, disease.treat, bout.key, bout, skill=skill)
+    if result := saves.make(turn, deed.who, test):
+        bouts.act(turn, deed.who, bout.key, disease.treat.actions(result), "recovery", "treatment")
+
+
+def recover(turn: Turn, deed: deeds.Recovering) -> None:
+    bout, name = _bout(turn, deed), turn[deed.who].name
+    disease = turn.rules.diseases[bout.disease]
+    if not disease.recovery:
+        raise Impossible(
+            f"The rules have no Recovery Project for {spaced(bout.disease)}.",
+            "See its remedies with `ague rules show`.",
+        )
+    if deed.stop != (bout.recovers is not None):
+        has, hint = (
+            ("no", "Start one with --medicine N.") if deed.stop else ("a", "End it with --stop.")
+        )
+        raise Impossible(f"{name} has {has} Recovery Project running for that bout.", hint)
+    if deed.stop:
+        bouts.set_timer(turn, deed.who, bout.key, "recovers", None)
+        return
+    if (deed.medicine or 0) < (needed := max(1, bout.stage)):
+        raise Impossible(
+            f"At stage {bout.stage}, a Recovery Project needs {needed} Medicine.",
+            f"Give --medicine {needed} or more.",
+        )
+    interval = disease.interval(bout.stage) or "1 day"
+    seconds = (deed.days or 0) * clock.DAY or turn.seconds(deed.who, "recovery", interval, bout.key)
+    bouts.set_timer(turn, deed.who, bout.key, "recovers", clock.dawn_of(turn.state.day) + seconds)
+
+
+def postpone(turn: Turn, deed: deeds.Postponed) -> None:
+    bout = _bout(turn, deed)
+    if bout.due is None:
+        raise Impossible(
+            f"{spaced(bout.disease).capitalize()} has no due day to postpone.",
+            "Only a save that comes after an interval can be put off.",
+        )
+    bouts.set_timer(turn, deed.who, bout.key, "due", bout.due + deed.days * notation.UNITS["day"])
+
+
+def rule_infection(turn: Turn, deed: deeds.InfectionRuled) -> None:
+    who, disease = turn[deed.who], turn.rules.disease(deed.disease)
+    key = name = str(deed.disease)
+    if disease.per_wound:
+        if not deed.wound and len(who.wounds) != 1:
+            raise Impossible(
+                f"{spaced(name).capitalize()} needs a wound.", "Name one with --wound."
+            )
+        key += "/" + care.wound_of(who, deed.wound or who.wounds[0].label).label
+    for bout in who.bouts:
+        if bout.key == key or (not disease.per_wound and bout.track == (disease.track or name)):
+            raise Impossible(
+                f"{who.name} has {spaced(bout.disease)} already.", "Change it with `ague stage`."
+            )
+    bouts.infect(turn, who.id, key, catching.usual_stage(disease.catch), secret=deed.secret)
+
+
+def rule_cure(turn: Turn, deed: deeds.CureRuled) -> None:
+    bouts.end(turn, deed.who, _bout(turn, deed), "ruling")
+
+
+def rule_stage(turn: Turn, deed: deeds.StageRuled) -> None:
+    bout = _bout(turn, deed)
+    disease = turn.rules.diseases[bout.disease]
+    first = min(1, catching.usual_stage(disease.catch))
+    last = 1000 if disease.beyond == "stack" else len(disease.stages)
+    if not first <= deed.stage <= last:
+        raise Impossible(
+            f"{spaced(bout.disease).capitalize()} has no stage {deed.stage}.",
+            f"Choose from {first} to {last}, or end the bout with `ague cure`.",
+        )
+    if bout.pending:
+        bouts.take_hold(turn, deed.who, bout.key, deed.stage)
+        return
+    bouts.enter(turn, deed.who, bout.key, deed.stage)
+    if disease.course and disease.course.at == "timer":
+        bouts.schedule(turn, deed.who, bout.key)
+
+
+def hide(turn: Turn, deed: deeds.Hid) -> None:
+    who = turn.before.characters[deed.who]
+    if (name := _held(turn, deed)[0].disease) != deed.disease:
+        raise Impossible(f"What {who.name} has is {spaced(name)}.", f"Hide {name} by its name.")
+    if all(bout.secret for bout in who.bouts if bout.disease == name):
+        raise Impossible("That bout is hidden already.", "Tell the players with `ague reveal`.")
+
+
+def reveal(turn: Turn, deed: deeds.Revealed) -> None:
+    turn.rules.disease(deed.disease)
+    who = turn.before.characters[deed.who]
+    if deed.disease not in who.secrets:
+        raise Impossible(
+            f"Nothing about {who.name} and {spaced(str(deed.disease))} is hidden.",
+            "See what the players know with `ague history --players`.",
+        )
+
+
+def _held(turn: Turn, deed: deeds.Medical) -> list[Bout]:
+    who = turn[deed.who]
+    if deed.disease:
+        turn.rules.disease(deed.disease)
+    wound = care.wound_of(who, deed.wound).label if deed.wound else None
+    held = [
+        bout
+        for bout in who.bouts
+        if deed.disease in (None, bout.disease, bout.track) and wound in (None, bout.wound)
+    ]
+    if not held:
+        lacks = f"does not have {spaced(deed.disease)}" if deed.disease else "is not ill"
+        raise Impossible(f"{who.name} {lacks}{' there' if wound else ''}.", "See `ague status`.")
+    return held
+
+
+def _cared_for(turn: Turn, deed: deeds.Medical, remedy: Literal["dose", "bless"]) -> list[Bout]:
+    held = _held(turn, deed)
+    if helped := [bout for bout in held if remedy in turn.rules.diseases[bout.disease].care]:
+        return helped
+    raise Impossible(
+        f"By these rules, {remedy} does nothing for {listed(spaced(b.disease) for b in held)}.",
+        "See the remedies with `ague rules show`, or overrule with `ague cure`.",
+    )
+
+
+def _only(turn: Turn, deed: deeds.Medical, held: list[Bout]) -> Bout:
+    if len(held) > 1:
+        raise Impossible(
+            f"{turn[deed.who].name} has {listed(bout.key for bout in held)}.",
+            "Say which, by its disease or with --wound LABEL.",
+        )
+    return held[0]
+
+
+def _bout(turn: Turn, deed: deeds.Medical) -> Bout:
+    return _only(turn, deed, _held(turn, deed))

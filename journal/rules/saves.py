@@ -1,0 +1,180 @@
+"""One save: its modifiers, its target, and what each face would mean."""
+
+from typing import NamedTuple
+
+from journal.aggregates.bout import Bout, disease_of
+from journal.aggregates.campaign import Campaign
+from journal.aggregates.character import Character
+from journal.dice import notation
+from journal.dice.slots import PASSED, Call, Stakes
+from journal.events import outcomes
+from journal.rules.in_force import Rules
+from journal.rules.schema import Catch, Check, Course, Disease, Save
+from journal.rules.turn import Turn, need
+from journal.shapes import Modifier, Result
+from journal.text import spaced, stat_name
+
+
+class Test(NamedTuple):
+    """A save about to be made. `skill` stands in for the roller's own stat and penalties."""
+
+    disease: Disease
+    save: Save
+    key: str
+    bout: Bout | None = None
+    secret: bool = False
+    edge: int = 0
+    skill: Modifier | None = None
+
+
+def roll_name(save: Save, key: str) -> str:
+    purpose = (
+        "catch" if isinstance(save, Catch) else "course" if isinstance(save, Course) else "treat"
+    )
+    return save.roll or f"{purpose}/{key}"
+
+
+def target_of(state: Campaign, rules: Rules, who: Character, test: Test) -> int | None:
+    """None where the place calls for no save."""
+    save, bout = test.save, test.bout
+    if save.target == "place":
+        place = rules.places.get((who.away or state.where).miasma)
+        return place.target if place else None
+    by_stage = test.disease.stage(bout.stage).target if bout and isinstance(save, Course) else None
+    if by_stage is not None:
+        return by_stage
+    return test.disease.target if save.target is None else save.target
+
+
+def call_for(state: Campaign, rules: Rules, who: Character, test: Test) -> Call | None:
+    target = target_of(state, rules, who, test)
+    if target is None:
+        return None
+    check, save = test.disease.check, test.save
+    roll = roll_name(save, test.key)
+    modifiers = [test.skill] if test.skill else _modifiers(rules, who, test, roll)
+    bonus = sum([modifier[1] for modifier in modifiers])
+    known = (id(save), target, bonus, _edge(who, test, roll))
+    if known not in rules.stakes:
+        rules.stakes[known] = _stakes(check, save, *known[1:])
+    catching = isinstance(save, Catch)
+    secret = test.secret or (not catching and test.bout is not None and test.bout.secret)
+    return Call(
+        state.day, who.id, roll, check.die, disease_of(test.key), secret,
+        rules.stakes[known], tuple(modifiers), catching,
+    )  # fmt: skip
+
+
+def make(turn: Turn, id: str, test: Test) -> Result | None:
+    """Rolls and judges the save, and spends what was waiting for it."""
+    who = turn[id]
+    call = call_for(turn.state, turn.rules, who, test)
+    if call is None or (stakes := call.stakes) is None:
+        return None
+    face = turn.dice.roll(call)
+    modifiers, kept, total, natural = call.modifiers, face.value, None, False
+    if kept is not None and (edge := _edge(who, test, call.roll)):
+        second = turn.read(call._replace(roll=f"{call.roll}/2nd", second=True), test.key).value
+        best = (max if (edge > 0) != stakes.under else min)(kept, second or kept)
+        source = f"{'advantage' if edge > 0 else 'disadvantage'} (second die {second})"
+        modifiers, kept = ((source, best - kept, "edge"), *modifiers), best
+    if kept is None:
+        result = face.reported or "success"
+    else:
+        bonus = sum([modifier[1] for modifier in call.modifiers])
+        total = kept if stakes.under else kept + bonus
+        result = stakes.results[kept]
+        check = test.disease.check
+        natural = kept in check.naturals and result != _band(check, test.save, total, stakes.target)
+    # Catching it again is a public save, even if the bout that it worsens is hidden.
+    key = None if call.catching and test.bout else test.key
+    turn.outcomes.append(
+        outcomes.Judged(
+            who=id, bout=key, late=face.late, id=face.id, day=call.day, roll=face.roll, die=call.die,
+            face=face.value, origin=face.origin, modifiers=modifiers, total=total,
+            target=stakes.target, result=result, needs=stakes.needs, chance=stakes.chance,
+            under=stakes.under, natural=natural,
+        )
+    )  # fmt: skip
+    if who.marks and any(mark.name == call.roll and mark.kind != "camp" for mark in who.marks):
+        turn.emit(outcomes.Spent(who=id, bout=key, save=call.roll))
+    if test.bout and test.bout.aid and isinstance(test.save, Course):
+        turn.emit(outcomes.Aided(who=id, bout=test.key))
+    return result
+
+
+def _modifiers(rules: Rules, who: Character, test: Test, roll: str) -> list[Modifier]:
+    """Each is its source in words, its value, and a key that finds the deed behind it."""
+    check, save = test.disease.check, test.save
+    found: list[Modifier] = []
+    if stat := save.stat or check.stat:
+        found.append((stat_name(stat), need(who, stat), f"stat:{stat}"))
+    for bout in who.bouts:
+        if bout.calm is None and (save.penalty or bout.key != test.key):
+            value = sum([check.penalties.get(name, 0) * size for name, size in bout.effects])
+            if value:
+                found.append((spaced(bout.disease), value, f"bout:{bout.key}"))
+    if isinstance(save, Catch):
+        if who.marks:
+            found += _precautions(rules, who, save)
+        if save.survivor_bonus:
+            track = test.disease.track or disease_of(test.key)
+            if track in who.survived or f"?{track}" in who.survived:
+                secret = "" if track in who.survived else "?"
+                found.append(("survivor", save.survivor_bonus, f"{secret}survivor"))
+    elif test.bout and test.bout.aid:
+        found.append((test.bout.aid.name, test.bout.aid.value, f"aid:{test.key}"))
+    for mark in who.marks:
+        if mark.kind == "boost" and mark.name == roll:
+            found.append(("boost", mark.value, f"boost:{roll}"))
+    return found
+
+
+def _precautions(rules: Rules, who: Character, catch: Catch) -> list[Modifier]:
+    found: list[Modifier] = []
+    if catch.camp:
+        found = [(mark.name, mark.value, f"camp:{mark.name}") for mark in who.marked("camp")]
+        cap, bonus = rules.camp.cap, sum([modifier[1] for modifier in found])
+        if cap is not None and bonus > cap:
+            found.append(("camp limit", cap - bonus, "cap"))
+    if catch.dressed_bonus and who.marked("dressed"):
+        found.append(("dressed", catch.dressed_bonus, "dressed:"))
+    return found
+
+
+def _edge(who: Character, test: Test, roll: str) -> int:
+    """Advantage is 1 and disadvantage -1. Any of the one cancels all of the other."""
+    keep = test.disease.check.keep
+    if keep == "one" and not who.marks:
+        return test.edge
+    edges = {mark.value for mark in who.marks if mark.kind == "edge" and mark.name == roll}
+    return sum(edges | {test.edge, {"one": 0, "best": 1, "worst": -1}[keep]})
+
+
+def _band(check: Check, save: Save, total: int, target: int) -> Result:
+    margin = target - total if check.under else total - target
+    result = next(band.result for band in check.bands if band.most is None or margin <= band.most)
+    return _graded(save, result)
+
+
+def _graded(save: Save, result: Result) -> Result:
+    return result if save.graded else "success" if result in PASSED else "failure"
+
+
+def _stakes(check: Check, save: Save, target: int, bonus: int, edge: int) -> Stakes:
+    bands = tuple(dict.fromkeys(_graded(save, band.result) for band in check.bands))
+    chances = notation.chances(check.die)
+    if check.under:
+        target, bonus = target + bonus, 0
+    results = {face: _band(check, save, face + bonus, target) for face in chances}
+    for face, effect in check.naturals.items() if save.naturals else ():
+        if effect == "better" or effect == "worse":
+            step = bands.index(results[face]) + (1 if effect == "better" else -1)
+            results[face] = bands[max(0, min(step, len(bands) - 1))]
+        else:
+            results[face] = _graded(save, effect)
+    passing = [face for face, result in results.items() if result in PASSED]
+    one = sum(chances[face] for face in passing)
+    chance = {0: one, 1: 1 - (1 - one) ** 2, -1: one**2}[edge]
+    needs = (max if check.under else min)(passing, default=None)
+    return Stakes(target, check.under, results, bands, needs, round(chance, 12))

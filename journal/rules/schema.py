@@ -1,0 +1,280 @@
+"""What a rulebook may say. Docstrings here are the descriptions in its JSON Schema."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from journal.dice import notation
+from journal.events.base import Count, Number, Positive
+from journal.shapes import Result
+
+WORST_FIRST: tuple[Result, ...] = ("catastrophic", "failure", "success", "breakthrough")
+
+
+def _amount(value: str | int) -> str | int:
+    notation.amount(str(value))
+    return value
+
+
+def _die(text: str) -> str:
+    read = notation.amount(text)
+    if not read.dice or read.plus:
+        raise ValueError("dice such as d20 or 2d6")
+    return read.die
+
+
+def _duration(text: str) -> str:
+    notation.duration(text)
+    return text
+
+
+Slug = Annotated[str, Field(pattern=r"^[\p{Ll}\p{Lo}\d][\p{Ll}\p{Lo}\d_-]{0,79}$")]
+Amount = Annotated[str | int, AfterValidator(_amount)]
+Die = Annotated[str, AfterValidator(_die)]
+Duration = Annotated[str, AfterValidator(_duration)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Band(Part):
+    """A result, for margins (total less target) from `least` to `most`."""
+
+    result: Result
+    least: Number | None = None
+    most: Number | None = None
+
+
+class Check(Part):
+    """How this disease's saves are rolled and read."""
+
+    die: Die = "d20"
+    stat: Slug | None = None
+    under: bool = False
+    keep: Literal["one", "best", "worst"] = "one"
+    naturals: dict[Count, Result | Literal["better", "worse"]] = Field(default_factory=dict)
+    penalties: dict[Slug, Number] = Field(default_factory=lambda: {"rolls": 1})
+    bands: tuple[Band, ...] = Field(
+        default_factory=lambda: (Band(result="failure", most=-1), Band(result="success", least=0))
+    )
+
+    @field_validator("bands")
+    @classmethod
+    def _cover_every_margin(cls, given: tuple[Band, ...]) -> tuple[Band, ...]:
+        bands = tuple(sorted(given, key=lambda band: WORST_FIRST.index(band.result)))
+        results = [band.result for band in bands]
+        if len(set(results)) < len(results) or not {"success", "failure"} <= set(results):
+            raise ValueError("a success band and a failure band, and no result twice")
+        if bands[0].least is not None or bands[-1].most is not None:
+            raise ValueError("no `least` on the worst band and no `most` on the best")
+        for low, high in pairwise(bands):
+            empty = low.least is not None and low.most is not None and low.least > low.most
+            if empty or low.most is None or high.least != low.most + 1:
+                raise ValueError(
+                    f"no gap or overlap between {low.result} (most {low.most}) "
+                    f"and {high.result} (least {high.least})"
+                )
+        return bands
+
+
+_ACTION_KEYS = {
+    "infect": "stage?",
+    "shift": "by",
+    "cure": "",
+    "kill": "",
+    "lose": "amount stat?",
+    "gain": "amount stat?",
+    "aid": "by",
+    "count": "name reaches then otherwise?",
+    "reset": "name",
+    "immunise": "lasts",
+    "suppress": "lasts",
+    "postpone": "lasts",
+    "deepen": "",
+}
+
+
+class Action(Part):
+    """One thing that follows from a result, a stage or a kind of care."""
+
+    do: Literal[
+        "infect", "shift", "cure", "kill", "lose", "gain", "aid", "count", "reset",
+        "immunise", "suppress", "postpone", "deepen",
+    ]  # fmt: skip
+    stage: Annotated[int, Field(ge=0, le=1000)] | None = None
+    by: Annotated[int, Field(ge=-1000, le=1000)] | None = None
+    amount: Amount | None = None
+    stat: Slug | None = None
+    name: Slug | None = None
+    reaches: Positive | None = None
+    then: "tuple[Action, ...] | None" = None
+    otherwise: "tuple[Action, ...] | None" = None
+    lasts: Duration | None = None
+
+    @model_validator(mode="after")
+    def _has_its_own_keys(self) -> Self:
+        keys = _ACTION_KEYS[self.do].split()
+        given = {key for key, value in self.__dict__.items() if value is not None} - {"do"}
+        needed = {key for key in keys if not key.endswith("?")}
+        if not needed <= given <= {key.rstrip("?") for key in keys}:
+            wanted = ", ".join(keys).replace("?", " (optional)") or "no other key"
+            raise ValueError(f'do = "{self.do}" with {wanted}')
+        return self
+
+
+Actions = tuple[Action, ...]
+
+
+def with_nested(actions: Iterable[Action]) -> list[Action]:
+    found = list(actions)
+    for action in found:
+        found += (*(action.then or ()), *(action.otherwise or ()))
+    return found
+
+
+class Save(Part):
+    """A roll, and the actions for each result. A missing extreme result acts as its plain one.
+
+    One that is not `graded` is pass or fail, whatever the check's bands.
+    """
+
+    roll: Slug | None = None
+    target: Number | Literal["place"] | None = None
+    stat: Slug | None = None
+    graded: bool = True
+    naturals: bool = True
+    penalty: bool = True
+    catastrophic: Actions | None = None
+    failure: Actions = ()
+    success: Actions = ()
+    breakthrough: Actions | None = None
+    rule: str = ""
+    basis: Literal["source", "ruling", "house"] = "house"
+    rulings: tuple[Slug, ...] = ()
+
+    def actions(self, result: Result) -> Actions:
+        own: Actions | None = getattr(self, result)
+        if own is None:
+            return self.failure if result == "catastrophic" else self.success
+        return own
+
+
+class Catch(Save):
+    """A way of catching the disease. `again` is what failure does to someone who has it."""
+
+    at: Literal["exposure", "dusk", "dawn", "rest"] = "exposure"
+    needs: Literal["damage", "wound"] | None = None
+    treated_wounds: bool = False
+    camp: bool = False
+    survivor_bonus: Number = 0
+    dressed_bonus: Number = 0
+    failure: Actions = Field(default_factory=lambda: (Action(do="infect"),))
+    again: Actions | None = None
+
+
+class Course(Save):
+    """The save that moves a bout along: at dawn, at dusk, on a rest, or when its time is up."""
+
+    at: Literal["timer", "dusk", "dawn", "rest"] = "timer"
+    every: Duration | None = None
+
+
+class Stage(Part):
+    """`toll` is HP lost after each save that leaves the bout running."""
+
+    like: Positive | None = None
+    note: str = ""
+    effects: dict[Slug, Number] = Field(default_factory=dict)
+    restrictions: tuple[Slug, ...] = ()
+    target: Number | None = None
+    every: Duration | None = None
+    toll: Count = 0
+    enter: Actions = ()
+
+
+class Disease(Part):
+    like: Slug | tuple[Slug, ...] = ()
+    source: str = ""
+    symptoms: str = ""
+    remedy: str = ""
+    note: str = ""
+    track: Slug | None = None
+    check: Check = Field(default_factory=Check)
+    target: Number | None = None
+    onset: Duration | None = None
+    longest: Duration | None = None
+    worsens_every: Positive | None = None
+    beyond: Literal["clamp", "repeat", "stack"] = "clamp"
+    stages: Annotated[tuple[Stage, ...], Field(min_length=1, max_length=1000)]
+    catch: dict[Slug, Catch] = Field(default_factory=lambda: {"exposure": Catch()})
+    course: Course | None = None
+    treat: Save | None = None
+    care: dict[Literal["dose", "bless", "rest"], Actions] = Field(default_factory=dict)
+    dying: Die | None = None
+    recovery: bool = False
+    fatal: dict[Slug, Positive] = Field(default_factory=dict)
+
+    @property
+    def per_wound(self) -> bool:
+        return any(catch.needs == "wound" for catch in self.catch.values())
+
+    def actions(self) -> list[Action]:
+        """Every action anywhere in the disease."""
+        found = [action for stage in self.stages for action in stage.enter]
+        found += [action for actions in self.care.values() for action in actions]
+        for save in filter(None, (*self.catch.values(), self.course, self.treat)):
+            found += [a for key in (*WORST_FIRST, "again") for a in getattr(save, key, ()) or ()]
+        return with_nested(found)
+
+    def stage(self, number: int) -> Stage:
+        """Gestation borrows the first stage's numbers, and stages past the last its own."""
+        return self.stages[max(1, min(number, len(self.stages))) - 1]
+
+    def interval(self, stage: int) -> str | None:
+        return self.stage(stage).every or (self.course.every if self.course else None)
+
+
+class Place(Part):
+    """A Miasma. With no target it calls for no save."""
+
+    target: Number | None = None
+    terrain: tuple[str, ...] = ()
+
+
+class Camp(Part):
+    measures: dict[Slug, Number] = Field(default_factory=dict)
+    cap: Number | None = None
+
+
+class Rest(Part):
+    """`die` plus the level restores HP and PP. `fatigue` switches on `rest --fatigue`."""
+
+    die: Die | None = None
+    fatigue: bool = False
+
+
+class Option(Part):
+    """A house rule: `rules set BOOK.NAME=VALUE` overrides the fields that it `sets`."""
+
+    help: str = ""
+    sets: Annotated[tuple[str, ...], Field(min_length=1)]
+
+
+class Rulebook(Part):
+    """An Ague rulebook. Books with a lower `order` go first at dusk and dawn."""
+
+    name: Slug
+    title: str = ""
+    credit: str = ""
+    extends: str | tuple[str, ...] = ()
+    order: Number = 50
+    places: dict[Slug, Place] = Field(default_factory=dict)
+    camp: Camp = Field(default_factory=Camp)
+    rest: Rest = Field(default_factory=Rest)
+    templates: dict[Slug, dict[str, Any]] = Field(default_factory=dict)
+    diseases: dict[Slug, Disease] = Field(default_factory=dict)
+    options: dict[Slug, Option] = Field(default_factory=dict)
+    rulings: dict[Slug, str] = Field(default_factory=dict)

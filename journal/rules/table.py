@@ -1,0 +1,52 @@
+"""Deeds about the table itself: sessions, and changes to the rules."""
+
+from journal.errors import Impossible, suggest
+from journal.events import deeds
+from journal.rules.in_force import Rules
+from journal.rules.turn import Turn
+from journal.text import brief, spaced
+
+
+def start_session(turn: Turn, _: deeds.SessionStarted) -> None:
+    if turn.before.in_session:
+        raise Impossible(
+            f"Session {turn.before.session} is still open.", "Close it with `ague session end`."
+        )
+
+
+def end_session(turn: Turn, _: deeds.SessionEnded) -> None:
+    if not turn.before.in_session:
+        raise Impossible("No session is open.", "Open one with `ague session start`.")
+
+
+def adopt(turn: Turn, deed: deeds.RulesAdopted) -> None:
+    after, name = Rules([*turn.rules.laws, deed]), deed.book["name"]
+    if after.adopted == turn.rules.adopted:
+        raise Impossible(f"The rulebook {name} is in use already.", "See `ague rules show`.")
+    for who in turn.state.playing():
+        for bout in who.bouts:
+            if bout.disease not in after.diseases:
+                raise Impossible(
+                    f"{who.name} has {spaced(bout.disease)}, which {name} leaves out.",
+                    "Keep that disease in the rulebook until the bout is over.",
+                )
+        if (miasma := (who.away or turn.state.where).miasma) not in after.places:
+            raise Impossible(
+                f"{who.name} is in {miasma} Miasma, which {name} leaves out.",
+                "Travel somewhere else first.",
+            )
+
+
+def set_option(turn: Turn, deed: deeds.OptionSet) -> None:
+    options = turn.rules.options()
+    if deed.option not in options:
+        hint = suggest(deed.option, options, "See the options with `ague rules show`.")
+        raise Impossible(f"There is no option {brief(deed.option)}.", hint)
+    now = options[deed.option]
+    if type(deed.value) is not type(now):
+        kind = {bool: "true or false", int: "a whole number", str: "words"}[type(now)]
+        raise Impossible(
+            f"{deed.option} takes {kind}, not {brief(deed.value)}.",
+            f"It is now {str(now).lower()}.",
+        )
+    Rules([*turn.rules.laws, deed])

@@ -1,0 +1,89 @@
+"""The scratch pad for one decision: the state so far, and the outcomes that led to it."""
+
+from journal.aggregates import campaign
+from journal.aggregates.bout import disease_of
+from journal.aggregates.campaign import Campaign
+from journal.aggregates.character import Character
+from journal.dice import notation
+from journal.dice.slots import Call, Dice, Face
+from journal.errors import Impossible
+from journal.events import outcomes
+from journal.events.base import Outcome
+from journal.rules.in_force import Rules
+from journal.text import spaced, stat_name
+
+MOST_STEPS = 1000
+
+
+class Turn:
+    def __init__(self, state: Campaign, deed: int, rules: Rules, dice: Dice) -> None:
+        self.before = self.state = state
+        self.deed, self.rules, self.dice = deed, rules, dice
+        self.outcomes: list[Outcome] = []
+        self._steps: dict[tuple[str, str], int] = {}
+
+    def __getitem__(self, who: str) -> Character:
+        return self.state.characters[who]
+
+    def emit(self, event: Outcome) -> None:
+        self.outcomes.append(event)
+        self.state = campaign.evolve(self.state, event, self.deed)
+
+    def read(self, call: Call, bout: str | None) -> Face:
+        """Rolls a die whose face is taken as it is."""
+        face = self.dice.roll(call)
+        self.emit(
+            outcomes.Measured(
+                who=call.who, bout=bout, id=face.id, day=call.day, roll=face.roll,
+                die=call.die, face=face.value, origin=face.origin, late=face.late,
+            )
+        )  # fmt: skip
+        return face
+
+    def measure(
+        self, who: str, roll: str, amount: notation.Amount, key: str | None, secret: bool = False
+    ) -> int:
+        if not amount.dice:
+            return amount.plus
+        bout = self[who].bout(key) if key else None
+        secret = secret or bool(bout and bout.secret)
+        call = Call(self.state.day, who, roll, amount.die, key and disease_of(key), secret)
+        return max(0, (self.read(call, key).value or 0) + amount.plus)
+
+    def seconds(self, who: str, purpose: str, duration: str, key: str) -> int:
+        amount, unit = notation.duration(duration)
+        return self.measure(who, f"{purpose}/{key}", amount, key) * unit
+
+    def adjust(self, who: str, stat: str, by: int, bout: str | None = None) -> None:
+        """Moves a stat, between 0 and its maximum if it has one."""
+        before = need(self[who], stat)
+        after = before + by
+        if stat in ("hp", "pp", "fatigue"):
+            after = max(0, min(after, self[who].stats.get(f"max_{stat}", after)))
+        if after != before:
+            self.emit(outcomes.Adjusted(who=who, bout=bout, stat=stat, before=before, after=after))
+            self.rally(who)
+
+    def rally(self, who: str) -> None:
+        if self[who].dying and self[who].stats.get("hp", 0) > 0:
+            self.emit(outcomes.Rallied(who=who))
+
+    def count_step(self, who: str, key: str) -> None:
+        steps = self._steps[who, key] = self._steps.get((who, key), 0) + 1
+        if steps > MOST_STEPS:
+            raise Impossible(
+                f"{self[who].name}'s {spaced(key)} would roll without end: it was stopped after "
+                f"{MOST_STEPS:,} saves between one dusk or dawn and the next.",
+                "Give its stages a longer interval, or end the bout with `ague cure`.",
+            )
+
+
+def need(who: Character, stat: str) -> int:
+    if stat not in who.stats:
+        from shlex import quote
+
+        raise Impossible(
+            f"{who.name}'s sheet has no {stat_name(stat)}.",
+            f"Set it with `ague set {quote(who.name)} {stat}=N`.",
+        )
+    return who.stats[stat]
