@@ -1,0 +1,1 @@
+"""The order of play: deciding it again, comparing two versions, keeping secrets."""

@@ -1,0 +1,84 @@
+"""The order of play: each deed in its place, with its outcomes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from journal.aggregates import campaign, clock
+from journal.aggregates.campaign import Campaign
+from journal.errors import Broken
+from journal.events.base import Deed, Outcome
+from journal.events.deeds import SessionEnded
+from journal.events.outcomes import Read, Ticked
+from journal.shapes import DeedState
+
+
+class Step(NamedTuple):
+    """`entry` recorded the deed, and `decided` gave it these outcomes. A dawn has the day it opens."""
+
+    id: int
+    day: int
+    place: str
+    entry: int
+    decided: int
+    deed: Deed
+    outcomes: Sequence[Outcome] = ()
+    state: DeedState = "standing"
+    reason: str = ""
+    held: tuple[str, ...] = ()
+
+    @property
+    def rolls(self) -> list[Read]:
+        return [event for event in self.outcomes if isinstance(event, Read)]
+
+    def session(self, after: Campaign) -> int | None:
+        return after.session if after.in_session or isinstance(self.deed, SessionEnded) else None
+
+    def dated(self) -> Iterator[tuple[int, Outcome]]:
+        """Each outcome with its day: a dawn first settles the timers of the night before."""
+        day = self.day
+        for event in self.outcomes:
+            if type(event) is Ticked:
+                day = clock.day_of(event.clock)
+            yield day, event
+
+
+# Places sort as text. `~` sorts after every digit, so there is always room before a deed.
+def place_last(id: int) -> str:
+    return f"{id:09}~"
+
+
+def place_before(place: str, id: int) -> str:
+    return place[:-1] + place_last(id)
+
+
+def place_after(place: str, id: int) -> str:
+    return place + place_last(id)
+
+
+def advance(state: Campaign, step: Step) -> Campaign:
+    if step.state != "standing":
+        return state
+    try:
+        return campaign.fold(state, step.deed, step.id, step.outcomes)
+    except (KeyError, ValueError):
+        raise Broken(step.id, "or an outcome of it does not fit what came before") from None
+
+
+def walk(state: Campaign, steps: Iterable[Step]) -> Iterator[tuple[Step, Campaign]]:
+    """Each step, with the state that it leaves."""
+    for step in steps:
+        state = advance(state, step)
+        yield step, state
+
+
+def fold(state: Campaign, steps: Iterable[Step], through: int | None = None) -> Campaign:
+    """The state after the steps, or at the very end of the day `through`."""
+    for step in steps:
+        if through is not None and step.day > through:
+            before = state.clock
+            for day, event in step.dated():
+                if day == through:
+                    state = campaign.evolve(state, event, step.id)
+            return state._replace(clock=before)
+        state = advance(state, step)
+    return state

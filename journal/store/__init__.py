@@ -1,0 +1,1 @@
+"""The campaign file: events, their chain, snapshots and the index."""

@@ -1,0 +1,96 @@
+"""The hash chain over stored bytes, and the seals that point into it."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from zlib import crc32
+
+from journal.errors import Broken, Refused
+from journal.events.catalogue import TOPICS, decode, encode
+from journal.events.record import Closed, Opened
+from journal.text import brief
+
+Row = tuple[int, str, bytes]
+_OPENED, _CLOSED = TOPICS[Opened], TOPICS[Closed]
+_SEAL_LENGTH = 32
+
+
+class Link:
+    """The hash of one entry: the hash before it, then each row, length-prefixed."""
+
+    def __init__(self, previous: str) -> None:
+        self._hash = hashlib.sha256(previous.encode())
+        self._sums = bytearray()
+
+    def add(self, id: int, topic: str, state: bytes) -> None:
+        row = b"%d %d:%b%d:%b" % (id, len(topic), topic.encode(), len(state), state)
+        self._hash.update(row)
+        self._sums += (crc32(row) & 0xFFFF).to_bytes(2)
+
+    def closed(self) -> Closed:
+        return Closed(hash=self._hash.hexdigest(), rows=self._sums.hex())
+
+
+class Seal(NamedTuple):
+    """Its position is a day, since a count of entries would give secret ones away."""
+
+    day: int
+    digest: str
+
+    def __str__(self) -> str:
+        return f"ague-day{self.day}-{self.digest}"
+
+    @classmethod
+    def of(cls, day: int, hash: str) -> "Seal":
+        return cls(day, hashlib.sha256(f"{day}:{hash}".encode()).hexdigest()[:_SEAL_LENGTH])
+
+    @classmethod
+    def parse(cls, text: str) -> "Seal":
+        found = re.search(rf"ague-day([0-9]{{1,9}})-([0-9a-f]{{{_SEAL_LENGTH}}})\b", text.lower())
+        if not found:
+            raise Refused(
+                f"{brief(text)} is not a seal.",
+                f"A seal is `ague-day12-` and {_SEAL_LENGTH} letters and digits: paste it whole.",
+            )
+        return cls(int(found[1]), found[2])
+
+
+def checked(rows: Iterable[Row]) -> Iterator[Row]:
+    """Passes rows through, and raises `Broken` at the first that does not belong to the chain."""
+    expected, first, link, previous = 1, 0, None, ""
+    for row in rows:
+        id, topic, state = row
+        if id != expected:
+            raise Broken(expected, "is missing")
+        if topic is None or state is None or (link is None) != (topic == _OPENED):
+            raise Broken(id, "does not belong where it stands")
+        if link is None:
+            first, link = id, Link(previous)
+        if topic == _CLOSED:
+            closed = link.closed()
+            if state != encode(closed):
+                raise Broken(_first_altered(first, closed, row), "has been altered")
+            previous, link = closed.hash, None
+        else:
+            link.add(id, topic, state)
+        expected += 1
+        yield row
+    if link is not None or expected == 1:
+        raise Broken(expected, "is missing: the record stops short")
+
+
+def _first_altered(first: int, found: Closed, closing: Row) -> int:
+    stored = decode(*closing)
+    if not isinstance(stored, Closed) or stored.hash == found.hash:
+        return closing[0]
+    starts = range(0, len(found.rows), 4)
+    differing = (at // 4 for at in starts if stored.rows[at : at + 4] != found.rows[at : at + 4])
+    return first + next(differing, closing[0] - first)
+
+
+def hash_in(row: Row) -> str:
+    closed = decode(*row)
+    if not isinstance(closed, Closed):
+        raise Broken(row[0], "should close an entry, and does not")
+    return closed.hash

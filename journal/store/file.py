@@ -1,0 +1,93 @@
+"""Opening a campaign file, and one transaction on it. It loads nothing but SQLite."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from journal.errors import Refused
+
+APPLICATION_ID = int.from_bytes(b"Ague")
+FORMAT = 1
+PATIENCE = 10
+"""Seconds to wait for another command to finish."""
+
+REBUILD = "Run `ague rebuild`: it remakes everything from the events."
+
+
+@contextmanager
+def transaction(
+    path: Path, *, write: bool = False, new: bool = False
+) -> Iterator[sqlite3.Connection]:
+    """Commits if the block ends well, and otherwise leaves the file as it was."""
+    if not path.is_file():
+        raise Refused(
+            f"There is no campaign at {path}.", "Check the path, or start one with `ague new`."
+        )
+    uri = f"{path.resolve().as_uri()}?mode=rw"
+    try:
+        with closing(sqlite3.connect(uri, uri=True, isolation_level=None, timeout=PATIENCE)) as db:
+            db.execute("PRAGMA trusted_schema = OFF")
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if new:
+                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+                db.execute(f"PRAGMA user_version = {FORMAT}")
+            _check_format(db, path)
+            db.set_authorizer(_no_triggers_or_views)
+            yield db
+            db.execute("COMMIT")
+    except sqlite3.Error as error:
+        raise _refusal(error, path) from error
+
+
+def scratch() -> sqlite3.Connection:
+    """A private database that spills to disk when large, and vanishes when closed."""
+    db = sqlite3.connect("", isolation_level=None)
+    db.execute("BEGIN")
+    return db
+
+
+def _check_format(db: sqlite3.Connection, path: Path) -> None:
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise _not_ours(path)
+    if (found := db.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+        raise Refused(
+            f"{path} is in format {found}, made by a newer release; this one reads {FORMAT}.",
+            "Upgrade Ague.",
+        )
+
+
+def _no_triggers_or_views(*request: object) -> int:
+    """Ague makes neither, so any that a statement would run came from someone else."""
+    return sqlite3.SQLITE_OK if request[-1] is None else sqlite3.SQLITE_DENY
+
+
+def _not_ours(path: Path) -> Refused:
+    return Refused(f"{path} is not an Ague campaign.", "Choose a file that `ague new` made.")
+
+
+def _refusal(error: sqlite3.Error, path: Path) -> Refused:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_NOTADB:
+            return _not_ours(path)
+        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+            return Refused(f"{path} is locked by another program.", "Close it, and try again.")
+        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+            return Refused(
+                f"{path} or its folder is read-only, or closed to you.",
+                "Copy it to a folder of your own.",
+            )
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return Refused(
+                f"The disk is full or failing, so {path} was left as it was.",
+                "Free some space, and try again.",
+            )
+        case sqlite3.SQLITE_AUTH:
+            return Refused(
+                f"{path} holds a trigger or view that Ague did not make, and will not run.",
+                "Make a clean copy with `ague export --format jsonl` and `ague restore`.",
+            )
+        case sqlite3.SQLITE_CORRUPT:
+            return Refused(f"{path} is damaged: {error}.", "Try `ague rebuild`, or a backup.")
+    return Refused(f"A table in {path} is missing or damaged: {error}.", REBUILD)

@@ -1,0 +1,1 @@
+"""Events as sentences, for the terminal, the page and the chronicle alike."""

@@ -1,0 +1,86 @@
+"""Rolls in words. These read the API's plain data, so they load nothing heavy."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from journal.shapes import Bonus, Change, Due, Roll, Tone
+from journal.text import percent
+
+VERDICTS = {
+    "success": "passes",
+    "failure": "fails",
+    "breakthrough": "breakthrough",
+    "catastrophic": "catastrophic",
+}
+
+
+def slot(roll: Due) -> str:
+    return f"{roll['day']}:{roll['character']}:{roll['roll']}"
+
+
+def bonuses(modifiers: list[Bonus]) -> str:
+    return " ".join(f"{bonus['value']:+} {bonus['source']}" for bonus in modifiers)
+
+
+def reckoning(roll: Roll) -> str:
+    """`5 +1 Aspect +1 netting = 7 vs 8`"""
+    if roll["target"] is None:
+        return (
+            f"{roll['die']} shows {roll['face']}" if roll["face"] else f"reported {roll['result']}"
+        )
+    if roll["face"] is None:
+        return f"reported, vs {roll['target']}"
+    if roll["under"]:
+        return f"{roll['total']} vs {_against(roll)}"
+    added = f" {bonuses(roll['modifiers'])} = {roll['total']}" if roll["modifiers"] else ""
+    return f"{roll['face']}{added} vs {roll['target']}"
+
+
+def verdict(roll: Roll) -> str:
+    word = VERDICTS[roll["result"]] if roll["result"] and roll["target"] is not None else ""
+    flags = (
+        ["natural"] * roll["natural"] + ["late"] * roll["late"] + ["unused"] * (not roll["used"])
+    )
+    return f"{word} ({', '.join(flags)})".strip() if flags else word
+
+
+def told(roll: Roll) -> str:
+    return ", ".join(filter(None, (f"{roll['roll']}: {reckoning(roll)}", verdict(roll))))
+
+
+def tone(roll: Roll) -> Tone:
+    if roll["result"] is None or not roll["used"]:
+        return "plain"
+    return "good" if roll["result"] in ("success", "breakthrough") else "bad"
+
+
+def asked(due: Due) -> str:
+    """`d10 +1 Aspect vs 8`"""
+    if due["target"] is None:
+        return due["die"]
+    if due["under"]:
+        return f"{due['die']} vs {_against(due)}"
+    return " ".join(filter(None, (due["die"], bonuses(due["modifiers"]), f"vs {due['target']}")))
+
+
+def prospect(due: Due) -> str:
+    """`needs 7 or more, 40%`"""
+    if due["chance"] is None:
+        return ""
+    if due["needs"] is None:
+        return "cannot succeed"
+    return f"needs {due['needs']}{' or less' if due['under'] else '+'}, {percent(due['chance'])}"
+
+
+def condensed(changes: Iterable[Change]) -> Iterator[tuple[str, str, Tone]]:
+    """A preview's lines with their days. A roll that goes unneeded day after day is told once."""
+    for (text, tone), run in groupby(changes, key=lambda change: (change["text"], change["tone"])):
+        days = [change["day"] for change in run]
+        span = f"Day {days[0]}" if len(days) == 1 else f"Days {days[0]}-{days[-1]}"
+        yield span, text + f" ({len(days)} times)" * (len(days) > 1), tone
+
+
+def _against(due: Due) -> str:
+    return f"{due['target']} or less" + (
+        f" ({bonuses(due['modifiers'])})" if due["modifiers"] else ""
+    )
