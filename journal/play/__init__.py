@@ -1,0 +1,1 @@
+"""Writing entries: deeds, undo and corrections, and the faces that they need."""

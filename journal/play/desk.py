@@ -1,0 +1,123 @@
+"""Where one transaction's entries are written, and what it has to tell."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from journal.aggregates.campaign import UNBEGUN, Campaign
+from journal.errors import Refused
+from journal.events.base import Deed
+from journal.events.deeds import Added, DawnBroke
+from journal.events.record import EntryKind
+from journal.history.changes import Doubt, Pair
+from journal.history.deciding import Referee
+from journal.history.steps import Step, place_last
+from journal.play.tray import Missing, Tray
+from journal.store import folding
+from journal.store.file import REBUILD
+from journal.store.folding import Views
+from journal.store.store import Store
+from journal.text import folded
+
+MOST_TOLD = 200
+
+
+class Interrupted(Exception):
+    """The work cannot go on until somebody answers. It is then done again from the start."""
+
+
+class Desk:
+    def __init__(self, store: Store, views: Views, tray: Tray) -> None:
+        self.store, self.views, self.tray = store, views, tray
+        self.state = store.present() if store.head else UNBEGUN
+        self.basis = store.entry
+        self._check_index()
+        self._referee: Referee | None = None
+        self.told: deque[tuple[Step, Campaign, Campaign]] = deque(maxlen=MOST_TOLD)
+        self.played = 0
+        self.notices: list[str] = []
+        self.extras: dict[str, Any] = {}
+        self.seals = False
+        self.corrections: list[str] = []
+        self.changed: dict[int, Pair] = {}
+        self.compared: tuple[Campaign, Campaign] | None = None
+        self.engine_notes: list[str] = []
+        self.let_stand = False
+        self.unsure: list[Missing] = []
+        self.doubt: Doubt = {}
+        self.stale_from: int | None = None
+        self.answers: dict[int, bool] | None = None
+        self.began_at, self.line = store.head, ""
+
+    @contextmanager
+    def entry(self, purpose: EntryKind = "play") -> Iterator[int]:
+        with self.store.new_entry(purpose, self.state.day) as number:
+            yield number
+        if self.stale_from is not None:
+            self.refold(self.stale_from)
+
+    def carry_on(self) -> bool:
+        """Whether the GM, who has seen all that is played so far, wants to go on."""
+        if self.answers is not None and self.played not in self.answers:
+            raise Interrupted
+        return self.answers is None or self.answers[self.played]
+
+    def play(self, deed: Deed) -> Step:
+        """Decides a deed at the end of the order of play, and records it with its outcomes."""
+        store, before = self.store, self.state
+        referee = self._referee or self._seat_referee()
+        deed = resolved(deed, before) if deed.__dict__ else deed
+        id, entry = store.append(deed), store.entry + 1
+        step = Step(id, before.day + (type(deed) is DawnBroke), place_last(id), entry, entry, deed)
+        self.tray.at(before, before, (step.day, step.place))
+        step, self.state = referee.judge(before, step)
+        self.stop_for_faces()
+        store.append_outcomes(step.outcomes)
+        folding.project(store, self.views, before, step, self.state)
+        self.told.append((step, before, self.state))
+        self.played += 1
+        return step
+
+    def stop_for_faces(self) -> None:
+        if self.tray.missing and self.tray.draws:
+            raise Interrupted
+
+    def refold(self, day: int) -> None:
+        """The past has changed from that day on."""
+        self.state = folding.refold(self.store, self.views, day)
+        self._referee = self.stale_from = None
+        self.tray.forget()
+
+    def finish(self) -> None:
+        self.views.finish(self.state, self.store.shelf.rules(self.state), self.store.entry)
+        self.store.snapshot(self.state)
+
+    def _seat_referee(self) -> Referee:
+        referee = self._referee = Referee(self.store.shelf, self.tray.face)
+        for step in self.store.steps(self.state.day):
+            referee.note(step)
+        return referee
+
+    def _check_index(self) -> None:
+        last = self.store.index.entry()
+        if last and last.last > self.store.head:
+            raise Refused("The record has been cut short.", "Run `ague verify` to see where.")
+        if self.store.head and last is None:
+            raise Refused("The campaign's index is damaged.", REBUILD)
+
+
+def resolved(deed: Deed, state: Campaign, today: Campaign | None = None) -> Deed:
+    """The deed with ids for names. A name that is added again regains its id."""
+    if isinstance(deed, Added):
+        id = folded(deed.name)
+        while id in state.characters:
+            id += "~"
+        return deed.model_copy(update={"who": id})
+
+    def find(name: str) -> str:
+        if today and any(folded(who.name) == folded(name) for who in today.characters.values()):
+            return today.find(name)
+        return state.find(name)
+
+    return deed.renamed(find)

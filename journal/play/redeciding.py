@@ -1,0 +1,168 @@
+"""Carries one correction through the days since, and appends only what it changes."""
+
+from collections.abc import Iterator, Sequence
+from heapq import merge
+from typing import NamedTuple
+
+from journal.aggregates.bout import disease_of
+from journal.aggregates.campaign import Campaign
+from journal.dice.slots import Call, Face, Slot
+from journal.errors import Impossible, Refused
+from journal.events import deeds as d
+from journal.events.record import Corrected, CorrectionKind, Redecided, Rolled
+from journal.history import changes
+from journal.history.changes import Pair
+from journal.history.deciding import Referee, Source, disagreements, slots_held
+from journal.history.steps import Step, advance, place_after
+from journal.play.desk import Desk
+from journal.rules.decide import ENGINE
+
+_MOST_KEPT = 200
+
+
+class Edit(NamedTuple):
+    """`subject` is the first step that it touches, and `then` the state just before that."""
+
+    how: CorrectionKind
+    why: str
+    let_stand: bool
+    what: str
+    subject: Step
+    then: Campaign
+    added: Sequence[Step] = ()
+    old: int | None = None
+    new: int | None = None
+    die: tuple[Slot, Source] | None = None
+
+
+def correct(desk: Desk, edit: Edit) -> None:
+    """Call within a correction's entry."""
+    store, tray, before = desk.store, desk.tray, desk.state
+    desk.engine_notes += _engine_differences(desk, edit.subject.day)
+    draws, missed = tray.draws, len(tray.missing)
+    tray.forget()
+    tray.late, tray.records, tray.draws = True, not edit.let_stand, draws and not edit.let_stand
+    run = _Run(desk, edit)
+    pairs = list(run.changed_steps())
+    store.append(_mark(desk, edit._replace(new=run.chosen or edit.new), pairs, run.state))
+    for old, new in pairs:
+        desk.changed[new.id] = (desk.changed.get(new.id, (old,))[0], new)
+    desk.corrections.append(edit.what)
+    desk.compared = (desk.compared[0] if desk.compared else before, run.state)
+    desk.let_stand |= edit.let_stand
+    desk.unsure += tray.missing[missed:]
+    desk.doubt = tray.doubt | desk.doubt
+    if edit.let_stand:
+        del tray.missing[missed:]
+        tray.doubt = {who: since for who, since in tray.doubt.items() if missed}
+    tray.late, tray.records, tray.draws = False, True, draws
+    desk.stale_from = edit.subject.day
+
+
+class _Run:
+    def __init__(self, desk: Desk, edit: Edit) -> None:
+        self.desk, self.edit, self.state = desk, edit, edit.then
+        self.referee = Referee(desk.store.shelf, self._face)
+        self.chosen: int | None = None
+
+    def changed_steps(self) -> Iterator[Pair]:
+        desk, edit, referee = self.desk, self.edit, self.referee
+        added = {step.id for step in edit.added}
+        recorded = desk.store.steps(edit.subject.day - 1, as_of=desk.store.entry)
+        for step in referee.by_day(merge(recorded, edit.added, key=lambda step: step.place)):
+            if step.place < edit.subject.place:
+                referee.note(step)
+            elif step.state != "retracted":
+                new = self._decide(step, step.id in added)
+                desk.stop_for_faces()
+                if step.id in added or (new.state, [*new.outcomes]) != (
+                    step.state,
+                    [*step.outcomes],
+                ):
+                    self._append(step, new)
+                    yield (None if step.id in added else step), new
+
+    def _decide(self, step: Step, is_new: bool) -> Step:
+        edit, tray = self.edit, self.desk.tray
+        if edit.die:
+            self.referee.in_use.pop(edit.die[0], None)
+        elif step.id == edit.old:
+            self.referee.release(step)
+            return step._replace(state="retracted", outcomes=())
+        tray.at(self.state, self.desk.state, (step.day, step.place))
+        try:
+            new, self.state = self.referee.judge(self.state, step)
+        except Impossible as refusal:
+            if is_new:
+                raise Refused(f"On day {step.day}: {refusal.message}", refusal.hint) from None
+            if not isinstance(step.deed, d.DuskFell | d.DawnBroke):
+                return step._replace(state="lapsed", outcomes=(), reason=refusal.message)
+            if not tray.missing:
+                turning = f"the {step.deed.kind} of day {step.day}"
+                raise Refused(
+                    f"That would break {turning}: {refusal.message}", refusal.hint
+                ) from None
+            new = step._replace(outcomes=())  # it may yet stand, once the missing faces are known
+            self.state = advance(self.state, new)
+        return new
+
+    def _face(self, call: Call, slot: Slot) -> Face:
+        if self.edit.die and slot == self.edit.die[0]:
+            face = self.edit.die[1](call, slot)
+            self.chosen = face.id
+            return face
+        return self.desk.tray.face(call, slot)
+
+    def _append(self, old: Step, new: Step) -> None:
+        if not self.edit.let_stand:
+            held = () if new.rolls else slots_held(old)
+            self.desk.store.append(
+                Redecided(
+                    deed=new.id, day=new.day, place=new.place, entry=new.entry,
+                    state=new.state, reason=new.reason, held=held,
+                )
+            )  # fmt: skip
+            self.desk.store.append_outcomes(new.outcomes)
+
+
+def _mark(desk: Desk, edit: Edit, pairs: list[Pair], after: Campaign) -> Corrected:
+    names, doubt = desk.state.names | after.names, desk.tray.doubt
+    found = changes.deaths(pairs, doubt, names) + changes.changes(pairs, doubt, names)
+    said = [f"Day {c['day']}, {c['character'] or 'the party'}: {c['text']}" for c in found]
+    who, about, secret = _touched(desk, edit)
+    last = edit.added[-1] if edit.added else edit.subject
+    return Corrected(
+        how=edit.how, why=edit.why, day=last.day, place=place_after(last.place, desk.store.head + 1),
+        what=edit.what, old=edit.old, new=edit.new, who=tuple(who), about=tuple(about),
+        secret=secret, let_stand=edit.let_stand, changes=tuple(said[:_MOST_KEPT]),
+    )  # fmt: skip
+
+
+def _touched(desk: Desk, edit: Edit) -> tuple[list[str], list[str], bool]:
+    """Whom and which diseases it is about, and whether the players may hear of it."""
+    if edit.die and isinstance(die := desk.store.event(edit.old or 0), Rolled):
+        return [die.who], [die.about] if die.about else [], die.secret
+    told = [step.deed for step in (edit.subject, *edit.added)]
+    who = list(dict.fromkeys(id for deed in told for id in deed.named()))
+    about: list[str] = []
+    for deed in told:
+        if isinstance(deed, d.Boosted):
+            about += deed.save.split("/")[1:2]
+        elif isinstance(deed, d.Medical):
+            patient = edit.then.characters.get(deed.who)
+            held = [disease_of(bout.key) for bout in patient.bouts] if patient else []
+            about += [deed.disease] if deed.disease else held
+            who += [source] if (source := getattr(deed, "from_", None)) else []
+    hidden = (edit.then.characters[id].secrets for id in who if id in edit.then.characters)
+    secret = any(set(about) & set(secrets) for secrets in hidden) or any(
+        getattr(deed, "secret", False) or isinstance(deed, d.Hid | d.Revealed) for deed in told
+    )
+    return who, about, secret
+
+
+def _engine_differences(desk: Desk, day: int) -> list[str]:
+    """What deciding again would change even with no correction, since the engine has been fixed."""
+    store = desk.store
+    older = store.index.query("SELECT 1 FROM _entries WHERE engine < ? LIMIT 1", ENGINE).fetchone()
+    found = disagreements(*store.since(day), store.shelf) if older else ()
+    return [f"Day {step.day}, {step.deed.kind}: {problem}" for step, problem in found]

@@ -1,0 +1,76 @@
+"""What a transaction did, as the API reports it."""
+
+from journal.history import changes, scenes
+from journal.play.desk import Desk
+from journal.play.tray import Missing
+from journal.shapes import Due, Preview, Report, Scene
+from journal.store.chain import Seal
+from journal.text import counted, listed
+from journal.wording import deeds
+from journal.wording.outcomes import as_due
+
+
+def report(desk: Desk, already_told: int, dry: bool) -> Report:
+    state, tray = desk.state, desk.tray
+    done = Report(
+        entry=None if dry else desk.store.entry,
+        day=state.day,
+        phase="night" if state.night else "day",
+        scenes=told(desk, already_told),
+        notices=desk.notices + _notices(desk, already_told),
+        **desk.extras,
+    )
+    if desk.corrections:
+        done["preview"] = _preview(desk)
+    if dry:
+        done["missing"] = as_dues(desk, tray.missing)
+    elif desk.seals:
+        done["seal"] = str(Seal.of(state.day, desk.store.hash()))
+    return done
+
+
+def told(desk: Desk, already: int) -> list[Scene]:
+    """The scenes not yet told, short of any that rests on a missing face."""
+    skipped = max(0, already - (desk.played - len(desk.told)))
+    doubt = min(desk.tray.doubt.values(), default=None)
+    return [
+        scenes.scene(step, after, after.names | before.names)
+        for step, before, after in list(desk.told)[skipped:]
+        if doubt is None or (step.day, step.place) < doubt
+    ]
+
+
+def as_dues(desk: Desk, missing: list[Missing]) -> list[Due]:
+    names = desk.state.names
+    return [as_due(call, names) for call in {miss.call[:4]: miss.call for miss in missing}.values()]
+
+
+def _notices(desk: Desk, already_told: int) -> list[str]:
+    said = []
+    if (untold := desk.played - len(desk.told) - already_told) > 0:
+        said.append(f"{counted(untold, 'earlier deed')} not shown: see `ague replay`.")
+    names = desk.state.names
+    reused = [
+        f"{die.day}:{deeds.name(die.who, names)}:{die.roll}"
+        for id, die in desk.tray.reused
+        if id <= desk.began_at
+    ]
+    if reused:
+        more = [f"{len(reused) - 8} more"] * (len(reused) > 8)
+        said.append(f"Reused the faces already recorded for {listed(reused[:8] + more)}.")
+    return said + (desk.tray.faces.sheet.notices() if desk.tray.faces.sheet else [])
+
+
+def _preview(desk: Desk) -> Preview:
+    before, after = desk.compared or (desk.state, desk.state)
+    pairs, doubt, names = desk.changed.values(), desk.doubt, before.names | after.names
+    return Preview(
+        basis=desk.basis,
+        corrections=desk.corrections,
+        deaths=changes.deaths(pairs, doubt, names),
+        changes=changes.changes(pairs, doubt, names),
+        party=changes.shifts(before, after, doubt),
+        uncertain=as_dues(desk, [missing for missing in desk.unsure if missing.first]),
+        engine=desk.engine_notes,
+        let_stand=desk.let_stand,
+    )

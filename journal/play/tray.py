@@ -1,0 +1,158 @@
+"""Finds a face for each slot, in the order that leaves no room for fishing."""
+
+from typing import NamedTuple
+
+from journal.aggregates.campaign import Campaign
+from journal.dice import notation, sources
+from journal.dice.slots import Call, Face, Slot, read_face
+from journal.errors import Refused
+from journal.events.record import Rolled
+from journal.play.faces import Faces, Offer
+from journal.shapes import Origin, Result
+from journal.store.store import Store
+from journal.text import folded
+
+Die = tuple[int, Rolled]
+
+
+class Missing(NamedTuple):
+    """A face that nobody has given. `first` is that character's first, so its modifiers are sure."""
+
+    call: Call
+    blank: Rolled
+    first: bool
+
+
+class Tray:
+    def __init__(self, store: Store, faces: Faces, die: sources.Thrower, draws: bool) -> None:
+        self._store, self._die = store, die
+        self.faces, self.draws = faces, draws
+        self.records, self.late = True, False
+        self.missing: list[Missing] = []
+        self.reused: list[Die] = []
+        self.drawn: list[int] = []
+        self.doubt: dict[str, tuple[int, str]] = {}
+        self.forget()
+
+    def forget(self) -> None:
+        """Call after an undo or a correction, which frees dice of this very transaction."""
+        self._days: dict[int, tuple[dict[Slot, Die], dict[tuple[Slot, int], Die]]] = {}
+        self._last_day = self._store.index.query("SELECT max(day) FROM _dice").fetchone()[0] or 0
+        self.key = self._store.key()
+
+    def at(self, state: Campaign, today: Campaign, position: tuple[int, str]) -> None:
+        self._state, self._today, self._position = state, today, position
+
+    def face(self, call: Call, slot: Slot, attempt: int = 0) -> Face:
+        recorded = self._recorded(slot, attempt) if slot.day <= self._last_day else None
+        faces = self.faces
+        if faces.any_typed and (offer := faces.typed(slot, self._names(slot.who))):
+            return self._typed(call, slot, attempt, offer, recorded)
+        if recorded:
+            self.reused.append(recorded)
+            return _face(*recorded)
+        if (
+            faces.sheet
+            and not attempt
+            and (offer := faces.sheet.offer(slot, self._names(slot.who)))
+        ):
+            return self._typed(call, slot, attempt, offer, None)
+        if faces.assume_pass and call.catching and call.bands and not attempt:
+            return self.record(with_face(self._die_for(call, slot, attempt), "success"))
+        source = self._state.characters[slot.who].dice or self._state.dice
+        if source == "table" or not self.draws or slot.who in self.doubt:
+            return self._guess(call, slot, attempt)
+        return self._draw(call, slot, attempt, source == "sealed" and not call.secret)
+
+    def record(self, die: Rolled) -> Face:
+        return _face(self._store.append(die) if self.records else 0, die)
+
+    def _typed(
+        self, call: Call, slot: Slot, attempt: int, offer: Offer, recorded: Die | None
+    ) -> Face:
+        face = read_face(offer.face, call.die, call.bands, offer.where)
+        if recorded and face in (recorded[1].face, recorded[1].reported):
+            return _face(*recorded)
+        if recorded and recorded[1].origin in ("journal", "sealed"):
+            raise Refused(
+                f"{offer.where}: the journal has rolled that die already, and it showed {recorded[1].face}.",
+                "Leave out that --roll. If the table agrees on a new attempt, use `ague reroll`.",
+            )
+        return self.record(with_face(self._die_for(call, slot, attempt), face))
+
+    def _draw(self, call: Call, slot: Slot, attempt: int, sealed: bool) -> Face:
+        die, key = self._die, None
+        if sealed and self.key:
+            key, made = self.key
+            die = sources.sealed_die(made.secret, made.phrase, sources.sealed_text(slot, attempt))
+        elif sealed and not self.late:
+            raise Refused(
+                "The secret for sealed dice has been revealed.",
+                "Make a new one with `ague dice sealed`.",
+            )
+        value = sources.throw(slot.die, die)
+        face = self.record(
+            self._die_for(call, slot, attempt, value, "sealed" if key else "journal", key)
+        )
+        self.drawn.append(face.id)
+        return face
+
+    def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
+        """Carries on as if it passed, to find what else is missing. Nothing guessed is ever kept."""
+        first = slot.who not in self.doubt
+        since = self.doubt.setdefault(slot.who, self._position)
+        if first or (since == self._position and call.bands and slot.roll == call.roll):
+            self.missing.append(
+                Missing(call._replace(roll=slot.roll), self._die_for(call, slot, attempt), first)
+            )
+        passing = call.stakes and call.stakes.needs
+        return Face(0, slot.roll, passing or notation.amount(slot.die).faces[-1], None, "guess")
+
+    def _die_for(
+        self, call: Call, slot: Slot, attempt: int, face: int | None = None,
+        origin: Origin = "table", key: int | None = None,
+    ) -> Rolled:  # fmt: skip
+        return Rolled(
+            day=slot.day, who=slot.who, roll=slot.roll, die=slot.die, face=face, origin=origin,
+            attempt=attempt, chosen=attempt > 0, late=self.late, about=call.about,
+            secret=call.secret, key=key,
+        )  # fmt: skip
+
+    def _names(self, who: str) -> list[str]:
+        """Their name at that point, and their name today."""
+        known = (state.characters.get(who) for state in (self._state, self._today))
+        return [folded(character.name) for character in known if character]
+
+    def _recorded(self, slot: Slot, attempt: int) -> Die | None:
+        if slot.day not in self._days:
+            self._days = {slot.day: self._load(slot.day)}
+        current, attempts = self._days[slot.day]
+        return attempts.get((slot, attempt)) if attempt else current.get(slot)
+
+    def _load(self, day: int) -> tuple[dict[Slot, Die], dict[tuple[Slot, int], Die]]:
+        current: dict[Slot, Die] = {}
+        attempts: dict[tuple[Slot, int], Die] = {}
+        dice: dict[int | None, Die] = {}
+        for id, entry, event in self._store.dice(day):
+            if isinstance(event, Rolled):
+                dice[id] = attempts[_slot(event), event.attempt] = (id, event)
+                if not event.chosen:
+                    current[_slot(event)] = (id, event)
+            elif event.new in dice and not event.let_stand and self._store.index.is_live(entry):
+                current[_slot(dice[event.new][1])] = dice[event.new]
+        return current, attempts
+
+
+def with_face(die: Rolled, face: int | Result) -> Rolled:
+    """The same die, with a face or a result that somebody typed."""
+    if isinstance(face, int):
+        return die.model_copy(update={"face": face, "reported": None, "origin": "table"})
+    return die.model_copy(update={"face": None, "reported": face, "origin": "reported"})
+
+
+def _slot(die: Rolled) -> Slot:
+    return Slot(die.day, die.who, die.roll, die.die)
+
+
+def _face(id: int, die: Rolled) -> Face:
+    return Face(id, die.roll, die.face, die.reported, die.origin, die.late)
