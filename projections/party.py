@@ -1,0 +1,53 @@
+"""`campaign` and `party`: the present, ready to show. Reading it loads nothing but SQLite."""
+
+import json
+import sqlite3
+
+from journal.errors import Refused
+from journal.shapes import About, Status
+from journal.store.file import REBUILD
+
+TABLES: dict[str, dict[str, type]] = {
+    "campaign": {"entry": int, "title": str, "day": int, "phase": str, "status": str},
+    "party": {
+        "n": int,
+        "who": str,
+        "name": str,
+        "condition": str,
+        "hp": int,
+        "pp": int,
+        "card": str,
+    },
+}
+
+
+def write(db: sqlite3.Connection, about: About, status: Status, ids: list[str]) -> None:
+    head = (about["entry"], about["title"], status["day"], status["phase"])
+    db.execute("DELETE FROM campaign")
+    db.execute(
+        "INSERT INTO campaign VALUES (?, ?, ?, ?, ?)",
+        (*head, json.dumps({**status, "characters": []})),
+    )
+    db.execute("DELETE FROM party")
+    db.executemany(
+        "INSERT INTO party VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (
+            (n, id, card["name"], card["condition"], card["hp"], card["pp"], json.dumps(card))
+            for n, (id, card) in enumerate(zip(ids, status["characters"], strict=True), 1)
+        ),
+    )
+
+
+def about(db: sqlite3.Connection) -> About:
+    for entry, title in db.execute("SELECT entry, title FROM campaign"):
+        return About(title=title, entry=entry)
+    raise Refused("The party's projection is damaged.", REBUILD)
+
+
+def read(db: sqlite3.Connection) -> Status:
+    try:
+        status: Status = json.loads(db.execute("SELECT status FROM campaign").fetchone()[0])
+        status["characters"] = [json.loads(row[0]) for row in db.execute("SELECT card FROM party")]
+    except (ValueError, TypeError):
+        raise Refused("The party's projection is damaged.", REBUILD) from None
+    return status

@@ -1,0 +1,81 @@
+"""Hands each step to the projections that want it."""
+
+import sqlite3
+
+from journal.aggregates.campaign import Campaign
+from journal.events import deeds, outcomes
+from journal.history.scenes import headline
+from journal.history.steps import Step
+from journal.rules.in_force import Rules
+from journal.shapes import About
+from journal.wording.outcomes import sentence
+from projections import cards, party
+from projections.bouts import Bouts
+from projections.rolls import Rolls
+from projections.sessions import Sessions
+from projections.table import database
+from projections.timeline import Timeline
+
+_UNTOLD = (deeds.DuskFell, deeds.DawnBroke, deeds.Waited)
+_OF_BOUTS = (outcomes.Infected, outcomes.Staged, outcomes.Ended)
+_BATCH = 5000
+TABLES = (*party.TABLES, Rolls.name, Bouts.name, Timeline.name, Sessions.name)
+
+
+class Projector:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self.rolls, self.bouts = Rolls(db), Bouts(db)
+        self.timeline, self.sessions = Timeline(db), Sessions(db)
+        self._tables = (self.rolls, self.bouts, self.timeline, self.sessions)
+
+    def create(self) -> None:
+        views = database(self.db)
+        for name, columns in party.TABLES.items():
+            views.table(name).drop(ignore=True)
+            views.table(name).create(columns, pk=next(iter(columns)))
+        for table in self._tables:
+            table.create(views)
+
+    def rewind(self, day: int) -> None:
+        for table in self._tables:
+            table.rewind(day)
+
+    def add(self, step: Step, after: Campaign) -> None:
+        if step.state != "standing":
+            return
+        if not isinstance(step.deed, _UNTOLD):
+            self._add_deed(step, after)
+        for day, event in step.dated():
+            if isinstance(event, outcomes.Read):
+                self.rolls.add(step.day, event)
+            elif isinstance(event, outcomes.Befell):
+                if isinstance(event, _OF_BOUTS):
+                    self.bouts.add(step.day, day, event)
+                people = filter(None, (event.who, event.__dict__.get("from_")))
+                if said := sentence(event, {who: after.characters[who].name for who in people}):
+                    self._tell(step, after, day, event.kind, event.who, *said)
+        if len(self.rolls.rows) + len(self.timeline.rows) > _BATCH:
+            self.flush()
+
+    def finish(self, state: Campaign, rules: Rules, entry: int) -> None:
+        self.flush()
+        about = About(title=state.title, entry=entry)
+        party.write(self.db, about, cards.status(state, rules), list(state.characters))
+
+    def flush(self) -> None:
+        for table in self._tables:
+            table.flush()
+
+    def _add_deed(self, step: Step, after: Campaign) -> None:
+        deed = step.deed
+        if isinstance(deed, deeds.SessionStarted | deeds.SessionEnded):
+            self.sessions.add(step, after.session)
+        named = deed.named()
+        if text := headline(step, after, after.names if named else {}):
+            who = named[0] if len(named) == 1 else None
+            self._tell(step, after, step.day, deed.kind, who, text, "plain")
+
+    def _tell(self, step: Step, after: Campaign, day: int, *what: str | None) -> None:
+        row = (self.timeline.number(step.day), step.id, day, step.session(after), *what)
+        self.timeline.rows.append(row)
