@@ -1,0 +1,76 @@
+"""`audit --dice`: are the faces, and each character's luck, what fair dice would give?"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import NormalDist
+
+from mpmath import gammainc
+
+from journal.dice.notation import amount
+from journal.dice.slots import PASSED
+from journal.shapes import DiceTest, Fairness, Luck, Roll
+
+LEVEL = 0.01
+"""The chance that fair dice raise any alarm at all in one report."""
+
+_LEAST_EXPECTED = 5
+
+
+def fairness(rolls: Iterable[Roll]) -> Fairness:
+    thrown = [roll for roll in rolls if roll["face"] is not None]
+    dice, luck = list(_dice(thrown)), list(_luck(thrown))
+    rows: list[DiceTest | Luck] = [*dice, *luck]
+    made = sum(row["p"] is not None for row in rows)
+    for row in rows:
+        if row["p"] is not None:
+            adjusted = row["adjusted_p"] = min(1.0, row["p"] * made)  # Bonferroni
+            row["verdict"] = "unusual" if adjusted < LEVEL else "ordinary"
+    return Fairness(tests_made=made, dice=dice, luck=luck)
+
+
+def chi_square(counts: Sequence[int]) -> tuple[float, float]:
+    """The statistic against a fair die, and its p-value."""
+    expected = sum(counts) / len(counts)
+    statistic = sum((count - expected) ** 2 for count in counts) / expected
+    return statistic, float(gammainc((len(counts) - 1) / 2, statistic / 2, regularized=True))
+
+
+def _dice(rolls: list[Roll]) -> Iterator[DiceTest]:
+    groups: dict[tuple[str, str | None, str | None], list[int]] = {}
+    for roll in rolls:
+        die = amount(roll["die"])
+        if die.dice == 1:
+            for origin, who in ((None, None), (roll["origin"], None), (None, roll["character"])):
+                if (key := (roll["die"], origin, who)) not in groups:
+                    groups[key] = [0] * die.sides
+                groups[key][(roll["face"] or 1) - 1] += 1
+    for key, counts in sorted(
+        groups.items(), key=lambda g: (len(g[1]), bool(g[0][2]), bool(g[0][1]))
+    ):
+        enough = sum(counts) >= _LEAST_EXPECTED * len(counts)
+        statistic, p = chi_square(counts) if enough else (None, None)
+        yield DiceTest(
+            die=key[0], origin=key[1], character=key[2], rolls=sum(counts), counts=counts,
+            chi_square=statistic, p=p, adjusted_p=None, verdict="too few",
+        )  # fmt: skip
+
+
+def _luck(rolls: list[Roll]) -> Iterator[Luck]:
+    saves: dict[str, list[tuple[float, bool]]] = defaultdict(list)
+    for roll in rolls:
+        if roll["chance"] is not None:
+            saves[roll["character"]].append((roll["chance"], roll["result"] in PASSED))
+    for name, made in saves.items():
+        passed, expected = sum(ok for _, ok in made), sum(chance for chance, _ in made)
+        variance = sum(chance * (1 - chance) for chance, _ in made)
+        gap = max(0.0, abs(passed - expected) - 0.5)
+        p = 2 * NormalDist(0, variance**0.5).cdf(-gap) if variance >= _LEAST_EXPECTED else None
+        yield Luck(
+            character=name,
+            saves=len(made),
+            passed=passed,
+            expected=expected,
+            p=p,
+            adjusted_p=None,
+            verdict="too few",
+        )

@@ -1,0 +1,124 @@
+"""`audit`: all that a suspicious player would ask about."""
+
+from collections.abc import Iterable, Iterator
+
+from journal.aggregates.campaign import Campaign
+from journal.audit import provenance
+from journal.audit.explain import Shows
+from journal.dice.slots import PASSED
+from journal.events import deeds as d
+from journal.events.outcomes import Judged
+from journal.events.record import Corrected
+from journal.history.steps import Step
+from journal.shapes import Modifier, Roll, Suspicion
+from journal.store.finding import deeds_of, describe
+from journal.store.store import Store
+from journal.text import listed
+from journal.wording import deeds, outcomes, rolls
+from journal.wording.deeds import Names
+
+_KINDS = {"fix-roll": "replaced-face", "reroll": "reroll"}
+
+
+def in_play(
+    store: Store, walk: Iterable[tuple[Step, Campaign]], names: Names, as_of: int
+) -> Iterator[Suspicion]:
+    before = None
+    for step, after in walk:
+        if kind := _kind(step):
+            named, text = step.deed.named(), deeds.sentence(step.deed, names)
+            if isinstance(step.deed, Corrected) and step.deed.let_stand:
+                text += "".join(
+                    f"\nIt would have meant: {change}" for change in step.deed.changes[:12]
+                )
+            text += f" ({step.state})" * (step.state != "standing")
+            who = deeds.name(named[0], names) if len(named) == 1 else None
+            yield Suspicion(
+                kind=kind,
+                id=step.id,
+                entry=step.entry,
+                day=step.day,
+                character=who,
+                text=text,
+                flipped=False,
+            )
+        for roll in step.rolls:
+            seen_first = roll.id < step.id or step.decided != step.entry
+            if before and seen_first and isinstance(roll, Judged):
+                yield from _after_the_face(store, before, step, roll, names, as_of)
+        before = after
+
+
+def undone(store: Store, names: Names, as_of: int, shows: Shows) -> Iterator[Suspicion]:
+    for (number,) in store.index.query(
+        "SELECT DISTINCT entry FROM _masks WHERE by <= ?", as_of
+    ).fetchall():
+        entry = store.index.entry(number)
+        if (
+            entry
+            and not store.index.is_live(number, as_of)
+            and all(map(shows, said := deeds_of(store, entry)))
+        ):
+            text = f"Undone: {describe(entry, said, names)}"
+            yield Suspicion(
+                kind="undone",
+                id=None,
+                entry=number,
+                day=entry.day,
+                character=None,
+                text=text,
+                flipped=False,
+            )
+
+
+def spare(unused: Iterable[Roll], used: Iterable[Roll]) -> Iterator[Suspicion]:
+    in_use = {rolls.slot(roll): roll for roll in used}
+    for roll in unused:
+        text = f"{rolls.slot(roll)} showed {roll['face'] or roll['result']} ({roll['origin']})"
+        successor = in_use.get(rolls.slot(roll))
+        text += (
+            f"; {successor['face'] or successor['result']} took its place."
+            if successor
+            else ", and is not in use."
+        )
+        yield Suspicion(
+            kind="replaced-face" if successor else "unused-roll", id=roll["id"], entry=None,
+            day=roll["day"], character=roll["character"], text=text, flipped=False,
+        )  # fmt: skip
+
+
+def _kind(step: Step) -> str | None:
+    deed = step.deed
+    if isinstance(deed, Corrected):
+        return "let-stand" if deed.let_stand else _KINDS.get(deed.how, "correction")
+    if isinstance(deed, d.OptionSet | d.RulesAdopted) and step.entry > 1:
+        return "rule-change"
+    return "overruling" if isinstance(deed, d.OVERRULINGS) else None
+
+
+def _after_the_face(
+    store: Store, before: Campaign, step: Step, roll: Judged, names: Names, as_of: int
+) -> Iterator[Suspicion]:
+    who = provenance.state_at(before, step, roll).characters[roll.who]
+    first = provenance.first_judgement(store, roll, as_of)
+    late = provenance.late(roll, provenance.givers(who, roll, step.id), first)
+    shown = outcomes.as_roll(roll.id, roll, names)
+    changes = [f"{value:+} {source}" for source, value, _ in late]
+    flipped = _decisive(roll, late)
+    if isinstance(first, Judged) and first.result != roll.result:
+        moved = first.target != roll.target and not who.bout(roll.bout or "")
+        changes += [f"a target of {roll.target}, not {first.target}"] * (moved and not late)
+        flipped = True
+    if changes:
+        text = f"{rolls.slot(shown)} got {listed(changes)} after its face was seen: {rolls.reckoning(shown)}, {rolls.verdict(shown)}."
+        yield Suspicion(
+            kind="late-modifier", id=roll.id, entry=step.decided, day=roll.day, flipped=flipped,
+            character=shown["character"], text=text + " That flipped the result." * flipped,
+        )  # fmt: skip
+
+
+def _decisive(roll: Judged, late: list[Modifier]) -> bool:
+    if roll.total is None or roll.natural:
+        return False
+    margin = roll.target - roll.total if roll.under else roll.total - roll.target
+    return (margin - sum(value for _, value, _ in late) >= 0) != (roll.result in PASSED)
