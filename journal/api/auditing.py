@@ -1,0 +1,85 @@
+"""Puts the audits to a point of view, so that the players' audit knows only what they know."""
+
+from itertools import takewhile
+
+from journal import shapes
+from journal.api import listings
+from journal.api.view import Part, View
+from journal.events.base import Deed
+from journal.events.record import Corrected
+from journal.history.steps import fold
+from journal.store import finding
+from journal.store.finding import Found
+from journal.wording.rolls import slot
+
+
+def explain(view: View, name: int | str) -> shapes.Explanation:
+    from journal.audit.explain import explain
+
+    found = (
+        _public(view, name)
+        if view.players
+        else finding.find_roll(view.store, view.present, name, view.as_of)
+    )
+    before = view.present
+    if step := found.step:
+        start, steps = view.since(found.die.day)
+        before = fold(start, takewhile(lambda earlier: earlier.id != step.id, steps))
+    return explain(
+        view.store, found, before, view.names, view.as_of, lambda deed: _shows(view, deed)
+    )
+
+
+def suspicions(view: View) -> list[shapes.Suspicion]:
+    from journal.audit import suspicions
+
+    rolls = listings.roll_list(view, None, True)
+    found = [
+        *suspicions.in_play(view.store, view.walk(Part()), view.names, view.as_of),
+        *suspicions.undone(view.store, view.names, view.as_of, lambda deed: _shows(view, deed)),
+        *suspicions.spare((r for r in rolls if not r["used"]), (r for r in rolls if r["used"])),
+    ]
+    return sorted((s for s in found if s["day"] <= view.through), key=lambda s: s["day"])
+
+
+def fairness(view: View) -> shapes.Fairness:
+    from journal.audit.fairness import fairness
+
+    rolls = listings.roll_list(view, None, True)
+    in_use = {slot(roll) for roll in rolls if roll["used"]}
+    # A typed face that another replaced was a slip, and no die showed it.
+    return fairness(
+        r for r in rolls if r["used"] or r["origin"] != "table" or slot(r) not in in_use
+    )
+
+
+def fate(view: View, name: str) -> shapes.Fate:
+    from journal.audit.fate import fate
+
+    def correction(entry: int) -> Corrected | None:
+        mark = finding.correction_in(view.store, entry)
+        return mark if mark and _shows(view, mark) else None
+
+    return fate(view.walk(Part()), view.state, view.state.find(name), correction)
+
+
+def _shows(view: View, deed: Deed) -> bool:
+    return not view.players or view.screen().shows_deed(deed)
+
+
+def _public(view: View, name: int | str) -> Found:
+    """A hidden roll is refused in just the words of one that never was."""
+    if named := finding.parse_slot(str(name), view.present):
+        found = finding.roll_in(view.since(named[0])[1], view.store, *named)
+    else:
+        id, die, *_ = finding.find_roll(view.store, view.present, name, view.as_of)
+        uses = (
+            Found(id, die, step, r)
+            for step in view.since(die.day)[1]
+            for r in step.rolls
+            if r.id == id
+        )
+        found = next(uses, None)
+    if found is None:
+        raise finding.no_such_roll(name)
+    return found

@@ -1,0 +1,235 @@
+"""All that only reads. Each method imports what it needs, so that `status` starts at once."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Literal, TypedDict, Unpack
+
+from journal import shapes
+from journal.errors import Refused
+from journal.files.text import FilePath, drafted
+from journal.store.file import transaction
+from projections import party
+
+if TYPE_CHECKING:
+    from journal.api.view import View
+
+Moment = int | str | None
+Format = Literal["md", "html", "csv", "jsonl", "script"]
+
+
+class Seen(TypedDict, total=False):
+    """The point of view of a reading method. A session (`"s2"`) will do for a day or an entry.
+
+    Args:
+        day: All up to the end of that day, by today's corrected record.
+        as_of: As the journal stood just after that entry.
+        players: With the secrets left out.
+    """
+
+    day: Moment
+    as_of: Moment
+    players: bool
+
+
+class Reader:
+    """Reads one campaign file. Nothing stays open between calls."""
+
+    def __init__(self, path: FilePath, *, progress: shapes.Progress | None = None) -> None:
+        self.path, self._progress = Path(path), progress
+
+    def about(self) -> shapes.About:
+        """The campaign's title, and the number of its last entry."""
+        with transaction(self.path) as db:
+            return party.about(db)
+
+    def status(self, **seen: Unpack[Seen]) -> shapes.Status:
+        """How each character stands, and what is coming."""
+        if seen.get("day") is None and seen.get("as_of") is None and not seen.get("players"):
+            with transaction(self.path) as db:
+                return party.read(db)
+        from projections import cards
+
+        with self._view(**seen) as view:
+            return cards.status(view.state, view.rules)
+
+    def history(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.BoutRow]:
+        """Every bout, in the order caught."""
+        with self._view(**seen) as view:
+            return list(view.views.bouts.read(view.names, view.find(name), view.through))
+
+    def timeline(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.Happening]:
+        """All that happened, in words, apart from the rolls."""
+        with self._view(**seen) as view:
+            return view.shown(
+                list(view.views.timeline.read(view.names, view.find(name), view.through))
+            )
+
+    def rolls(
+        self, name: str | None = None, *, all: bool = False, **seen: Unpack[Seen]
+    ) -> list[shapes.Roll]:
+        """The rolls in use, and with `all`, those that are not."""
+        from journal.api import listings
+
+        with self._view(**seen) as view:
+            return view.shown(listings.roll_list(view, view.find(name), all))
+
+    def log(
+        self, name: str | None = None, *, deeds: bool = False, days: Moment = None, session: Moment = None,
+        kind: str | None = None, **seen: Unpack[Seen],
+    ) -> list[shapes.Logged]:  # fmt: skip
+        """The events in the order of record, or the `deeds` in the order of play.
+
+        `days` is one day or a range, such as `"3-9"`. `kind` is a command's or an event's name.
+        """
+        from journal.api import listings
+
+        with self._view(**seen) as view:
+            rows = (listings.deed_log if deeds else listings.event_log)(
+                view, view.part(days, session, name)
+            )
+            return view.shown(list(listings.of_kind(rows, kind)))
+
+    def replay(
+        self, name: str | None = None, *, days: Moment = None, session: Moment = None, as_played: bool = False,
+        **seen: Unpack[Seen],
+    ) -> list[shapes.Scene]:  # fmt: skip
+        """Each deed and roll again, with the party after it. `as_played` undoes later corrections."""
+        from journal.api import listings
+
+        with self._view(**seen) as view:
+            return view.shown(
+                list(listings.replay(view, view.part(days, session, name), as_played))
+            )
+
+    def search(self, words: str, **seen: Unpack[Seen]) -> list[shapes.Happening]:
+        """Notes, places, reasons and events that have all the words."""
+        if not words.strip():
+            raise Refused(
+                "There is nothing to look for.", "Give a word, as in `ague search ferry`."
+            )
+        with self._view(**seen) as view:
+            return view.shown(list(view.views.timeline.search(view.names, words, view.through)))
+
+    def sessions(self) -> list[shapes.SessionRow]:
+        """Each session, and the days that it covers."""
+        with self._view() as view:
+            return [
+                shapes.SessionRow(
+                    number=s.number, title=s.title, first_day=s.first_day, last_day=s.last_day
+                )
+                for s in view.views.sessions.read()
+            ]
+
+    def rules(self, **seen: Unpack[Seen]) -> list[shapes.BookShown]:
+        """The rulebooks in force, with their tables, rulings and options."""
+        from journal.wording.rulebooks import shown
+
+        with self._view(**seen) as view:
+            return [shown(book) for book in view.rules.books]
+
+    def explain(self, roll: int | str, **seen: Unpack[Seen]) -> shapes.Explanation:
+        """One roll, by its ID or its slot (`"3:Mara:check"`): `ague audit ID`."""
+        from journal.api import auditing
+
+        with self._view(**seen) as view:
+            return view.shown(auditing.explain(view, roll))
+
+    def audit(self, **seen: Unpack[Seen]) -> list[shapes.Suspicion]:
+        """All that a suspicious player would ask about."""
+        from journal.api import auditing
+
+        with self._view(**seen) as view:
+            return view.shown(auditing.suspicions(view))
+
+    def audit_dice(self, **seen: Unpack[Seen]) -> shapes.Fairness:
+        """Tests of each die and of each character's luck."""
+        from journal.api import auditing
+
+        with self._view(**seen) as view:
+            return auditing.fairness(view)
+
+    def why(self, name: str, **seen: Unpack[Seen]) -> shapes.Fate:
+        """The chain behind a character's present state or death."""
+        from journal.api import auditing
+
+        with self._view(**seen) as view:
+            return view.shown(auditing.fate(view, name))
+
+    def odds(
+        self, name: str | None = None, *, route: str | None = None, days: int | None = None,
+        camp: Sequence[str] = (), **seen: Unpack[Seen],
+    ) -> shapes.Odds:  # fmt: skip
+        """Exact chances over a `route` such as `"high:3,low:4"`, or for `days` where they are."""
+        from journal.audit import odds
+
+        with self._view(**seen) as view:
+            road = odds.read_route(view.state, view.rules, route, days)
+            who = None if name is None else view.state.find(name)
+            return odds.odds(
+                view.state, view.rules, who, road, [camp] if isinstance(camp, str) else camp
+            )
+
+    def seal(self) -> str:
+        """One line that proves the record so far, to whoever keeps it."""
+        with self._view() as view:
+            return view.seal
+
+    def verify(self, seal: str | None = None) -> shapes.Verdict:
+        """Checks the chain, every roll, the projections, and any seal that is given."""
+        from journal.audit.verify import verify
+        from journal.store.chain import Seal
+        from projections.projector import TABLES, Projector
+
+        with transaction(self.path) as db:
+            return verify(
+                db, Projector, TABLES, None if seal is None else Seal.parse(seal), self._progress
+            )
+
+    def export(
+        self, format: Format = "md", output: FilePath | IO[bytes] | None = None, *, folder: FilePath | None = None,
+        force: bool = False, name: str | None = None, days: Moment = None, session: Moment = None,
+        **seen: Unpack[Seen],
+    ) -> shapes.Exported:  # fmt: skip
+        """Writes to `output`, or Markdown as linked notes to `folder`, or else returns `content`."""
+        from journal.api import exporting
+
+        with self._view(**seen) as view:
+            return exporting.export(view, format, (days, session, name), output, folder, force)
+
+    def chart(self, days: Moment = None, *, link: str | None = None, **seen: Unpack[Seen]) -> str:
+        """The fever chart as HTML, styled by `stylesheet()`. Each day links to `link` and its number."""
+        from projections.chronicle import chart, pages
+
+        with self._view(**seen) as view:
+            return pages.chart(
+                chart.strips(chart.Tracks.of(view.walk(view.part(days, None, None)))), link
+            )
+
+    @staticmethod
+    def stylesheet() -> str:
+        """The colours, type and chart of the chronicle."""
+        from projections.chronicle import pages
+
+        return pages.stylesheet()
+
+    def backup(self, file: FilePath, *, force: bool = False) -> None:
+        """Writes a whole copy. It is safe while another command writes."""
+        import sqlite3
+
+        with (
+            drafted(file, force) as draft,
+            transaction(self.path) as db,
+            closing(sqlite3.connect(draft)) as copy,
+        ):
+            db.execute("SELECT count(*) FROM sqlite_master").fetchall()
+            db.backup(copy)
+
+    @contextmanager
+    def _view(
+        self, day: Moment = None, as_of: Moment = None, players: bool = False
+    ) -> Iterator["View"]:
+        from journal.api.view import View
+
+        with transaction(self.path) as db, closing(View(db, day, as_of, players)) as view:
+            yield view

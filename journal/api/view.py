@@ -1,0 +1,187 @@
+"""One point of view on a campaign: up to a day, as of an entry, the GM's or the players'."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple, TypeVar
+
+from journal.aggregates.campaign import Campaign
+from journal.errors import Refused
+from journal.events.deeds import Began
+from journal.history.secrets import Screen, unnumbered
+from journal.history.steps import Step, fold, walk
+from journal.rules.in_force import Rules
+from journal.store.chain import Seal
+from journal.store.file import scratch
+from journal.store.index import NOW
+from journal.store.store import Store
+from journal.text import brief
+from projections.projector import Projector
+from projections.sessions import Session
+
+T = TypeVar("T")
+Moment = int | str | None
+
+
+class Part(NamedTuple):
+    """Some of a campaign: days, a session and a character, each of which may be left open."""
+
+    first: int = 0
+    last: int = NOW
+    session: int | None = None
+    who: str | None = None
+
+
+class View:
+    def __init__(self, db: sqlite3.Connection, day: Moment, as_of: Moment, players: bool) -> None:
+        self.store, self.players = Store(db), players
+        self._scratch: sqlite3.Connection | None = None
+        self._screens: dict[int, Screen] = {}
+        self.as_of, self.through = NOW, NOW
+        self.hidden_since: set[tuple[str, str]] = set()
+        if as_of is not None:
+            self.as_of = self._entry(as_of)
+        if day is not None:
+            self.through = self.day(day)
+
+    def close(self) -> None:
+        if self._scratch:
+            self._scratch.close()
+
+    def screen(self, day: int = 0) -> Screen:
+        if day not in self._screens:
+            start = (self.present, iter(())) if day == NOW else self.store.since(day, self.as_of)
+            self._screens[day] = Screen(*start, self.hidden_since)
+        return self._screens[day]
+
+    def since(self, day: int) -> tuple[Campaign, Iterator[Step]]:
+        """The state before that day's dawn and the steps from there, as this view may see them."""
+        if self.players:
+            return self.screen(day).start, iter(self.screen(day).steps)
+        return self.store.since(day, self.as_of)
+
+    def walk(self, part: Part) -> Iterator[tuple[Step, Campaign]]:
+        """The part's steps, with the state after each. Choosing the character is left to the teller."""
+        state, steps = self.since(part.first)
+        last = min(part.last, self.through)
+        for step, after in walk(state, takewhile(lambda step: step.day <= last, steps)):
+            if part.session in (None, step.session(after)):
+                yield step, after
+
+    @cached_property
+    def present(self) -> Campaign:
+        """Secrets and all, so never shown as it is."""
+        return self.store.present(self.as_of)
+
+    @cached_property
+    def state(self) -> Campaign:
+        if self.through < self.present.day:
+            return fold(*self.since(self.through), self.through)
+        return self.screen(NOW).start if self.players else self.present
+
+    @property
+    def rules(self) -> Rules:
+        return self.store.shelf.rules(self.state)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return self.present.names
+
+    @cached_property
+    def views(self) -> Projector:
+        """The campaign's own projections, or others made for this view in just the same way."""
+        if self.as_of == NOW and not self.players:
+            return Projector(self.store.db)
+        self._scratch = scratch()
+        views = Projector(self._scratch)
+        views.create()
+        for step, after in walk(*self.since(0)):
+            views.add(step, after)
+        views.flush()
+        return views
+
+    @property
+    def seal(self) -> str:
+        entry = self.store.index.entry(self.as_of) if self.as_of != NOW else None
+        return str(Seal.of(self.present.day, self.store.hash(entry and entry.last)))
+
+    def shown(self, result: T) -> T:
+        return unnumbered(result) if self.players else result
+
+    def find(self, name: str | None) -> str | None:
+        return None if name is None else self.present.find(name)
+
+    def day(self, given: int | str, start: bool = False) -> int:
+        """A day of the campaign. A session stands for its last day, or with `start`, its first."""
+        today, day = self.present.day, number_in(given)
+        if day is None:
+            session = self.session(given)
+            return session.first_day if start else session.last_day or today
+        began = next(self.store.steps()).deed
+        first = began.day if isinstance(began, Began) else 1
+        if not first <= day <= today:
+            raise Refused(
+                f"There is no day {day} in this campaign.", f"Choose from {first} to {today}."
+            )
+        return day
+
+    def session(self, name: int | str) -> Session:
+        # Sessions are never secret, so the players' view needs no projection of its own.
+        return find_session(Projector(self.store.db) if self.as_of == NOW else self.views, name)
+
+    def part(self, days: Moment, session: Moment, who: str | None) -> Part:
+        """`days` is `3`, `3-9`, `s2` or `s1-s3`."""
+        if (
+            session is None
+            and days is not None
+            and re.fullmatch(_SESSION, str(days), re.IGNORECASE)
+            and number_in(days) is None
+        ):
+            days, session = None, days
+        part = Part(who=self.find(who))
+        if session is not None:
+            found = self.session(session)
+            part = part._replace(
+                first=found.first_day, last=found.last_day or NOW, session=found.number
+            )
+        if days is not None:
+            ends = re.split(r" *(?:-|\.\.|–) *", str(days), maxsplit=1)
+            first = self.day(ends[0], start=True) if ends[0] else 0
+            last = self.day(ends[-1]) if ends[-1] else NOW
+            if first > last:
+                raise Refused(f"The days {brief(days)} run backwards.", "Write them as in 3-9.")
+            part = part._replace(first=max(first, part.first), last=min(last, part.last))
+        return part
+
+    def _entry(self, given: int | str) -> int:
+        entry, last = number_in(given), self.store.entry
+        if entry is None:
+            return self.session(given).end_entry or last
+        if not 1 <= entry <= last:
+            hint = "Choose an earlier one." if self.players else f"Choose from 1 to {last}."
+            raise Refused(f"There is no entry {entry}.", hint)
+        return entry
+
+
+_SESSION = r"(?:s|session)?[ :]?([0-9]{1,9})"
+
+
+def number_in(given: object) -> int | None:
+    return int(str(given)) if re.fullmatch(r"-?[0-9]{1,15}", str(given).strip()) else None
+
+
+def find_session(views: Projector, name: int | str) -> Session:
+    """By number (`2`, `s2`, `session 2`), by title, or `last`."""
+    sessions, text = views.sessions.read(), str(name).strip().casefold()
+    numbered = re.fullmatch(_SESSION, text)
+    for session in reversed(sessions):
+        if text in ("last", (session.title or "last").casefold()) or (
+            numbered and int(numbered[1]) == session.number
+        ):
+            return session
+    known = (
+        f"or a session from s1 to s{len(sessions)}" if sessions else "since no session has begun"
+    )
+    raise Refused(f"{brief(name)} is no day, entry or session here.", f"Give a number, {known}.")

@@ -1,0 +1,1 @@
+"""The `ague` command, one module a command group."""

@@ -1,0 +1,126 @@
+"""Commands that settle a dispute, or look ahead."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, TypeVar
+
+from typer import Argument, Option
+
+from journal.api import Reader, Refused
+from journal.cli import figures
+from journal.cli.registry import (
+    AsOf,
+    Day,
+    File,
+    Json,
+    Players,
+    Registry,
+    campaign_path,
+    complete_name,
+)
+from journal.cli.terminal import progress_bar, raw, say, show
+from journal.shapes import Verdict
+from journal.wording import audits
+from journal.wording.audits import Document
+
+T = TypeVar("T")
+Format = Annotated[Literal["text", "md"], Option("--format", help="md is for pasting into a chat.")]
+
+
+def register(registry: Registry) -> None:
+    for function, example in (
+        (audit, "audit 3:Mara:check --format md"),
+        (why, "why Odo"),
+        (odds, "odds --route high:3,low:4 --camp netting"),
+        (verify, "verify"),
+        (seal, "seal"),
+    ):
+        registry.add(function.__name__, "Disputes and odds", function, example)
+
+
+def audit(
+    roll: Annotated[str | None, Argument(metavar="ID", help="A roll's ID, or its slot.")] = None,
+    dice: Annotated[bool, Option("--dice", help="Test the dice, and each character's luck.")] = False,
+    format: Format = "text",
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Explain one roll, or list all that a suspicious player would ask about."""
+    reader = Reader(campaign_path(campaign))
+    if dice:
+        show(reader.audit_dice(day=day, as_of=as_of, players=players), figures.fairness)
+    elif roll is None:
+        _publish(reader.audit(day=day, as_of=as_of, players=players), audits.of_suspicions, format)
+    else:
+        _publish(reader.explain(roll, as_of=as_of, players=players), audits.of_roll, format)
+
+
+def why(
+    name: Annotated[str, Argument(metavar="NAME", autocompletion=complete_name)],
+    format: Format = "text",
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Follow the chain behind a character's present state or death."""
+    _publish(
+        Reader(campaign_path(campaign)).why(name, day=day, as_of=as_of, players=players),
+        audits.of_fate,
+        format,
+    )
+
+
+def odds(
+    name: Annotated[str | None, Argument(metavar="NAME", autocompletion=complete_name)] = None,
+    route: Annotated[str | None, Option(metavar="MIASMA:DAYS,...", help="The legs of the road.")] = None,
+    days: Annotated[int | None, Option(metavar="N", help="Stay where they are. By default, 7.")] = None,
+    camp: Annotated[list[str] | None, Option(metavar="MEASURE", help="Taken each day. Repeatable.")] = None,
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Work out the exact chances of illness and death on a road. It writes nothing."""
+    reader = Reader(campaign_path(campaign))
+    show(
+        reader.odds(
+            name, route=route, days=days, camp=camp or (), day=day, as_of=as_of, players=players
+        ),
+        figures.odds,
+    )
+
+
+def verify(
+    seal: Annotated[str | None, Option(metavar="SEAL", help="A seal that a player kept.")] = None,
+    campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Check the chain, judge every roll again, and compare the projections."""
+
+    def as_text(verdict: Verdict) -> None:
+        for notice in verdict["notices"]:
+            say(notice)
+        if verdict["ok"]:
+            say(
+                f"All {verdict['events']:,} events are sound{', and the seal holds' * bool(seal)}.",
+                "good",
+            )
+
+    with progress_bar() as progress:
+        verdict = Reader(campaign_path(campaign), progress=progress).verify(seal)
+    show(verdict, as_text)
+    if not verdict["ok"]:
+        raise Refused(verdict["problem"] or "", verdict["hint"] or "")
+
+
+def seal(players: Players = False, campaign: File = None, as_json: Json = False) -> None:
+    """Print one line for the players to keep. It proves the record so far."""
+    show({"seal": Reader(campaign_path(campaign)).seal()}, lambda value: raw(value["seal"]))
+
+
+def _publish(value: T, write: Callable[[T], Document], format: str) -> None:
+    def as_text(value: T) -> None:
+        document = write(value)
+        if format == "md":
+            return raw(audits.as_markdown(document))
+        say(document.title, "bold")
+        say(document.lead)
+        for heading, lines in document.sections.items():
+            say(f"\n{heading}", "bold")
+            for line in lines:
+                say(line, lead="  - ")
+        return None
+
+    show(value, as_text)

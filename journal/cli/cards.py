@@ -1,0 +1,88 @@
+"""The party and its history on a terminal."""
+
+from journal.cli.terminal import column, pad, paint, raw, say, width
+from journal.shapes import BoutRow, Card, Happening, Status
+from journal.text import capital, listed, spaced, visible
+from journal.wording import party
+
+_TONES = {"well": "good", "ill": "bad", "dying": "grave", "dead": "faint", "gone": "faint"}
+_SHADES = "·░▒▓█"
+_UNTOLD = ("add", "set", "rest", "camp", "counted", "aided")
+
+
+def status(now: Status, title: str) -> None:
+    facts = [party.hour(now), party.whereabouts(now["miasma"], now["place"])]
+    facts += [f"session {now['session']}"] * bool(now["session"])
+    facts += [f"camp: {listed(map(spaced, now['camp']))}"] * bool(now["camp"])
+    say(title, "bold")
+    say(" · ".join(facts))
+    if not now["characters"]:
+        say("\nNobody is in the party yet. Try `ague add Mara hp=8 pp=4 aspect=1`.")
+    size = column([visible(card["name"]) for card in now["characters"]], 24)
+    for card in now["characters"]:
+        say()
+        lead = f"{pad(card['name'], size, 'bold')}  {pad(card['condition'], 5, _TONES[card['condition']])}  "
+        say("  ".join(party.pools(card)), lead=lead, hang=2)
+        for text, style in _details(card):
+            say(text, style, "  ", 4)
+
+
+def _details(card: Card) -> list[tuple[str, str]]:
+    lines = [(f"Dies at dawn on day {card['dies_on']}.", "grave")] * bool(card["dies_on"])
+    lines += [(capital(line), "") for line in party.details(card)]
+    if save := party.next_save(card):
+        hopeless = card["next_save"] and card["next_save"]["needs"] is None
+        lines.append((f"Next: {save}", "grave" if hopeless else "faint"))
+    return lines + [(card["lacks"] or "", "bad")] * bool(card["lacks"])
+
+
+def history(bouts: list[BoutRow], story: list[Happening], now: Status, only: str | None) -> None:
+    """A bar for each bout on one scale of days, and for one character, their story."""
+    first = min((bout["began"] for bout in bouts), default=now["day"])
+    for card in now["characters"]:
+        if only not in (None, card["name"]):
+            continue
+        raw(
+            f"{pad(card['name'], 0, 'bold')}  {paint(card['condition'], _TONES[card['condition']])}"
+        )
+        own = [bout for bout in bouts if bout["character"] == card["name"]]
+        for bout in own:
+            say(capital(party.bout_summary(bout, now["day"])), lead="  ", hang=4)
+            raw(f"    {_bar(bout, first, now['day'])}")
+        say("  Never ill.\n" if not own else "")
+    if bouts:
+        key = "· incubating, ░▒▓█ stages 1 to 4, † death."
+        say(f"Bars run from day {first} to {now['day']}: {key}" + "\n" * bool(story), "faint")
+    day = None
+    for line in story:
+        if line["kind"] not in _UNTOLD:
+            say(
+                line["text"],
+                line["tone"],
+                f"{'' if line['day'] == day else 'Day ' + str(line['day']):<10}",
+            )
+            day = line["day"]
+
+
+def _bar(bout: BoutRow, first: int, today: int) -> str:
+    days, room = today - first + 1, width() - 8
+    scale = min(2.0, room / days)
+    end = today + 1 if bout["ended"] is None else bout["ended"]
+    start, stop = int((bout["began"] - first) * scale), int((end - first) * scale)
+    stages = [
+        next(
+            (
+                stage
+                for day, stage in reversed(bout["stages"])
+                if day <= max(bout["began"], first + at / scale)
+            ),
+            0,
+        )
+        for at in range(start, max(stop, start + 1))
+    ]
+    bar = "".join(_SHADES[min(stage, 4)] for stage in stages) + "†" * (bout["ended_by"] == "death")
+    return (
+        paint("─" * start, "faint")
+        + paint(bar, "bad")
+        + paint("─" * (int(days * scale) - start - len(bar)), "faint")
+    )

@@ -1,0 +1,78 @@
+"""Odds and dice statistics on a terminal."""
+
+from journal.cli.terminal import raw, say, width
+from journal.shapes import DiceTest, Fairness, Luck, Odds
+from journal.text import counted, percent
+from journal.wording import odds as wording
+
+_LEVELS = " ▁▂▃▄▅▆▇█"
+
+
+def odds(ahead: Odds) -> None:
+    say(f"The next {counted(ahead['days'], 'day')}, with no care given", "bold")
+    for who in ahead["characters"]:
+        say(f"\n{who['name']}", "bold")
+        for line in wording.summary(who):
+            say(line, lead="  ", hang=4)
+        days = who["by_day"][:: -(-len(who["by_day"]) // (width() - 20))]
+        for label, chances in (
+            ("ill", [d["ill"] + d["dying"] for d in days]),
+            ("dead", [d["dead"] for d in days]),
+        ):
+            if max(chances) >= 0.005:
+                raw(f"  {label:<5}|{_spark(chances, 1)}| up to {percent(max(chances))}")
+        for line in wording.worth(who):
+            say(line, "faint", "  ", 4)
+
+
+def fairness(found: Fairness) -> None:
+    if not found["dice"]:
+        say("No face has been recorded, so there are too few rolls to tell.")
+        return
+    for test in found["dice"]:
+        if part := test["origin"] or test["character"]:
+            shape = (
+                f" |{_spark(test['counts'], max(test['counts']))}|"
+                if len(test["counts"]) <= 20
+                else ""
+            )
+            say(
+                f"{part}{' dice' * bool(test['origin'])}{shape}: {counted(test['rolls'], 'roll')}, {_verdict(test)}",
+                lead="  ",
+                hang=6,
+            )
+        else:
+            _histogram(test)
+    say("\nLuck", "bold")
+    for luck in found["luck"]:
+        text = f"passed {luck['passed']} of {luck['saves']} saves, {luck['expected']:.1f} expected"
+        say(f"{luck['character']} {text}: {_verdict(luck)}", lead="  ", hang=6)
+    say(f"\nEach verdict allows for the {counted(found['tests_made'], 'test')} made.", "faint")
+    if any(row["verdict"] == "unusual" for row in [*found["dice"], *found["luck"]]):
+        say(
+            "An unusual result says nothing of its cause. A worn die, a slip in copying, or notes "
+            "that left out the dull rolls will all give one.", "faint",
+        )  # fmt: skip
+
+
+def _histogram(test: DiceTest) -> None:
+    counts, size = test["counts"], -(-len(test["counts"]) // 20)
+    say(f"\n{test['die']}: {counted(test['rolls'], 'roll')}, {_verdict(test)}", "bold")
+    bins = {at + 1: sum(counts[at : at + size]) for at in range(0, len(counts), size)}
+    for face, count in bins.items():
+        raw(
+            f"  {face:>4}{'+' if size > 1 else ' '}{'█' * round(40 * count / max(bins.values()))} {count}"
+        )
+
+
+def _verdict(test: DiceTest | Luck) -> str:
+    if test["p"] is None:
+        return "too few to tell"
+    statistic = (
+        f"chi-square {value:.2f}, " if isinstance(value := test.get("chi_square"), float) else ""
+    )
+    return f"{test['verdict']} ({statistic}p {test['p']:.3g})"
+
+
+def _spark(values: "list[float] | list[int]", top: float) -> str:
+    return "".join(_LEVELS[max(value > top / 200, round(8 * value / top))] for value in values)

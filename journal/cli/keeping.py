@@ -1,0 +1,100 @@
+"""Commands that publish, copy and repair a campaign."""
+
+import sys
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import Annotated
+
+from typer import Argument, Option
+
+from journal import api
+from journal.api.reading import Format
+from journal.cli.registry import (
+    AsOf,
+    Day,
+    Days,
+    File,
+    Force,
+    Json,
+    Players,
+    Registry,
+    Session,
+    campaign_path,
+)
+from journal.cli.terminal import progress_bar, say, show
+from journal.shapes import Exported
+from journal.text import counted
+
+_BY_SUFFIX: dict[str, Format] = {".html": "html", ".htm": "html", ".csv": "csv", ".jsonl": "jsonl"}
+
+
+def register(registry: Registry) -> None:
+    for function, example in (
+        (export, "export --format html --players -o chronicle.html"),
+        (backup, "backup before-the-finale.ague"),
+        (restore, "restore swamp.jsonl swamp.ague"),
+        (rebuild, "rebuild"),
+    ):
+        registry.add(function.__name__, "Files", function, example)
+
+
+def export(
+    format: Annotated[Format | None, Option(help="By default, by the file's ending, or md.")] = None,
+    output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")] = None,
+    folder: Annotated[str | None, Option(metavar="DIR", help="Write Markdown as linked notes.")] = None,
+    who: Annotated[str | None, Option(metavar="NAME", help="One character.")] = None,
+    days: Days = None, session: Session = None, force: Force = False,
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Publish the chronicle, the rolls, the whole record, or a script of it."""
+    reader, output = api.Reader(campaign_path(campaign)), None if output == "-" else output
+    chosen = format or _BY_SUFFIX.get(Path(output or "").suffix.lower(), "md")
+    # Standard output is filled afterwards, so that a slow reader never holds the campaign locked.
+    with TemporaryFile() as spool:
+        try:
+            done = reader.export(
+                chosen, output or (None if folder or as_json else spool), folder=folder, force=force,
+                name=who, days=days, session=session, day=day, as_of=as_of, players=players,
+            )  # fmt: skip
+        finally:
+            spool.seek(0)
+            sys.stdout.flush()
+            copyfileobj(spool, sys.stdout.buffer)
+    show(done, _exported)
+
+
+def backup(
+    file: Annotated[str, Argument(metavar="FILE")],
+    force: Force = False,
+    campaign: File = None,
+    as_json: Json = False,
+) -> None:
+    """Write a whole copy. It is safe while another command writes."""
+    api.Reader(campaign_path(campaign)).backup(file, force=force)
+    show({"file": file}, lambda _: say(f"Copied the campaign to {file}."))
+
+
+def restore(
+    export: Annotated[str, Argument(metavar="EXPORT.jsonl")],
+    file: Annotated[str, Argument(metavar="FILE")],
+    as_json: Json = False,
+) -> None:
+    """Make a campaign from a jsonl export, exactly as it was."""
+    with progress_bar() as progress:
+        about = api.Campaign.restore(export, file, progress=progress).about()
+    show({"file": file, **about}, lambda _: say(f"Restored {about['title']} to {file}."))
+
+
+def rebuild(campaign: File = None, as_json: Json = False) -> None:
+    """Remake every projection and snapshot from the events."""
+    with progress_bar() as progress:
+        events = api.Campaign(campaign_path(campaign), progress=progress).rebuild()
+    show({"events": events}, lambda _: say(f"Rebuilt from {events:,} events."))
+
+
+def _exported(done: Exported) -> None:
+    if files := done["files"]:
+        say(f"Wrote {files[0] if len(files) == 1 else counted(len(files), 'note')}.")
+    if done["secrets"]:
+        say("This is the GM's copy: it may hold secrets.", "bad", to=sys.stderr)

@@ -1,0 +1,58 @@
+"""Questions for a GM at a terminal. They go to standard error, so output can still be piped."""
+
+import sys
+
+from journal.cli import reports, terminal
+from journal.errors import Refused
+from journal.shapes import Due, Preview, Scene
+from journal.text import visible
+from journal.wording import rolls
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._keeps_going = False
+        self.previewed: Preview | None = None
+
+    def tell(self, scenes: list[Scene]) -> None:
+        reports.scenes(
+            [scene for scene in scenes if scene["lines"] or scene["deed"] not in ("dusk", "dawn")]
+        )
+
+    def face(self, due: Due, problem: str | None) -> str:
+        if problem:
+            terminal.say(problem, "bad", to=sys.stderr)
+        stakes = ", ".join(filter(None, (rolls.asked(due), rolls.prospect(due))))
+        question = f"Day {due['day']}, {due['character']}, {due['roll']} ({stakes}):"
+        return ask(question, "The faces typed so far are kept: repeat the command to go on.")
+
+    def confirm(self, preview: Preview) -> bool:
+        reports.preview(preview)
+        self.previewed = preview
+        question = (
+            "Record it, and leave the game as played?"
+            if preview["let_stand"]
+            else "Make this correction?"
+        )
+        return ask(f"{question} [y/N]").lower() in ("y", "yes")
+
+    def carry_on(self) -> bool:
+        if not self._keeps_going:
+            answer = ask("Someone is worse. Go on? [Y]es, [n]o, [a]ll the way:").lower()[:1]
+            self._keeps_going = answer == "a"
+            return answer != "n"
+        return True
+
+
+def prompter() -> Terminal | None:
+    return Terminal() if terminal.interactive() else None
+
+
+def ask(question: str, hint: str = "Repeat the command when you are ready.") -> str:
+    sys.stdout.flush()
+    try:
+        print(visible(question), end=" ", file=sys.stderr, flush=True)
+        return input().strip()
+    except (EOFError, KeyboardInterrupt):
+        print(file=sys.stderr)
+        raise Refused("Stopped: the game is as it was before this command.", hint) from None

@@ -1,0 +1,176 @@
+"""Commands that read the campaign."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from journal.api import Reader
+from journal.cli import cards
+from journal.cli.registry import (
+    AsOf,
+    Day,
+    Days,
+    File,
+    Json,
+    Players,
+    Registry,
+    Session,
+    campaign_path,
+    complete_name,
+)
+from journal.cli.terminal import column, pad, say, show
+from journal.shapes import Happening, Logged, Roll
+from journal.text import folded, visible
+from journal.wording import rolls as wording
+
+Who = Annotated[
+    str | None, Argument(metavar="NAME", help="One character.", autocompletion=complete_name)
+]
+
+
+def register(registry: Registry) -> None:
+    for function, example in (
+        (status, "status --day 8"),
+        (history, "history Mara"),
+        (rolls, "rolls Mara --all"),
+        (log, "log --deeds --days 3-5 --kind damage"),
+        (replay, "replay --session 2 --step"),
+        (search, "search ferryman"),
+    ):
+        registry.add(function.__name__, "Reading", function, example)
+
+
+def status(
+    day: Day = None,
+    as_of: AsOf = None,
+    players: Players = False,
+    campaign: File = None,
+    as_json: Json = False,
+) -> None:
+    """Show how each character stands, and their next save."""
+    reader = Reader(campaign_path(campaign))
+    show(
+        reader.status(day=day, as_of=as_of, players=players),
+        lambda now: cards.status(now, reader.about()["title"]),
+    )
+
+
+def history(
+    name: Who = None,
+    day: Day = None,
+    as_of: AsOf = None,
+    players: Players = False,
+    campaign: File = None,
+    as_json: Json = False,
+) -> None:
+    """Show every bout, and for one character, their story."""
+    reader = Reader(campaign_path(campaign))
+
+    def as_text(bouts: list) -> None:  # type: ignore[type-arg]
+        now = reader.status(as_of=as_of, players=players)
+        then = reader.status(day=day, as_of=as_of, players=players)
+        for card, today in zip(then["characters"], now["characters"], strict=False):
+            card["name"] = today["name"]
+        story = reader.timeline(name, day=day, as_of=as_of, players=players) if name else []
+        only = next(
+            (c["name"] for c in now["characters"] if name and folded(c["name"]) == folded(name)),
+            None,
+        )
+        cards.history(bouts, story, then, only)
+
+    show(reader.history(name, day=day, as_of=as_of, players=players), as_text)
+
+
+def rolls(
+    name: Who = None,
+    all: Annotated[bool, Option("--all", help="Add the rolls that are not in use.")] = False,
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """List the rolls."""
+    show(
+        Reader(campaign_path(campaign)).rolls(name, all=all, day=day, as_of=as_of, players=players),
+        _rolls,
+    )
+
+
+def log(
+    name: Who = None,
+    deeds: Annotated[bool, Option("--deeds", help="Only the deeds, in the order of play.")] = False,
+    who: Annotated[str | None, Option("--who", metavar="NAME", help="The same as NAME.")] = None,
+    days: Days = None,
+    session: Session = None,
+    kind: Annotated[str | None, Option("--kind", metavar="KIND", help="One command, or kind of event.")] = None,
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """List the events, or the deeds with the IDs that amend and retract take."""
+    reader = Reader(campaign_path(campaign))
+    show(
+        reader.log(
+            name or who,
+            deeds=deeds,
+            days=days,
+            session=session,
+            kind=kind,
+            day=day,
+            as_of=as_of,
+            players=players,
+        ),
+        _log,
+    )
+
+
+def replay(
+    name: Who = None,
+    days: Days = None,
+    session: Session = None,
+    as_played: Annotated[bool, Option("--as-played", help="As first played, before any correction.")] = False,
+    step: Annotated[bool, Option("--step", help="A step at a time, forwards and back.")] = False,
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Tell a session, some days or one character's part again, roll by roll."""
+    from journal.cli import replaying
+
+    reader = Reader(campaign_path(campaign))
+    told = reader.replay(
+        name, days=days, session=session, as_played=as_played, day=day, as_of=as_of, players=players
+    )
+    show(told, replaying.stepwise if step else replaying.at_once)
+
+
+def search(
+    words: Annotated[list[str], Argument(metavar="WORDS", help="All of these must be there.")],
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Search notes, places, reasons and events."""
+    show(
+        Reader(campaign_path(campaign)).search(
+            " ".join(words), day=day, as_of=as_of, players=players
+        ),
+        _found,
+    )
+
+
+def _rolls(rows: list[Roll]) -> None:
+    size = column([visible(roll["character"]) for roll in rows], 12)
+    say(
+        f"{'ID':>6} {'Day':>4}  {'Who':<{size}}  Roll" if rows else "No die has been rolled.",
+        "faint",
+    )
+    for roll in rows:
+        lead = f"{roll['id'] or '':>6} {roll['day']:>4}  {pad(roll['character'], size)}  "
+        say(wording.told(roll), wording.tone(roll) if roll["used"] else "faint", lead)
+
+
+def _log(rows: list[Logged]) -> None:
+    say(f"{'ID':>6} {'Entry':>5} {'Day':>4}" if rows else "Nothing matches.", "faint")
+    for row in rows:
+        state = "" if row["state"] == "standing" else f" [{row['state']}] {row.get('reason', '')}"
+        lead = f"{row['id'] or '':>6} {row['entry'] or '':>5} {row['day']:>4}  "
+        say((row.get("command") or row["text"]) + state, "faint" if state else "", lead)
+
+
+def _found(rows: list[Happening]) -> None:
+    if not rows:
+        say("Nothing matches.")
+    for row in rows:
+        say(row["text"], row["tone"], f"Day {row['day']:<6}")

@@ -1,0 +1,106 @@
+"""`rules` commands that write nothing to a campaign."""
+
+import json
+from typing import Annotated
+
+from typer import Argument
+
+from journal.api import Reader, rulebooks
+from journal.cli.registry import AsOf, Day, File, Force, Json, Players, Registry, campaign_path
+from journal.cli.terminal import raw, say, show
+from journal.shapes import BookShown
+from journal.text import listed
+
+
+def register(registry: Registry) -> None:
+    for name, function, example in (
+        ("list", list_, "list"),
+        ("show", show_, "show fever"),
+        ("copy", copy, "copy fever my-fever.toml"),
+        ("check", check, "check jungle.toml"),
+        ("schema", schema, "schema > rulebook.schema.json"),
+    ):
+        registry.add(f"rules {name}", "Rules", function, f"rules {example}")
+
+
+def list_(campaign: File = None, as_json: Json = False) -> None:
+    """List the rulebooks that come with Ague."""
+
+    def as_text(books: list[BookShown]) -> None:
+        for book in books:
+            say(f"{book['title']} ({listed(book['diseases'])})", lead=f"{book['name']:<14}")
+
+    show(rulebooks.shipped(), as_text)
+
+
+def show_(
+    rulebook: Annotated[str | None, Argument(metavar="NAME|PATH", help="By default, those in force.")] = None,
+    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Show a rulebook's tables, rulings and options."""
+    from journal.errors import Refused
+
+    try:
+        books = Reader(campaign_path(campaign)).rules(day=day, as_of=as_of, players=players)
+    except Refused:
+        if rulebook is None:
+            raise
+        books = []
+    if rulebook is not None:
+        books = [book for book in books if book["name"] == rulebook] or [rulebooks.check(rulebook)]
+    show(books, _books)
+
+
+def copy(
+    name: Annotated[str, Argument(metavar="NAME")],
+    file: Annotated[str | None, Argument(metavar="FILE", help="By default, NAME.toml.")] = None,
+    force: Force = False, campaign: File = None, as_json: Json = False,
+) -> None:  # fmt: skip
+    """Write out a shipped rulebook, to start your own from."""
+    file = file or f"{name}.toml"
+    rulebooks.copy(name, file, force=force)
+    show({"file": file}, lambda _: say(f"Wrote {file}. Edit it, then `ague rules check {file}`."))
+
+
+def check(
+    file: Annotated[str, Argument(metavar="FILE")], campaign: File = None, as_json: Json = False
+) -> None:
+    """Report every fault in a rulebook."""
+    book = rulebooks.check(file)
+    show(
+        {"ok": True, **book},
+        lambda _: say(f"{file} is sound: {listed(book['diseases']) or 'no disease'}.", "good"),
+    )
+
+
+def schema(as_json: Json = False) -> None:
+    """Print the JSON Schema of a rulebook, for editors."""
+    show(rulebooks.schema(), lambda value: raw(json.dumps(value, indent=2)))
+
+
+def _books(books: list[BookShown]) -> None:
+    for book in books:
+        say(f"{book['name']}: {book['title']}" if book["title"] else book["name"], "bold")
+        say(book["credit"], "faint")
+        places = [
+            f"{name}, target {p['target'] or 'none'}: {', '.join(p['terrain'])}"
+            for name, p in book["places"].items()
+        ]
+        cap = f"; +{book['camp_cap']} at most" if book["camp_cap"] else ""
+        camp = [
+            ", ".join(f"{name} {bonus:+}" for name, bonus in book["camp"].items()) + cap
+        ] * bool(book["camp"])
+        options = [f"{o['name']} = {str(o['value']).lower()}. {o['help']}" for o in book["options"]]
+        sections = [
+            ("Miasma", places),
+            ("Camp", camp),
+            *book["diseases"].items(),
+            ("Rulings", book["rulings"]),
+            ("Options", options),
+        ]
+        for heading, lines in sections:
+            if lines:
+                say(f"\n{heading}", "bold")
+            for line in lines:
+                say(line, lead="  ", hang=6)
+        say()

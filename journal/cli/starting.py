@@ -1,0 +1,129 @@
+"""Commands that start something: a campaign, the demo, the page."""
+
+import gc
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from journal.api import Campaign, Refused
+from journal.api.grammar import pairs
+from journal.cli import cards, prompts
+from journal.cli.registry import File, Json, Registry, find_campaign
+from journal.cli.terminal import interactive, raw, say, show
+from journal.files.scripts import quoted
+
+_TO_TRY = {
+    "history Odo": "one character's story",
+    "why Odo": "how it came to that",
+    "audit": "the correction, and what it flipped",
+    "replay --session 2": "a session again, roll by roll",
+    "odds --route high:3,low:4": "the road ahead",
+    "day": "play on; `ague undo` takes it back",
+    "export --players -o sallow.html": "the chronicle",
+    "serve": "the GM's screen, in a browser",
+}
+
+
+def register(registry: Registry) -> None:
+    for function, example in (
+        (new, "new swamp --rules fever --dice table"),
+        (demo, "demo"),
+        (serve, "serve --share"),
+    ):
+        registry.add(function.__name__, "Starting", function, example)
+
+
+def new(
+    file: Annotated[str, Argument(metavar="FILE", help=".ague is added if it has no ending.")],
+    rules: Annotated[
+        list[str] | None, Option(metavar="NAME|PATH", help="By default, fever. Repeatable.")
+    ] = None,
+    set: Annotated[
+        list[str] | None, Option(metavar="OPTION=VALUE", help="A house rule. Repeatable.")
+    ] = None,
+    dice: Annotated[Literal["journal", "table"] | None, Option(help="Who rolls.")] = None,
+    day: Annotated[int, Option(metavar="N", help="The first day.")] = 1,
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help="By default, the file's name.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Start a campaign. It never overwrites a file."""
+    path = Path(file if Path(file).suffix else f"{file}.ague")
+    options = pairs(set or (), False, "Write it as in --set fever.survivor_bonus=1.")
+    if dice is None and interactive() and not path.exists():
+        answer = prompts.ask("Whose dice: the [j]ournal's, or the [t]able's? [J/t]")
+        dice = "table" if answer.lower().startswith("t") else "journal"
+    made = Campaign.new(
+        path,
+        rules=rules or ["fever"],
+        options=options,
+        dice=dice or "journal",
+        day=day,
+        title=title,
+    )
+    told = f"Started {path}. Next, add the party, as in `ague add Mara hp=8 pp=4 aspect=1`."
+    show({"file": str(path), **made.about()}, lambda _: say(told))
+
+
+def demo(
+    file: Annotated[str, Argument(metavar="FILE")] = "sallow.ague", as_json: Json = False
+) -> None:
+    """Write a sample campaign into this folder, and show it."""
+    if Path(file).exists():
+        raise Refused(
+            f"{file} is there already.",
+            f"Look at it with `ague status -c {quoted([file])}`, or name another file.",
+        )
+    made = Campaign.demo(file)
+
+    def as_text(_: object) -> None:
+        now = made.status()
+        cards.status(now, made.about()["title"])
+        say()
+        cards.history(made.history(), [], now, None)
+        say(f"\nWrote {file}. Things to try:", "bold")
+        alone = (
+            len(list(Path().glob("*.ague"))) == 1
+            and Path(file).parent == Path()
+            and file.endswith(".ague")
+        )
+        for words, why in _TO_TRY.items():
+            say(why, "faint", f"  ague {words:<33}")
+        if not alone:
+            say(f"Add -c {quoted([file])} to each, to choose this campaign.")
+
+    show({"file": file, **made.about()}, as_text)
+
+
+def serve(
+    port: Annotated[
+        int, Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
+    ] = 8642,
+    share: Annotated[
+        bool, Option("--share", help="Open it to the local network, for the players.")
+    ] = False,
+    no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
+    campaign: File = None,
+    as_json: Json = False,
+) -> None:
+    """Run the session from a page in the browser."""
+    from journal.web import server
+
+    def ready(links: server.Links) -> None:
+        if as_json:
+            print(json.dumps({"gm": links.gm, "players": links.players}), flush=True)
+            return
+        raw(f"The GM's screen:   {links.gm}")
+        raw(f"The players' page: {links.players}")
+        if share:
+            server.print_code(links.players)
+        print("Keep the first link to yourself. Ctrl-C stops the page.", flush=True)
+
+    gc.enable()
+    path = find_campaign(campaign)
+    if path:
+        Campaign(path).about()
+    server.serve(path, port, share, not no_open, ready)

@@ -1,0 +1,159 @@
+"""Printing. Users' text is never read as markup, and its control characters are written out."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from shutil import get_terminal_size
+from textwrap import wrap
+from time import monotonic
+from typing import TextIO, TypeVar
+from unicodedata import combining, east_asian_width
+
+from typer import echo, progressbar
+
+from journal.errors import NeedsConfirmation, NeedsFaces, Refused
+from journal.shapes import Progress
+from journal.text import visible
+
+T = TypeVar("T")
+_STYLES = {"good": "32", "bad": "33", "grave": "1;31", "bold": "1", "faint": "2"}
+_as_json = _shown = False
+
+
+def begin(as_json: bool) -> None:
+    global _as_json, _shown
+    _as_json, _shown = as_json, False
+
+
+def interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def stream() -> TextIO:
+    """With --json, standard output holds the value and nothing else."""
+    return sys.stderr if _as_json else sys.stdout
+
+
+def width() -> int:
+    return max(40, min(get_terminal_size().columns, 100)) if sys.stdout.isatty() else 80
+
+
+def paint(text: str, style: str, to: TextIO | None = None) -> str:
+    coloured = (
+        (to or stream()).isatty()
+        and not os.environ.get("NO_COLOR")
+        and os.environ.get("TERM") != "dumb"
+    )
+    return (
+        f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if coloured and style in _STYLES and text else text
+    )
+
+
+def say(
+    text: str = "",
+    style: str = "",
+    lead: str = "",
+    hang: int | None = None,
+    to: TextIO | None = None,
+) -> None:
+    """Wraps `text` beside `lead`, which is printed as it is."""
+    indent = cells(lead) if hang is None else hang
+    room = max(20, width() - max(indent, cells(lead)))
+    for paragraph in visible(text, "\n").split("\n"):
+        short = len(paragraph) <= room
+        for line in (
+            [paragraph]
+            if short
+            else wrap(paragraph, room, break_on_hyphens=False, break_long_words=False)
+        ):
+            _print((lead + paint(line, style, to)).rstrip(), to or stream())
+            lead = " " * indent
+
+
+def raw(line: str) -> None:
+    """A line that has been made safe and fitted already."""
+    _print(line.rstrip(), stream())
+
+
+def cells(text: str) -> int:
+    if text.isascii() and "\x1b" not in text:
+        return len(text)
+    plain = re.sub("\x1b\\[[0-9;]*m", "", text)
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in plain)
+
+
+def pad(text: str, size: int, style: str = "") -> str:
+    safe = visible(text)
+    return paint(safe, style) + " " * (size - cells(safe))
+
+
+def column(texts: list[str], most: int = 16) -> int:
+    return min(most, max(map(cells, texts), default=0))
+
+
+def show(value: T, as_text: Callable[[T], None]) -> None:
+    global _shown
+    _shown = True
+    if _as_json:
+        print(json.dumps(value))
+    else:
+        as_text(value)
+
+
+def refuse(refusal: Refused) -> None:
+    if isinstance(refusal, NeedsConfirmation) and not _as_json:
+        from journal.cli import reports
+
+        reports.preview(refusal.preview)
+    sys.stdout.flush()
+    for text, style, lead in (
+        (refusal.message, "bad", ""),
+        *((fault, "", "  ") for fault in refusal.faults),
+        (f"Hint: {refusal.hint}", "", ""),
+    ):
+        if sys.stderr.isatty():
+            say(visible(text), style, lead, to=sys.stderr)
+        else:
+            print(lead + visible(text), file=sys.stderr)  # whole lines, for scripts to match
+    if _as_json and not _shown:
+        extra = {"missing": refusal.due} if isinstance(refusal, NeedsFaces) else {}
+        preview = {"preview": refusal.preview} if isinstance(refusal, NeedsConfirmation) else {}
+        print(
+            json.dumps(
+                {"error": refusal.message, "faults": refusal.faults, "hint": refusal.hint}
+                | extra
+                | preview
+            )
+        )
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """Appears once the work has taken half a second."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    started, bars = monotonic(), []
+
+    def advance(done: int, total: int) -> None:
+        if monotonic() - started > 0.5:
+            if not bars:
+                bars.append(
+                    stack.enter_context(progressbar(length=1000, label="Working", file=sys.stderr))
+                )
+            bars[0].update(max(0, 1000 * done // total - bars[0].pos))
+
+    with ExitStack() as stack:
+        yield advance
+        if bars:
+            advance(1, 1)
+
+
+def _print(line: str, to: TextIO) -> None:
+    if "\x1b" in line:
+        echo(line, file=to)  # it knows how to colour a Windows console
+    else:
+        to.write(line + "\n")

@@ -1,0 +1,83 @@
+"""The writing commands, each made from the API's method of the same name."""
+
+from collections.abc import Callable
+from inspect import Parameter, Signature
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from journal.api import Campaign
+from journal.api.grammar import COMMANDS, Command, Word
+from journal.cli import prompts, reports, terminal
+from journal.cli.registry import File, Json, Registry, campaign_path, complete_name
+from journal.shapes import Report
+
+_PANELS = {
+    "roll": "Dice",
+    "rolls": "Dice",
+    "assume": "Dice",
+    "dry_run": "Every command",
+    "expect": "Every command",
+}
+
+
+def has(first_word: str) -> bool:
+    return any(name.split()[0] == first_word for name in COMMANDS)
+
+
+def register(registry: Registry) -> None:
+    for name, command in COMMANDS.items():
+        if registry.wants(name):
+            registry.add(name, command.group, _function(command), command.example, command.help)
+
+
+def _function(command: Command) -> Callable[..., None]:
+    def function(campaign: str | None, as_json: bool, **given: Any) -> None:
+        prompter = prompts.prompter()
+        with terminal.progress_bar() as progress:
+            done: Report = command.call(
+                Campaign(campaign_path(campaign), prompter=prompter, progress=progress), given
+            )
+        if prompter and prompter.previewed and not prompter.previewed["uncertain"] and not as_json:
+            del done["preview"]  # the GM has just read it
+        lacks_faces = command.name == "run" and done.get("missing") and "preview" not in done
+        terminal.show(done, reports.sheet if lacks_faces else reports.report)
+
+    parameters = [_parameter(word, None) for word in command.own]
+    parameters += [
+        _parameter(word, _PANELS.get(word.name, "Correcting")) for word in command.shared
+    ]
+    parameters += [
+        Parameter("campaign", Parameter.KEYWORD_ONLY, default=None, annotation=File),
+        Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=Json),
+    ]
+    function.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
+
+
+def _parameter(word: Word, panel: str | None) -> Parameter:
+    """Everything arrives as text, which the grammar reads as it does a script's."""
+    kind: Any = {"flag": bool, "one": str | None}.get(word.shape, list[str] | None)
+    complete = (
+        complete_name
+        if word.metavar == "NAME"
+        else (lambda: word.choices)
+        if word.choices
+        else None
+    )
+    described: dict[str, Any] = {
+        "metavar": word.metavar or None,
+        "help": word.help,
+        "show_default": False,
+        "autocompletion": complete,
+    }
+    info = (
+        Option(word.flag, rich_help_panel=panel, **described)
+        if word.flag
+        else Argument(**described)
+    )
+    default = Parameter.empty if word.required else False if word.shape == "flag" else None
+    return Parameter(
+        word.name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, info]
+    )
