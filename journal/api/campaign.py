@@ -80,7 +80,7 @@ class Campaign(PartyCommands, CareCommands, TableCommands, PastCommands):
             draft.unlink()
             cls.new(
                 draft, title="The Sallow Expedition", rules=("fever", "diseases"), **setting
-            ).run(script)
+            ).run(script, rolls=script.with_suffix(".csv"))
         return made
 
     def rebuild(self) -> int:
