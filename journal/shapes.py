@@ -66,7 +66,10 @@ class Injury(TypedDict):
 
 
 class Card(TypedDict):
-    """One character as they stand. `waiting` lists what will count toward a coming save."""
+    """One character as they stand. `waiting` lists what will count toward a coming save.
+
+    `deeds` are the commands that apply to them now, and `lacks` says if a save needs a stat.
+    """
 
     name: str
     condition: Condition
@@ -89,11 +92,14 @@ class Card(TypedDict):
     waiting: list[str]
     next_save: Due | None
     lacks: str | None
+    dice: str
+    deeds: list[str]
 
 
 class About(TypedDict):
     title: str
     entry: int
+    first_day: int
 
 
 class Status(TypedDict):
@@ -103,6 +109,7 @@ class Status(TypedDict):
     miasma: str
     place: str | None
     camp: list[str]
+    measures: list[str]
     session: int | None
     rules: list[str]
     dice: str
@@ -350,15 +357,21 @@ class Worth(TypedDict):
 
     measure: str
     falls_ill: float
+    days_ill: float
     dead: float
     mean_hp: float | None
 
 
 class Prospects(Chances):
-    """`stages` is the chance of reaching each stage at some point on the road."""
+    """`stages` is the chance of reaching each stage at some point on the road.
+
+    `falls_ill` is that of a new bout, and `days_ill` the number of dawns to expect to end ill.
+    """
 
     name: str
+    condition: Condition
     falls_ill: float
+    days_ill: float
     stages: dict[str, float]
     by_day: list[Chances]
     worth: list[Worth]

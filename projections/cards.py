@@ -28,6 +28,7 @@ def status(state: Campaign, rules: Rules) -> Status:
         miasma=state.where.miasma,
         place=state.where.place,
         camp=list(dict.fromkeys(camp)),
+        measures=list(rules.camp.measures),
         session=state.session if state.in_session else None,
         rules=[book.name for book in rules.books],
         dice=state.dice,
@@ -45,6 +46,7 @@ def card(state: Campaign, rules: Rules, who: Character) -> Card:
         lacks = f"{refusal.message} {refusal.hint}"
     soonest = min(filter(None, (risk, *courses.values())), key=lambda c: c[0], default=None)
     stats, where, effects = who.stats, who.away or state.where, who.effects
+    illnesses = [_illness(state, rules, b, _due(courses.get(b.key), who)) for b in who.bouts]
     return Card(
         name=who.name,
         condition=who.condition,
@@ -55,7 +57,7 @@ def card(state: Campaign, rules: Rules, who: Character) -> Card:
         fatigue=stats.get("fatigue"),
         dr=stats["dr"] + effects.get("dr", 0) if "dr" in stats else None,
         dies_on=who.dying.dies_on if who.dying else None,
-        illnesses=[_illness(state, rules, b, _due(courses.get(b.key), who)) for b in who.bouts],
+        illnesses=illnesses,
         effects=effects,
         restrictions=who.restrictions,
         wounds=[
@@ -75,7 +77,34 @@ def card(state: Campaign, rules: Rules, who: Character) -> Card:
         waiting=list(dict.fromkeys(mark.kind for mark in who.marks)),
         next_save=_due(soonest, who),
         lacks=lacks,
+        dice=who.dice or state.dice,
+        deeds=_deeds(rules, who, illnesses),
     )
+
+
+def _deeds(rules: Rules, who: Character, illnesses: list[Illness]) -> list[str]:
+    anyone = ["note", "rename", *["reveal"] * bool(who.secrets)]
+    if not who.playing:
+        return ["revive" if who.dead else "join", *anyone]
+    marks, infected = {mark.kind for mark in who.marks}, {bout.wound for bout in who.bouts}
+    remedies = {name for illness in illnesses for name in illness["remedies"]}
+    applies = {
+        "damage": "hp" in who.stats,
+        "heal": who.stats.get("hp") != who.stats.get("max_hp"),
+        "dress": marks & {"damage", "dressed"} == {"damage"}
+        or any(not w.treated for w in who.wounds),
+        **{name: name in remedies for name in ("dose", "bless", "treat", "recover", "postpone")},
+        "join": who.away is not None,
+        "rest": "rested" not in marks,
+        "boost": True,
+        "expose": bool(rules.triggers["exposure"]),
+        "wound": rules.has_wounds,
+        "mend": any(wound.label not in infected for wound in who.wounds),
+        "hide": any(not bout.secret for bout in who.bouts),
+        **dict.fromkeys(("travel", "set", *anyone, "leave", "infect", "kill"), True),
+        **dict.fromkeys(("cure", "stage"), bool(who.bouts)),
+    }
+    return [name for name, offered in applies.items() if offered]
 
 
 def _due(coming: Coming | None, who: Character) -> Due | None:

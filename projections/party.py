@@ -8,7 +8,14 @@ from journal.shapes import About, Status
 from journal.store.file import REBUILD
 
 TABLES: dict[str, dict[str, type]] = {
-    "campaign": {"entry": int, "title": str, "day": int, "phase": str, "status": str},
+    "campaign": {
+        "entry": int,
+        "title": str,
+        "first_day": int,
+        "day": int,
+        "phase": str,
+        "status": str,
+    },
     "party": {
         "n": int,
         "who": str,
@@ -22,10 +29,10 @@ TABLES: dict[str, dict[str, type]] = {
 
 
 def write(db: sqlite3.Connection, about: About, status: Status, ids: list[str]) -> None:
-    head = (about["entry"], about["title"], status["day"], status["phase"])
+    head = (about["entry"], about["title"], about["first_day"], status["day"], status["phase"])
     db.execute("DELETE FROM campaign")
     db.execute(
-        "INSERT INTO campaign VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO campaign VALUES (?, ?, ?, ?, ?, ?)",
         (*head, json.dumps({**status, "characters": []})),
     )
     db.execute("DELETE FROM party")
@@ -39,8 +46,8 @@ def write(db: sqlite3.Connection, about: About, status: Status, ids: list[str]) 
 
 
 def about(db: sqlite3.Connection) -> About:
-    for entry, title in db.execute("SELECT entry, title FROM campaign"):
-        return About(title=title, entry=entry)
+    for entry, title, first_day in db.execute("SELECT entry, title, first_day FROM campaign"):
+        return About(title=title, entry=entry, first_day=first_day)
     raise Refused("The party's projection is damaged.", REBUILD)
 
 

@@ -60,7 +60,7 @@ class Projector:
 
     def finish(self, state: Campaign, rules: Rules, entry: int) -> None:
         self.flush()
-        about = About(title=state.title, entry=entry)
+        about = About(title=state.title, entry=entry, first_day=state.first_day)
         party.write(self.db, about, cards.status(state, rules), list(state.characters))
 
     def flush(self) -> None:

@@ -51,6 +51,7 @@ class Timeline(Table):
         terms = words.split()
         indexed = [term.replace('"', '""') for term in terms if re.search(r"[^\W_]", term)]
         bare = [term for term in terms if not re.search(r"[^\W_]", term)]
+        rows: Iterator[dict[str, Any]]
         if indexed:
             query = " ".join(f'"{term}"' for term in indexed).replace("\0", " ")
             rows = database(self.db).table(self.name).search(query, order_by="n")

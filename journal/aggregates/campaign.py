@@ -29,6 +29,7 @@ class Campaign(NamedTuple):
     dice: str = "journal"
     session: int = 0
     in_session: bool = False
+    first_day: int = 1
 
     @property
     def day(self) -> int:
@@ -80,7 +81,9 @@ def begin(state: Campaign, deed: Deed, id: int) -> Campaign:
         case deeds.Waited():
             return state._replace(clock=state.clock + deed.seconds)
         case deeds.Began():
-            return state._replace(title=deed.title, clock=clock.dawn_of(deed.day))
+            return state._replace(
+                title=deed.title, first_day=deed.day, clock=clock.dawn_of(deed.day)
+            )
         case deeds.RulesAdopted() | deeds.OptionSet():
             return state._replace(laws=(*state.laws, id))
         case deeds.Mapped():

@@ -77,7 +77,8 @@ class Command:
 
     def call(self, campaign: object, given: Mapping[str, Any], **ready: Any) -> Any:
         """Calls the method with words as they were typed. Empty ones are left out."""
-        args, named = [], {}
+        args: list[Any] = []
+        named: dict[str, Any] = {}
         for word in self.own + self.shared:
             value = given.get(word.name)
             if value is None or value is False or value in ([], ()):

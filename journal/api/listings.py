@@ -7,7 +7,7 @@ from journal.api.view import Part, View
 from journal.errors import Refused, suggest
 from journal.events import outcomes as o
 from journal.events import record
-from journal.events.base import Deed, Event
+from journal.events.base import Deed, Event, Outcome
 from journal.events.catalogue import TOPICS
 from journal.events.deeds import DawnBroke, DuskFell
 from journal.history import scenes
@@ -132,7 +132,7 @@ def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
             day = getattr(event, "day", day + isinstance(event, DawnBroke))
             session = live[deed][2] if deed in live else session
         decided, state, _ = live.get(deed, (entry, "standing", None))
-        replaced = decided != entry and isinstance(event, o.Outcome | record.Redecided)
+        replaced = decided != entry and isinstance(event, Outcome | record.Redecided)
         shown = (
             "undone" if undone else "replaced" if replaced else state if deed == id else "standing"
         )
@@ -161,7 +161,7 @@ def _text(event: Event, names: Names) -> str:
         case o.Read():
             roll = outcomes.as_roll(event.id, event, names)
             return f"{roll['character']}, {rolls.told(roll)}"
-        case o.Outcome():
+        case Outcome():
             return (outcomes.sentence(event, names) or ("",))[0]
         case record.Rolled():
             face = event.face or event.reported

@@ -91,15 +91,19 @@ class Reader:
             return view.shown(list(listings.of_kind(rows, kind)))
 
     def replay(
-        self, name: str | None = None, *, days: Moment = None, session: Moment = None, as_played: bool = False,
+        self, name: str | None = None, *, days: Moment = None, session: Moment = None, last: int | None = None,
+        as_played: bool = False,
         **seen: Unpack[Seen],
     ) -> list[shapes.Scene]:  # fmt: skip
-        """Each deed and roll again, with the party after it. `as_played` undoes later corrections."""
+        """Each deed and roll again, with the party after it.
+
+        `last` keeps only that many days, and `as_played` leaves out later corrections.
+        """
         from journal.api import listings
 
         with self._view(**seen) as view:
             return view.shown(
-                list(listings.replay(view, view.part(days, session, name), as_played))
+                list(listings.replay(view, view.part(days, session, name, last), as_played))
             )
 
     def search(self, words: str, **seen: Unpack[Seen]) -> list[shapes.Happening]:
@@ -127,6 +131,29 @@ class Reader:
 
         with self._view(**seen) as view:
             return [shown(book) for book in view.rules.books]
+
+    def choices(self, name: str | None = None) -> dict[str, list[str]]:
+        """The words that commands now accept, for menus: where, disease, save and so on."""
+        from journal.rules.care import save_names
+
+        with self._view() as view:
+            rules, who = view.rules, view.state.characters.get(view.find(name) or "")
+            return {
+                "where": [
+                    word for n, place in rules.places.items() for word in (n, *place.terrain)
+                ],
+                "measures": list(rules.camp.measures),
+                "disease": list(rules.diseases),
+                "exposure": [trigger.name for trigger in rules.triggers["exposure"]],
+                "held": list(dict.fromkeys(bout.disease for bout in who.bouts)) if who else [],
+                "hidden": list(who.secrets) if who else [],
+                "wound": [wound.label for wound in who.wounds] if who else [],
+                "save": save_names(rules, who) if who else [],
+                "stats": sorted(rules.stats()),
+                "options": [
+                    f"{key}={str(value).lower()}" for key, value in rules.options().items()
+                ],
+            }
 
     def explain(self, roll: int | str, **seen: Unpack[Seen]) -> shapes.Explanation:
         """One roll, by its ID or its slot (`"3:Mara:check"`): `ague audit ID`."""
@@ -197,13 +224,20 @@ class Reader:
         with self._view(**seen) as view:
             return exporting.export(view, format, (days, session, name), output, folder, force)
 
-    def chart(self, days: Moment = None, *, link: str | None = None, **seen: Unpack[Seen]) -> str:
+    def chart(
+        self,
+        days: Moment = None,
+        *,
+        last: int | None = None,
+        link: str | None = None,
+        **seen: Unpack[Seen],
+    ) -> str:
         """The fever chart as HTML, styled by `stylesheet()`. Each day links to `link` and its number."""
         from projections.chronicle import chart, pages
 
         with self._view(**seen) as view:
             return pages.chart(
-                chart.strips(chart.Tracks.of(view.walk(view.part(days, None, None)))), link
+                chart.strips(chart.Tracks.of(view.walk(view.part(days, None, None, last)))), link
             )
 
     @staticmethod
@@ -222,7 +256,6 @@ class Reader:
             transaction(self.path) as db,
             closing(sqlite3.connect(draft)) as copy,
         ):
-            db.execute("SELECT count(*) FROM sqlite_master").fetchall()
             db.backup(copy)
 
     @contextmanager

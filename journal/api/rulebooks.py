@@ -12,6 +12,11 @@ from journal.text import brief
 from journal.wording.rulebooks import shown
 
 
+def names() -> list[str]:
+    """The names of the rulebooks that come with Ague."""
+    return list(library.shipped())
+
+
 def shipped() -> list[BookShown]:
     """The rulebooks that come with Ague."""
     return [check(name) for name in library.shipped()]

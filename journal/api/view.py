@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar
 
 from journal.aggregates.campaign import Campaign
 from journal.errors import Refused
-from journal.events.deeds import Began
 from journal.history.secrets import Screen, unnumbered
 from journal.history.steps import Step, fold, walk
 from journal.rules.in_force import Rules
@@ -119,8 +118,7 @@ class View:
         if day is None:
             session = self.session(given)
             return session.first_day if start else session.last_day or today
-        began = next(self.store.steps()).deed
-        first = began.day if isinstance(began, Began) else 1
+        first = self.present.first_day
         if not first <= day <= today:
             raise Refused(
                 f"There is no day {day} in this campaign.", f"Choose from {first} to {today}."
@@ -131,8 +129,8 @@ class View:
         # Sessions are never secret, so the players' view needs no projection of its own.
         return find_session(Projector(self.store.db) if self.as_of == NOW else self.views, name)
 
-    def part(self, days: Moment, session: Moment, who: str | None) -> Part:
-        """`days` is `3`, `3-9`, `s2` or `s1-s3`."""
+    def part(self, days: Moment, session: Moment, who: str | None, last: int | None = None) -> Part:
+        """`days` is `3`, `3-9`, `s2` or `s1-s3`. `last` counts days back from the view's own."""
         if (
             session is None
             and days is not None
@@ -140,7 +138,9 @@ class View:
             and number_in(days) is None
         ):
             days, session = None, days
-        part = Part(who=self.find(who))
+        part = Part(
+            min(self.through, self.present.day) - last + 1 if last else 0, who=self.find(who)
+        )
         if session is not None:
             found = self.session(session)
             part = part._replace(
@@ -149,10 +149,10 @@ class View:
         if days is not None:
             ends = re.split(r" *(?:-|\.\.|–) *", str(days), maxsplit=1)
             first = self.day(ends[0], start=True) if ends[0] else 0
-            last = self.day(ends[-1]) if ends[-1] else NOW
-            if first > last:
+            final = self.day(ends[-1]) if ends[-1] else NOW
+            if first > final:
                 raise Refused(f"The days {brief(days)} run backwards.", "Write them as in 3-9.")
-            part = part._replace(first=max(first, part.first), last=min(last, part.last))
+            part = part._replace(first=max(first, part.first), last=min(final, part.last))
         return part
 
     def _entry(self, given: int | str) -> int:

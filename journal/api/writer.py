@@ -14,6 +14,7 @@ from journal.dice.sources import Thrower, system_die
 from journal.errors import Misused, NeedsConfirmation, Refused
 from journal.events.base import Deed
 from journal.files.text import FilePath
+from journal.history.steps import Step
 from journal.play.desk import Desk
 from journal.play.faces import Faces, Sheet
 from journal.play.writing import Job, Setting, Writer
@@ -146,6 +147,7 @@ class Writing(Reader):
             )
         if amends is not None:
             return corrections.amend(desk, amends, told, why, let_stand)
+        anchor: Step | None
         if before is not None:
             anchor = corrections.anchor_before(desk, before)
         elif (day := number_in(on)) is not None:

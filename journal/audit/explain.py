@@ -133,11 +133,11 @@ def _judgements(store: Store, roll: Read, as_of: int, shows: Shows) -> Iterator[
         entry, correction = store.index.entry(number), correction_in(store, number)
         undone = not store.index.is_live(number, as_of)
         if (read, undone) != last:
-            judged = read if isinstance(read, Judged) else None
+            shown = outcomes.as_roll(read.id, read, {})
             yield Judgement(
                 entry=number, at=entry.at if entry else "", face=read.face, undone=undone,
-                total=judged and judged.total, target=judged and judged.target,
-                result=judged and judged.result,
+                total=shown["total"], target=shown["target"],
+                result=shown["result"],
                 why=correction.why if correction and shows(correction) else None,
             )  # fmt: skip
         last = (read, undone)

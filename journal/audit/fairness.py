@@ -40,7 +40,11 @@ def _dice(rolls: list[Roll]) -> Iterator[DiceTest]:
     for roll in rolls:
         die = amount(roll["die"])
         if die.dice == 1:
-            for origin, who in ((None, None), (roll["origin"], None), (None, roll["character"])):
+            for origin, who in (
+                (None, None),
+                (str(roll["origin"]), None),
+                (None, roll["character"]),
+            ):
                 if (key := (roll["die"], origin, who)) not in groups:
                     groups[key] = [0] * die.sides
                 groups[key][(roll["face"] or 1) - 1] += 1

@@ -77,6 +77,7 @@ class _Chain:
     def __init__(self, explorer: Explorer) -> None:
         self.explorer = explorer
         self.nodes: list[Node] = []
+        self.ill: list[bool] = []
         self._numbers: dict[Node, int] = {}
         self._edges: dict[object, dict[int, list[Edge]]] = defaultdict(dict)
 
@@ -84,6 +85,7 @@ class _Chain:
         if node not in self._numbers:
             self._numbers[node] = len(self.nodes)
             self.nodes.append(node)
+            self.ill.append(self.explorer.cores[node.core][1].condition in ("ill", "dying"))
         return self._numbers[node]
 
     def run(
@@ -136,7 +138,10 @@ def _prospects(chain: _Chain, state: Campaign, who: Character, road: Road) -> Pr
             break
         stages[str(stage)] = reached
     return Prospects(
-        name=who.name, **by_day[-1], falls_ill=chain.lost(start, road, until_caught=True),
+        name=who.name,
+        condition=who.condition,
+        days_ill=round(sum(day["ill"] + day["dying"] for day in by_day), 9),
+        **by_day[-1], falls_ill=chain.lost(start, road, until_caught=True),
         stages=stages, by_day=by_day, worth=list(_worth(chain, state, who, start, road)),
     )  # fmt: skip
 
@@ -162,9 +167,16 @@ def _worth(
     chain: _Chain, state: Campaign, who: Character, start: Spread, road: Road
 ) -> Iterator[Worth]:
     def worth(measure: str, start: Spread, road: Road) -> Worth:
-        *_, last = chain.run(start, road)
-        end, falls_ill = chain.chances(last), chain.lost(start, road, until_caught=True)
-        return Worth(measure=measure, falls_ill=falls_ill, dead=end["dead"], mean_hp=end["mean_hp"])
+        spreads = list(chain.run(start, road))
+        end, falls_ill = chain.chances(spreads[-1]), chain.lost(start, road, until_caught=True)
+        days_ill = sum(p for spread in spreads for node, p in spread.items() if chain.ill[node])
+        return Worth(
+            measure=measure,
+            falls_ill=falls_ill,
+            days_ill=round(days_ill, 9),
+            dead=end["dead"],
+            mean_hp=end["mean_hp"],
+        )
 
     by_bonus: dict[int, Worth] = {}
     for measure, bonus in chain.explorer.rules.camp.measures.items():

@@ -30,8 +30,7 @@ def status(now: Status, title: str) -> None:
 def _details(card: Card) -> list[tuple[str, str]]:
     lines = [(f"Dies at dawn on day {card['dies_on']}.", "grave")] * bool(card["dies_on"])
     lines += [(capital(line), "") for line in party.details(card)]
-    if save := party.next_save(card):
-        hopeless = card["next_save"] and card["next_save"]["needs"] is None
+    for save, hopeless in party.next_saves(card):
         lines.append((f"Next: {save}", "grave" if hopeless else "faint"))
     return lines + [(card["lacks"] or "", "bad")] * bool(card["lacks"])
 

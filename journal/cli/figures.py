@@ -19,7 +19,7 @@ def odds(ahead: Odds) -> None:
             ("ill", [d["ill"] + d["dying"] for d in days]),
             ("dead", [d["dead"] for d in days]),
         ):
-            if max(chances) >= 0.005:
+            if max(chances) >= 0.005 and who["condition"] != "dead":
                 raw(f"  {label:<5}|{_spark(chances, 1)}| up to {percent(max(chances))}")
         for line in wording.worth(who):
             say(line, "faint", "  ", 4)
@@ -59,7 +59,7 @@ def _histogram(test: DiceTest) -> None:
     counts, size = test["counts"], -(-len(test["counts"]) // 20)
     say(f"\n{test['die']}: {counted(test['rolls'], 'roll')}, {_verdict(test)}", "bold")
     bins = {at + 1: sum(counts[at : at + size]) for at in range(0, len(counts), size)}
-    for face, count in bins.items():
+    for face, count in bins.items() if sum(counts) >= len(bins) else ():
         raw(
             f"  {face:>4}{'+' if size > 1 else ' '}{'█' * round(40 * count / max(bins.values()))} {count}"
         )

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from shutil import get_terminal_size
 from textwrap import wrap
 from time import monotonic
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 from unicodedata import combining, east_asian_width
 
 from typer import echo, progressbar
@@ -136,7 +136,8 @@ def progress_bar() -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    started, bars = monotonic(), []
+    started = monotonic()
+    bars: list[Any] = []
 
     def advance(done: int, total: int) -> None:
         if monotonic() - started > 0.5:

@@ -12,6 +12,10 @@ from journal.cli import prompts, reports, terminal
 from journal.cli.registry import File, Json, Registry, campaign_path, complete_name
 from journal.shapes import Report
 
+_ORDER = (
+    "The party", "Travel and time", "Hurt and care", "Disease", "At the table", "The GM overrules",
+    "Changing the past", "Rules", "Files",
+)  # fmt: skip
 _PANELS = {
     "roll": "Dice",
     "rolls": "Dice",
@@ -26,7 +30,7 @@ def has(first_word: str) -> bool:
 
 
 def register(registry: Registry) -> None:
-    for name, command in COMMANDS.items():
+    for name, command in sorted(COMMANDS.items(), key=lambda pair: _ORDER.index(pair[1].group)):
         if registry.wants(name):
             registry.add(name, command.group, _function(command), command.example, command.help)
 

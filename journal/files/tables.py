@@ -122,5 +122,5 @@ def _sheets(data: bytes, path: text.FilePath) -> Iterator[Rows]:
     except Exception:
         raise unreadable from None
     for sheet in sheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         yield guarded(sheet.iter_rows(values_only=True))

@@ -126,9 +126,9 @@ def _rolls(before: Dated, after: Dated, names: Names) -> Iterator[Change]:
 def _roll_change(
     was: o.Read | None, now: o.Read | None, names: Names
 ) -> tuple[str, str, Tone] | None:
-    old, new = (event and outcomes.as_roll(event.id, event, names) for event in (was, now))
+    old, new = (outcomes.as_roll(e.id, e, names) if e else None for e in (was, now))
     if new is None:
-        return old and ("unused", f"The {old['roll']} roll is no longer needed.", "plain")
+        return ("unused", f"The {old['roll']} roll is no longer needed.", "plain") if old else None
     if new["origin"] == "guess":
         return "needed", f"A {new['roll']} roll is needed: {rolls.asked(new)}.", "plain"
     if old is None:

@@ -10,11 +10,12 @@ from journal.aggregates.character import Character
 from journal.dice.slots import with_ordinal, without_ordinal
 from journal.events import deeds
 from journal.events import outcomes as o
-from journal.events.base import Deed, Outcome
+from journal.events.base import Deed, Event, Outcome
 from journal.events.record import Corrected, Rolled
 from journal.history.steps import Step
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Event)
 UNNAMED = "something unseen"
 _SHOW_WITHOUT_CAUSE = (o.Adjusted, o.Died, o.Sank, o.Rallied, o.WoundChanged)
 
@@ -155,7 +156,7 @@ class Screen:
             elif isinstance(event, _SHOW_WITHOUT_CAUSE):
                 yield event.model_copy(update={"bout": None})
 
-    def _scrubbed(self, event: T, unseen: set[tuple[str, str]]) -> T:
+    def _scrubbed(self, event: E, unseen: set[tuple[str, str]]) -> E:
         changes: dict[str, object] = {}
         if isinstance(event, deeds.Exposed | o.Infected):
             disease = event.disease if isinstance(event, deeds.Exposed) else event.bout

@@ -41,14 +41,16 @@ def backdate(
 
 def anchor_on(desk: Desk, day: int, night: bool) -> Step | None:
     """The dusk of that day, or the dawn that ends its night, if it has come."""
-    today, first = desk.state, next(desk.store.steps()).deed
+    today = desk.state
     if (day, night) > (today.day, today.night):
         raise Refused(
             f"{'The night of day' if night else 'Day'} {day} has not come: it is day {today.day}.",
             "A correction can only reach the past.",
         )
-    if isinstance(first, d.Began) and day < first.day:
-        raise Refused(f"The campaign begins on day {first.day}.", "Choose that day or a later one.")
+    if day < today.first_day:
+        raise Refused(
+            f"The campaign begins on day {today.first_day}.", "Choose that day or a later one."
+        )
     turning = d.DawnBroke if night else d.DuskFell
     steps = desk.store.steps(day + night, day + night)
     return next((step for step in steps if isinstance(step.deed, turning)), None)

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from journal.aggregates.campaign import UNBEGUN, Campaign
 from journal.errors import Refused
@@ -37,7 +36,8 @@ class Desk:
         self.told: deque[tuple[Step, Campaign, Campaign]] = deque(maxlen=MOST_TOLD)
         self.played = 0
         self.notices: list[str] = []
-        self.extras: dict[str, Any] = {}
+        self.commitment: str | None = None
+        self.revealed: dict[str, str] | None = None
         self.seals = False
         self.corrections: list[str] = []
         self.changed: dict[int, Pair] = {}

@@ -79,7 +79,7 @@ class Faces:
             raise Misused(f"--assume cannot be {brief(assume)}.", "Write `--assume pass`.")
         self._typed = [_parse(text) for text in ([rolls] if isinstance(rolls, str) else rolls)]
         self._outer = outer
-        self.sheet: Sheet | None = sheet or (outer and outer.sheet)
+        self.sheet: Sheet | None = sheet or (outer.sheet if outer else None)
         self.assume_pass: bool = bool(assume or (outer and outer.assume_pass))
         self.any_typed: bool = bool(self._typed or (outer and outer.any_typed))
 
@@ -95,7 +95,7 @@ class Faces:
         ]
         if fitting:
             return self._typed.pop(min(fitting)[2]).offer
-        return self._outer and self._outer.typed(slot, names)
+        return self._outer.typed(slot, names) if self._outer else None
 
     def check_all_needed(self) -> None:
         if self._typed:
@@ -118,5 +118,5 @@ def _parse(text: str) -> _Typed:
     whole, day, name, roll, face = found.groups()
     roll = roll.strip().casefold().removesuffix("#1")
     return _Typed(
-        day and int(day), folded(name), folded(whole), roll, Offer(face, f"--roll {text}")
-    )  # type: ignore[arg-type]
+        int(day) if day else None, folded(name), folded(whole), roll, Offer(face, f"--roll {text}")
+    )

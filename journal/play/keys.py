@@ -13,14 +13,13 @@ def renew(desk: Desk) -> None:
     if desk.tray.key:
         key = desk.tray.key[1]
         desk.store.append(KeyRevealed(secret=key.secret, phrase=key.phrase))
-        desk.extras["revealed"] = {"secret": key.secret, "phrase": key.phrase}
+        desk.revealed = {"secret": key.secret, "phrase": key.phrase}
         desk.tray.key = None
     if "sealed" in (desk.state.dice, *(who.dice for who in desk.state.characters.values())):
         key = _use(desk, KeyMade(secret=urandom(32).hex()))
-        if desk.tray.draws:
-            desk.extras["commitment"] = commitment(key.secret)
+        desk.commitment = commitment(key.secret)
     if not desk.tray.draws:
-        desk.extras.pop("revealed", None)  # a dry run leaves that secret in use
+        desk.revealed = desk.commitment = None  # a dry run leaves the old secret in use
 
 
 def add_phrase(desk: Desk, phrase: str) -> None:

@@ -18,8 +18,11 @@ def report(desk: Desk, already_told: int, dry: bool) -> Report:
         phase="night" if state.night else "day",
         scenes=told(desk, already_told),
         notices=desk.notices + _notices(desk, already_told),
-        **desk.extras,
     )
+    if desk.commitment:
+        done["commitment"] = desk.commitment
+    if desk.revealed:
+        done["revealed"] = desk.revealed
     if desk.corrections:
         done["preview"] = _preview(desk)
     if dry:

@@ -50,7 +50,7 @@ def dress(turn: Turn, deed: deeds.Dressed) -> None:
 
 
 def wound(turn: Turn, deed: deeds.Wounded) -> None:
-    if not any(disease.per_wound for disease in turn.rules.diseases.values()):
+    if not turn.rules.has_wounds:
         raise Impossible(
             "No rulebook in use has wounds.", "Use `ague damage`, or see `ague rules list`."
         )

@@ -46,7 +46,8 @@ def _next(turning: str, earliest: int) -> int:
 
 
 def _when(state: Campaign, at: int) -> str:
-    return clock.time_of(at) if at == clock.next_turn(state.clock) else clock.moment(at)
+    soon = at % clock.HALF == 0 and at <= clock.dawn_of(state.day + 1)
+    return clock.time_of(at) if soon else clock.moment(at)
 
 
 def _unboosted(state: Campaign, who: Character, at: int) -> Character:

@@ -64,6 +64,10 @@ class Rules:
             for disease in self.diseases.values()
         ) or any(action.do == "suppress" for action in self.actions())
 
+    @cached_property
+    def has_wounds(self) -> bool:
+        return any(disease.per_wound for disease in self.diseases.values())
+
     def stats(self) -> set[str]:
         """The stats that a save or an action may ask of a sheet."""
         return {part.stat for part in (*self.checks(), *self.actions()) if part.stat}
@@ -109,8 +113,8 @@ class Rules:
     def options(self) -> dict[str, Value]:
         """Every option under each of its names, with its value."""
         return {
-            f"{prefix}.{name}": self.house.get(f"{prefix}.{name}", table[key])
-            for book in self.adopted
+            f"{prefix}.{name}": table[key]
+            for book in (book.model_dump(mode="json") for book in self.books)
             for prefix in (*book["extends"], book["name"])
             for name in book["options"]
             for table, key in list(option_fields(book, name))[:1]

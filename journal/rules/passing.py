@@ -121,9 +121,9 @@ def _settle(turn: Turn, until: int) -> None:
         earliest = max(first, earliest)
         if turn.state.clock != earliest:
             turn.emit(outcomes.Ticked(clock=earliest))
-        for (at, timer, bout), who in timers:
+        for (at, name, bout), who in timers:
             if at == first:
-                _ring(turn, who, timer, bout)
+                _ring(turn, who, name, bout)
     if turn.state.clock != now:
         turn.emit(outcomes.Ticked(clock=now))
 

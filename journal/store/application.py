@@ -57,7 +57,7 @@ class Datastore(sqlite.SQLiteDatastore):
     @contextmanager
     def transaction(self, *, commit: bool) -> Iterator[Any]:
         with closing(self.db.cursor()) as cursor:
-            cursor.row_factory = sqlite3.Row  # type: ignore[assignment]
+            cursor.row_factory = sqlite3.Row
             yield cursor
 
     def close(self) -> None:

@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
+from weakref import WeakSet
 
 from journal.errors import Refused
 
@@ -13,6 +15,23 @@ PATIENCE = 10
 """Seconds to wait for another command to finish."""
 
 REBUILD = "Run `ague rebuild`: it remakes everything from the events."
+
+
+class _Connection(sqlite3.Connection):
+    """Closes its cursors with it. One left half read, by an exception say, would keep the lock."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        self._cursors.add(cursor := self.cursor())
+        return cursor.execute(sql, parameters)
+
+    def close(self) -> None:
+        for cursor in list(self._cursors):
+            cursor.close()
+        super().close()
 
 
 @contextmanager
@@ -26,7 +45,11 @@ def transaction(
         )
     uri = f"{path.resolve().as_uri()}?mode=rw"
     try:
-        with closing(sqlite3.connect(uri, uri=True, isolation_level=None, timeout=PATIENCE)) as db:
+        with closing(
+            sqlite3.connect(
+                uri, uri=True, isolation_level=None, timeout=PATIENCE, factory=_Connection
+            )
+        ) as db:
             db.execute("PRAGMA trusted_schema = OFF")
             db.execute("PRAGMA synchronous = FULL")
             db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -34,7 +57,7 @@ def transaction(
                 db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 db.execute(f"PRAGMA user_version = {FORMAT}")
             _check_format(db, path)
-            db.set_authorizer(_no_triggers_or_views)
+            _bar_triggers_and_views(db)
             yield db
             db.execute("COMMIT")
     except sqlite3.Error as error:
@@ -58,9 +81,11 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
         )
 
 
-def _no_triggers_or_views(*request: object) -> int:
+def _bar_triggers_and_views(db: sqlite3.Connection) -> None:
     """Ague makes neither, so any that a statement would run came from someone else."""
-    return sqlite3.SQLITE_OK if request[-1] is None else sqlite3.SQLITE_DENY
+    rows = db.execute("SELECT name FROM sqlite_master WHERE type IN ('trigger', 'view')")
+    if foreign := {name for (name,) in rows}:
+        db.set_authorizer(lambda *ask: sqlite3.SQLITE_DENY if ask[-1] in foreign else 0)
 
 
 def _not_ours(path: Path) -> Refused:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -25,6 +26,7 @@ from journal.store.index import NOW, Index
 ROWS = "SELECT originator_version, topic, CAST(state AS BLOB) FROM stored_events"
 _SPAN = f"{ROWS} WHERE originator_version BETWEEN ? AND ?"
 _ROLLED = TOPICS[Rolled]
+_STEP = f"{_SPAN} AND topic IS NOT '{_ROLLED}'"
 _BATCH = 4000
 
 
@@ -46,6 +48,7 @@ class Store:
         self.journal, self.shelf = Journal(db), Shelf(self.event)
         last = db.execute("SELECT max(originator_version) FROM stored_events").fetchone()[0]
         self.head: int = last or 0
+        self._cursor = db.cursor()
         self._pending: list[Recorded] = []
         self._link = chain.Link("")
         self._hash: str | None = None if self.head else ""
@@ -94,8 +97,8 @@ class Store:
 
     def step(self, decision: tuple[int, str, int, int, int, int]) -> Step:
         day, place, entry, id, first, last = decision
-        rows = self.db.execute(f"{_SPAN} AND topic IS NOT '{_ROLLED}'", (first, last))
-        events: list = [decode(*row) for row in rows]  # type: ignore[type-arg]
+        rows = self._cursor.execute(_STEP, (first, last)).fetchall()
+        events: list[Any] = [decode(*row) for row in rows]
         opening = events.pop(0) if events else None
         if isinstance(opening, Deed):
             return Step(id, day, place, entry, entry, opening, events)
@@ -193,10 +196,10 @@ class Store:
         self.index.flush()
 
     def put(self, rows: list[Recorded]) -> None:
-        self.journal.events.put(rows)  # type: ignore[arg-type]
+        self.journal.events.put(rows)
 
     def snapshot(self, state: Campaign) -> None:
         self.flush()
         self.db.execute("DELETE FROM stored_snapshots")
         assert self.journal.snapshots
-        self.journal.snapshots.put([snapshot_of(self.head, state)])  # type: ignore[list-item]
+        self.journal.snapshots.put([snapshot_of(self.head, state)])

@@ -63,8 +63,8 @@ def sentence(deed: Deed, names: Names) -> str:
         case d.DiceChosen():
             return _DICE[deed.source] + (f" for {party}." if people else ".")
         case Corrected():
-            lead = "A mistake was let stand" if deed.let_stand else "Corrected"
-            return f"{lead}: {deed.what} Reason: {deed.why}"
+            lead = "A mistake, let stand" if deed.let_stand else "A correction"
+            return f"{lead}. {deed.what} Reason: {deed.why}"
     return ""
 
 
@@ -86,7 +86,7 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
         case d.Damaged():
             return f"{who} takes {deed.amount} damage"
         case d.Healed():
-            return f"{who} is healed for {deed.amount}" + " by magic" * deed.magic
+            return f"{who} is healed for {deed.amount} HP" + " by magic" * deed.magic
         case d.Dressed():
             healer = f" by {name(deed.by, names)}" if deed.by else ""
             return f"{who}'s {deed.label + ' is' if deed.label else 'hurts are'} dressed{healer}"

@@ -82,10 +82,14 @@ def details(card: Card) -> list[str]:
     return lines
 
 
-def next_save(card: Card) -> str:
-    if (due := card["next_save"]) is None:
-        return ""
-    return f"{due['roll']} at {due.get('when')}: {rolls.asked(due)}, {rolls.prospect(due)}"
+def next_saves(card: Card) -> list[tuple[str, bool]]:
+    """The next save, then each other bout's, and whether it is hopeless."""
+    dues = filter(None, [card["next_save"], *(bout["next_save"] for bout in card["illnesses"])])
+    said = {
+        f"{due['roll']} at {due.get('when')}: {rolls.asked(due)}, {rolls.prospect(due)}": due
+        for due in dues
+    }
+    return [(text, due["needs"] is None) for text, due in said.items()]
 
 
 def whereabouts(miasma: str, place: str | None) -> str:

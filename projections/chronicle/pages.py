@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -74,7 +75,7 @@ def _hp_line(hp: dict[int, int], most: int, days: list[int]) -> str:
     return " ".join([*points, f"100,{20 - 19 * (last or 0) / top:.1f}"])
 
 
-def _environment(**options: object) -> Environment:
+def _environment(**options: Any) -> Environment:
     loader = FileSystemLoader(_TEMPLATES)
     return Environment(
         loader=loader,
@@ -83,7 +84,7 @@ def _environment(**options: object) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         **options,
-    )  # type: ignore[arg-type]
+    )
 
 
 @cache

@@ -41,7 +41,7 @@ def arrivals(names: list[str], first: bool) -> str:
 def quiet(days: int, state: Campaign, ill: list[str], lost: Mapping[str, int]) -> str:
     """Days on which nothing changed, in a sentence."""
     number = _NUMBERS[days] if days < len(_NUMBERS) else f"{days:,}"
-    where = f" in {state.where.place}" if state.where.place else ""
+    where = f" at {state.where.place}" if state.where.place else ""
     text = f"{capital(number)} days pass{where}" if days > 1 else f"A day passes{where}"
     if not ill:
         return f"{text}, and nobody falls ill."
