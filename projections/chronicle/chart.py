@@ -106,7 +106,7 @@ def _shade(who: Character) -> Shade:
     if not who.playing:
         return Shade("dead", "†", "dead") if who.dead else _ABSENT
     if who.dying:
-        return Shade("dying", "!", "dying")
+        return Shade("dying", f"{max((b.stage for b in who.bouts), default='')}!", "dying")
     if not who.bouts:
         return _WELL
     bout = max(who.bouts, key=lambda bout: bout.stage)

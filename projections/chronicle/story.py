@@ -34,6 +34,12 @@ class Passage:
     state: Campaign | None = None
 
     @property
+    def opening(self) -> Block | None:
+        """The block that runs on from the heading, if the first is fit to."""
+        first = self.blocks[0] if self.blocks else None
+        return first if first and first.kind != "secret" and "\n" not in first.text else None
+
+    @property
     def heading(self) -> str:
         return _days(self.first, self.last)
 
