@@ -30,6 +30,7 @@ class Due(TypedDict):
     needs: int | None
     chance: float | None
     when: NotRequired[str]
+    edge: NotRequired[int]
     results: NotRequired[list[Result]]
 
 

@@ -62,6 +62,10 @@ def stat_name(stat: str) -> str:
     return spaced(stat).capitalize()
 
 
+def stopped(sentence: str) -> str:
+    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -5,7 +5,6 @@ from itertools import takewhile
 from journal import shapes
 from journal.api import listings
 from journal.api.view import Part, View
-from journal.events.base import Deed
 from journal.events.record import Corrected
 from journal.history.steps import fold
 from journal.store import finding
@@ -25,9 +24,7 @@ def explain(view: View, name: int | str) -> shapes.Explanation:
     if step := found.step:
         start, steps = view.since(found.die.day)
         before = fold(start, takewhile(lambda earlier: earlier.id != step.id, steps))
-    return explain(
-        view.store, found, before, view.names, view.as_of, lambda deed: _shows(view, deed)
-    )
+    return explain(view.store, found, before, view.names, view.as_of, view.shows)
 
 
 def suspicions(view: View) -> list[shapes.Suspicion]:
@@ -36,7 +33,7 @@ def suspicions(view: View) -> list[shapes.Suspicion]:
     rolls = listings.roll_list(view, None, True)
     found = [
         *suspicions.in_play(view.store, view.walk(Part()), view.names, view.as_of),
-        *suspicions.undone(view.store, view.names, view.as_of, lambda deed: _shows(view, deed)),
+        *suspicions.undone(view.store, view.names, view.as_of, view.shows),
         *suspicions.spare((r for r in rolls if not r["used"]), (r for r in rolls if r["used"])),
     ]
     return sorted((s for s in found if s["day"] <= view.through), key=lambda s: s["day"])
@@ -57,14 +54,9 @@ def fate(view: View, name: str) -> shapes.Fate:
     from journal.audit.fate import fate
 
     def correction(entry: int) -> Corrected | None:
-        mark = finding.correction_in(view.store, entry)
-        return mark if mark and _shows(view, mark) else None
+        return finding.correction_in(view.store, entry, view.shows)
 
     return fate(view.walk(Part()), view.state, view.state.find(name), correction)
-
-
-def _shows(view: View, deed: Deed) -> bool:
-    return not view.players or view.screen().shows_deed(deed)
 
 
 def _public(view: View, name: int | str) -> Found:

@@ -204,7 +204,7 @@ def _setting(text: str) -> bool | int | str:
 
 def _number(text: object, hint: str) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,18}", str(text).strip()):
-        raise Misused(f"{brief(text)} is not a whole number.", hint)
+        raise Misused(f"{brief(text)} is not a whole number, or is far too large.", hint)
     return int(str(text))
 
 

@@ -70,7 +70,7 @@ def _unused_rolls(view: View, who: str | None, used: set[int | None]) -> Iterato
         used = {roll.id for step in view.store.steps(as_of=view.as_of) for roll in step.rolls}
     for id, die in view.store.all_dice(entry.last if entry and view.as_of != NOW else NOW):
         wanted = id not in used and who in (None, die.who) and die.day <= view.through
-        if wanted and (not view.players or view.screen().shows_die(die)):
+        if wanted and view.shows(id, die.day, die):
             yield outcomes.as_roll(id, view.screen().die(die) if view.players else die, view.names)
 
 
@@ -95,11 +95,11 @@ def _as_played(view: View, part: Part) -> Iterator[tuple[Step, Campaign]]:
     fixes = view.store.index.query(
         "SELECT entry FROM _entries WHERE purpose = 'correction' AND entry <= ?", view.as_of
     ).fetchall()
-    standing = {step.id for step in view.store.steps(part.first, part.last, view.as_of)}
+    standing = {step.id for step in view.since(part.first)[1]}
     start = 0
     for end in [*(row[0] - 1 for row in fixes), view.as_of]:
         then = View(view.store.db, None, min(end, view.store.entry), view.players)
-        then.hidden_since = view.screen(NOW).secrets
+        then.hidden_since = view.screen().veils.hidden_afterwards() if view.players else []
         if end > start and then.present.day >= part.first:
             for step, after in then.walk(part):
                 if step.entry > start and step.id in standing:

@@ -1,15 +1,17 @@
 """Commands for the party, the road and the clock."""
 
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from typing import Unpack
 
 from journal.api.grammar import command
 from journal.api.options import Backdating, Rolling
-from journal.api.writer import Writing, is_backdated, readable_faults, several
+from journal.api.writer import How, Writing, is_backdated, readable_faults, several
 from journal.events import deeds
 from journal.events.base import Deed
 from journal.play import days as clockwork
 from journal.play.desk import Desk
+from journal.rules.party import COMMON_STATS
 from journal.shapes import Report
 from journal.text import slug
 
@@ -35,7 +37,7 @@ class PartyCommands(Writing):
         Example:
             add Mara hp=8 pp=4 aspect=1 --skill heal
         """
-        return self._tell(deeds.Added, how, who="", name=name.strip(), **sheet(stats, skill))
+        return self._write_sheet(deeds.Added, how, stats, skill, who="", name=name.strip())
 
     @command(PARTY)
     def set(
@@ -55,7 +57,7 @@ class PartyCommands(Writing):
         Example:
             set Mara max_hp=10 level=2
         """
-        return self._tell(deeds.SheetChanged, how, who=who, **sheet(stats, skill))
+        return self._write_sheet(deeds.SheetChanged, how, stats, skill, who=who)
 
     @command(PARTY)
     def rename(self, who: str, new: str, **how: Unpack[Backdating]) -> Report:
@@ -192,7 +194,21 @@ class PartyCommands(Writing):
 
         return self._tell_all([], how, work)
 
-
-def sheet(stats: Mapping[str, int] | None, skills: Sequence[str]) -> dict[str, object]:
-    named = {key.strip().lower().replace("-", "_"): value for key, value in (stats or {}).items()}
-    return {"stats": named, "skill": tuple(skill.strip().lower() for skill in several(skills))}
+    def _write_sheet(
+        self,
+        kind: type[Deed],
+        how: How,
+        stats: Mapping[str, int] | None,
+        skills: Sequence[str],
+        **fields: str,
+    ) -> Report:
+        named = {key.strip().lower().replace("-", "_"): n for key, n in (stats or {}).items()}
+        learnt = tuple(skill.strip().lower() for skill in several(skills))
+        report = self._tell(kind, how, stats=named, skill=learnt, **fields)
+        known = {*COMMON_STATS, *self._present()[1].stats()}
+        slips = [
+            f"No rule reads the stat {key}. Did you mean {near}?"
+            for key in named.keys() - known
+            for near in get_close_matches(key, known, n=1, cutoff=0.75)
+        ]
+        return self._noting(report, slips)

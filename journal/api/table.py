@@ -15,6 +15,7 @@ from journal.files.text import MB, FilePath, read_text, too_large
 from journal.play import keys
 from journal.play.desk import Desk
 from journal.shapes import Report
+from journal.text import listed
 
 TABLE, RULES, FILES = "At the table", "Rules", "Files"
 
@@ -123,7 +124,10 @@ class TableCommands(Writing):
         from journal.rules import library
 
         if whole is None:
-            return self._tell(deeds.RulesAdopted, how, book=library.load(rulebook))
+            book, known = library.load(rulebook), self._present()[1].diseases
+            replaced = listed(name for name in book["diseases"] if name in known)
+            notices = [f"From here on, its rules for {replaced} hold."] * bool(replaced)
+            return self._noting(self._tell(deeds.RulesAdopted, how, book=book), notices)
         if len(whole) > 10 * MB:
             raise too_large("--whole", 10 * MB)
         try:
@@ -145,7 +149,15 @@ class TableCommands(Writing):
         from journal.wording import rulebooks
 
         blocks = statblocks.read(read_text(file, MB), str(file))
-        report = self._tell_all([deeds.RulesAdopted(book=block.book) for block in blocks], how)
+        rules = self._present()[1]
+        for name in (block.name for block in blocks):
+            book = rules.book_of.get(name) or next((b for b in rules.books if b.name == name), None)
+            if book and (book.name != name or book.title):
+                raise Refused(
+                    f"The rulebook {book.name} has the name {name} already.", "Rename the block."
+                )
+        new = [block for block in blocks if block.book not in rules.adopted] or blocks
+        report = self._tell_all([deeds.RulesAdopted(book=block.book) for block in new], how)
         report["diseases"] = [
             {
                 "name": block.name,
@@ -170,7 +182,7 @@ class TableCommands(Writing):
 
         state, rules = self._present()
         told, notices = importing.party(file, state, rules)
-        return _noting(self._tell_all(told, how), notices)
+        return self._noting(self._tell_all(told, how), notices)
 
     @command(FILES, "import map")
     def import_map(self, file: FilePath, **how: Unpack[Backdating]) -> Report:
@@ -182,7 +194,7 @@ class TableCommands(Writing):
         from journal.play import importing
 
         deed, notices = importing.hexes(file, self._present()[1])
-        return _noting(self._tell_all([deed], how), notices)
+        return self._noting(self._tell_all([deed], how), notices)
 
     @command(FILES)
     def hex(
@@ -205,8 +217,3 @@ def house_rules(options: Mapping[str, bool | int | str]) -> list[deeds.OptionSet
         return [
             deeds.OptionSet(option=name.lower(), value=value) for name, value in options.items()
         ]
-
-
-def _noting(report: Report, notices: list[str]) -> Report:
-    report["notices"] += notices
-    return report

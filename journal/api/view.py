@@ -9,8 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from journal.aggregates.campaign import Campaign
 from journal.errors import Refused
+from journal.events.base import Deed
+from journal.events.record import Rolled
 from journal.history.secrets import Screen, unnumbered
 from journal.history.steps import Step, fold, walk
+from journal.history.veils import Veil
 from journal.rules.in_force import Rules
 from journal.store.chain import Seal
 from journal.store.file import scratch
@@ -39,7 +42,7 @@ class View:
         self._scratch: sqlite3.Connection | None = None
         self._screens: dict[int, Screen] = {}
         self.as_of, self.through = NOW, NOW
-        self.hidden_since: set[tuple[str, str]] = set()
+        self.hidden_since: list[Veil] = []
         if as_of is not None:
             self.as_of = self._entry(as_of)
         if day is not None:
@@ -105,6 +108,10 @@ class View:
     def seal(self) -> str:
         entry = self.store.index.entry(self.as_of) if self.as_of != NOW else None
         return str(Seal.of(self.present.day, self.store.hash(entry and entry.last)))
+
+    def shows(self, id: int, day: int, event: Deed | Rolled) -> bool:
+        """For a correction, and for a deed or die that is not in play."""
+        return not self.players or self.screen().shows(id, day, event)
 
     def shown(self, result: T) -> T:
         return unnumbered(result) if self.players else result

@@ -98,6 +98,10 @@ class Writing(Reader):
         with self._view() as view:
             return view.state, view.rules
 
+    def _noting(self, report: Report, notices: list[str]) -> Report:
+        (self._script.notices if self._script else report["notices"]).extend(notices)
+        return report
+
     def _faces(self, how: How, outer: Faces | None = None) -> Faces:
         sheet = self._sheet(how["rolls"]) if how.get("rolls") else None
         if sheet and not outer:

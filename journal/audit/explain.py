@@ -1,11 +1,10 @@
 """`audit ID`: everything about one roll."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from journal.aggregates.campaign import Campaign
 from journal.audit import provenance
 from journal.dice.slots import Slot, without_ordinal
-from journal.dice.sources import sealed_text
 from journal.events.base import Deed
 from journal.events.outcomes import Befell, Judged, Read
 from journal.events.record import Opened, Rolled
@@ -14,13 +13,11 @@ from journal.rules.in_force import Rules
 from journal.rules.saves import roll_name
 from journal.rules.schema import Course, Disease, Rulebook, Save
 from journal.shapes import Basis, Cause, Explanation, Judgement
-from journal.store.finding import Found, correction_in
+from journal.store.finding import Found, Shows, correction_in
 from journal.store.store import Store
 from journal.text import spaced
 from journal.wording import deeds, outcomes, party
 from journal.wording.deeds import Names
-
-Shows = Callable[[Deed], bool]
 
 
 def explain(
@@ -39,9 +36,9 @@ def explain(
             outcomes.as_roll(other, twin, names) | {"roll": (roll or die).roll, "used": False}
             for other, entry, twin in store.dice(die.day)
             if isinstance(twin, Rolled) and other != id and entry <= as_of
-            and (twin.who, twin.roll, twin.die, twin.secret) == (*slot[1:], die.secret)
+            and (twin.who, twin.roll, twin.die) == slot[1:] and shows(other, die.day, twin)
         ],
-        sealed=sealed_text(slot, die.attempt) if die.origin == "sealed" else None,
+        sealed=die.sealed,
     )  # fmt: skip
     if step and roll:
         state = provenance.state_at(before, step, roll)
@@ -83,7 +80,7 @@ def _causes(
             text = {
                 "cap": "Camp measures together give no more than the limit.",
                 "unseen": "The GM knows the cause.",
-            }.get(key, f"{who.name} has lived through a bout.")
+            }.get(key, f"{who.name} has lived through a bout." if "survivor" in key else "")
         yield Cause(source=source, value=value, id=giver, day=day, text=text, late=modifier in late)
 
 
@@ -130,7 +127,7 @@ def _followed(step: Step, roll: Read, names: Names) -> Iterator[str]:
 def _judgements(store: Store, roll: Read, as_of: int, shows: Shows) -> Iterator[Judgement]:
     last = None
     for number, read in provenance.judgements(store, roll, as_of):
-        entry, correction = store.index.entry(number), correction_in(store, number)
+        entry, correction = store.index.entry(number), correction_in(store, number, shows)
         undone = not store.index.is_live(number, as_of)
         if (read, undone) != last:
             shown = outcomes.as_roll(read.id, read, {})
@@ -138,6 +135,6 @@ def _judgements(store: Store, roll: Read, as_of: int, shows: Shows) -> Iterator[
                 entry=number, at=entry.at if entry else "", face=read.face, undone=undone,
                 total=shown["total"], target=shown["target"],
                 result=shown["result"],
-                why=correction.why if correction and shows(correction) else None,
+                why=correction.why if correction else None,
             )  # fmt: skip
         last = (read, undone)

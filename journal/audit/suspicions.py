@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator
 
 from journal.aggregates.campaign import Campaign
 from journal.audit import provenance
-from journal.audit.explain import Shows
 from journal.dice.slots import PASSED
 from journal.events import deeds as d
 from journal.events.outcomes import Judged
 from journal.events.record import Corrected
 from journal.history.steps import Step
 from journal.shapes import Modifier, Roll, Suspicion
-from journal.store.finding import deeds_of, describe
+from journal.store.finding import Shows, deeds_of, describe
 from journal.store.store import Store
 from journal.text import listed
 from journal.wording import deeds, outcomes, rolls
 from journal.wording.deeds import Names
 
+_TAKEN = ("camp:", "boost:", "aid:", "dressed:")
 _KINDS = {"fix-roll": "replaced-face", "reroll": "reroll"}
 
 
@@ -25,7 +25,7 @@ def in_play(
 ) -> Iterator[Suspicion]:
     before = None
     for step, after in walk:
-        if kind := _kind(step):
+        if kind := _kind(step, before):
             named, text = step.deed.named(), deeds.sentence(step.deed, names)
             if isinstance(step.deed, Corrected) and step.deed.let_stand:
                 text += "".join(
@@ -33,16 +33,17 @@ def in_play(
                 )
             text += f" ({step.state})" * (step.state != "standing")
             who = deeds.name(named[0], names) if len(named) == 1 else None
-            yield Suspicion(
-                kind=kind,
-                id=step.id,
-                entry=step.entry,
-                day=step.day,
-                character=who,
-                text=text,
-                flipped=False,
-            )
+            yield _found(kind, step.id, step.entry, step.day, who, text)
         for roll in step.rolls:
+            if (
+                roll.origin in ("table", "reported")
+                and (after.characters[roll.who].dice or after.dice) == "sealed"
+            ):
+                shown = outcomes.as_roll(roll.id, roll, names)
+                text = (
+                    f"{rolls.slot(shown)} was typed in while dice were sealed: {rolls.told(shown)}."
+                )
+                yield _found("unsealed", roll.id, step.decided, roll.day, shown["character"], text)
             seen_first = roll.id < step.id or step.decided != step.entry
             if before and seen_first and isinstance(roll, Judged):
                 yield from _after_the_face(store, before, step, roll, names, as_of)
@@ -54,21 +55,10 @@ def undone(store: Store, names: Names, as_of: int, shows: Shows) -> Iterator[Sus
         "SELECT DISTINCT entry FROM _masks WHERE by <= ?", as_of
     ).fetchall():
         entry = store.index.entry(number)
-        if (
-            entry
-            and not store.index.is_live(number, as_of)
-            and all(map(shows, said := deeds_of(store, entry)))
-        ):
+        said = deeds_of(store, entry) if entry and not store.index.is_live(number, as_of) else []
+        if entry and said and all(shows(entry.first, entry.day, deed) for deed in said):
             text = f"Undone: {describe(entry, said, names)}"
-            yield Suspicion(
-                kind="undone",
-                id=None,
-                entry=number,
-                day=entry.day,
-                character=None,
-                text=text,
-                flipped=False,
-            )
+            yield _found("undone", None, number, entry.day, None, text)
 
 
 def spare(unused: Iterable[Roll], used: Iterable[Roll]) -> Iterator[Suspicion]:
@@ -81,18 +71,19 @@ def spare(unused: Iterable[Roll], used: Iterable[Roll]) -> Iterator[Suspicion]:
             if successor
             else ", and is not in use."
         )
-        yield Suspicion(
-            kind="replaced-face" if successor else "unused-roll", id=roll["id"], entry=None,
-            day=roll["day"], character=roll["character"], text=text, flipped=False,
-        )  # fmt: skip
+        kind = "replaced-face" if successor else "unused-roll"
+        yield _found(kind, roll["id"], None, roll["day"], roll["character"], text)
 
 
-def _kind(step: Step) -> str | None:
+def _kind(step: Step, before: Campaign | None) -> str | None:
     deed = step.deed
     if isinstance(deed, Corrected):
         return "let-stand" if deed.let_stand else _KINDS.get(deed.how, "correction")
     if isinstance(deed, d.OptionSet | d.RulesAdopted) and step.entry > 1:
         return "rule-change"
+    if isinstance(deed, d.DiceChosen) and deed.source != "sealed" and before:
+        sources = [before.characters[who].dice for who in deed.who or before.characters]
+        return "unsealed" if "sealed" in (before.dice, *sources) else None
     return "overruling" if isinstance(deed, d.OVERRULINGS) else None
 
 
@@ -108,13 +99,14 @@ def _after_the_face(
     if isinstance(first, Judged) and first.result != roll.result:
         moved = first.target != roll.target and not who.bout(roll.bout or "")
         changes += [f"a target of {roll.target}, not {first.target}"] * (moved and not late)
+        gone = (m for m in first.modifiers if m not in roll.modifiers and m[2].startswith(_TAKEN))
+        changes += [f"{-value:+} for losing {source}" for source, value, _ in gone]
         flipped = True
     if changes:
         text = f"{rolls.slot(shown)} got {listed(changes)} after its face was seen: {rolls.reckoning(shown)}, {rolls.verdict(shown)}."
-        yield Suspicion(
-            kind="late-modifier", id=roll.id, entry=step.decided, day=roll.day, flipped=flipped,
-            character=shown["character"], text=text + " That flipped the result." * flipped,
-        )  # fmt: skip
+        text += " That flipped the result." * flipped
+        found = _found("late-modifier", roll.id, step.decided, roll.day, shown["character"], text)
+        yield found | {"flipped": flipped}
 
 
 def _decisive(roll: Judged, late: list[Modifier]) -> bool:
@@ -122,3 +114,11 @@ def _decisive(roll: Judged, late: list[Modifier]) -> bool:
         return False
     margin = roll.target - roll.total if roll.under else roll.total - roll.target
     return (margin - sum(value for _, value, _ in late) >= 0) != (roll.result in PASSED)
+
+
+def _found(
+    kind: str, id: int | None, entry: int | None, day: int, who: str | None, text: str
+) -> Suspicion:
+    return Suspicion(
+        kind=kind, id=id, entry=entry, day=day, character=who, text=text, flipped=False
+    )

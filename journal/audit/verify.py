@@ -1,5 +1,6 @@
 """`verify`: the chain, the dice, the judging, and all that is derived from the events."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 
 from journal.aggregates.campaign import Campaign
 from journal.dice import notation, sources
-from journal.dice.slots import Slot
+from journal.dice.slots import Slot, without_ordinal
 from journal.errors import Broken, Refused
 from journal.events.catalogue import TOPICS
 from journal.events.record import Closed, KeyMade, KeyRevealed, Rolled
@@ -84,12 +85,17 @@ def _check_sealed_dice(store: Store) -> Iterator[str]:
             if key.secret in checked:
                 checked[key.secret] += 1
     for secret, count in checked.items():
-        yield f"{counted(count, 'sealed face')} match the secret whose commitment was {sources.commitment(secret)}."
+        yield f"The secret with the commitment {sources.commitment(secret)} gives its {counted(count, 'sealed face')}."
 
 
-def _sealed(die: Rolled, key: KeyMade) -> int:
-    text = sources.sealed_text(Slot(die.day, die.who, die.roll, die.die), die.attempt)
-    return sources.throw(die.die, sources.sealed_die(key.secret, key.phrase, text))
+def _sealed(die: Rolled, key: KeyMade) -> int | None:
+    """The face that the die's text gives, if that text is its slot's. Only the ordinal may differ."""
+    text = sources.sealed_text(
+        Slot(die.day, die.who, without_ordinal(die.roll), die.die), die.attempt
+    )
+    if die.sealed is None or re.sub(r"#[0-9]+(?=:[^:]+:[0-9]+$)", "", die.sealed) != text:
+        return None
+    return sources.throw(die.die, sources.sealed_die(key.secret, key.phrase, die.sealed))
 
 
 def _check_judging(store: Store) -> Iterator[str]:

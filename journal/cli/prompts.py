@@ -34,14 +34,22 @@ class Terminal:
             if preview["let_stand"]
             else "Make this correction?"
         )
-        return ask(f"{question} [y/N]").lower() in ("y", "yes")
+        return choose(f"{question} [y/N]", "no", "yes") == "yes"
 
     def carry_on(self) -> bool:
-        if not self._keeps_going:
-            answer = ask("Someone is worse. Go on? [Y]es, [n]o, [a]ll the way:").lower()[:1]
-            self._keeps_going = answer == "a"
-            return answer != "n"
-        return True
+        if self._keeps_going:
+            return True
+        answer = choose("Someone is worse. Go on? [Y]es, [n]o, [a]ll the way:", "yes", "no", "all")
+        self._keeps_going = answer == "all"
+        return answer != "no"
+
+
+def choose(question: str, *choices: str) -> str:
+    """Asks until the answer starts one of the choices. An empty one is the first."""
+    while True:
+        answer = ask(question).lower()
+        if chosen := next((choice for choice in choices if choice.startswith(answer)), None):
+            return chosen
 
 
 def prompter() -> Terminal | None:

@@ -3,7 +3,7 @@
 import sys
 from itertools import groupby
 
-from journal.cli.terminal import cells, column, pad, paint, raw, say, stream, width
+from journal.cli.terminal import aside, cells, column, pad, paint, raw, say, stream, width
 from journal.shapes import Due, Line, Preview, Report, Scene
 from journal.text import visible
 from journal.wording import rolls
@@ -38,6 +38,9 @@ def sheet(done: Report) -> None:
     """The faces that a script lacks, alone on standard output, to save and fill in."""
     from journal.files.tables import write_rows
 
+    if "preview" in done:
+        with aside():
+            preview(done["preview"])
     missing: list[Due] = done.get("missing", [])
     rows = [
         (d["day"], visible(d["character"]), visible(d["roll"]), "", rolls.asked(d)) for d in missing

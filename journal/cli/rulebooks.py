@@ -83,7 +83,7 @@ def _books(books: list[BookShown]) -> None:
         say(f"{book['name']}: {book['title']}" if book["title"] else book["name"], "bold")
         say(book["credit"], "faint")
         places = [
-            f"{name}, target {p['target'] or 'none'}: {', '.join(p['terrain'])}"
+            f"{name}, {'no save' if p['target'] is None else 'target ' + str(p['target'])}: {', '.join(p['terrain'])}"
             for name, p in book["places"].items()
         ]
         cap = f"; +{book['camp_cap']} at most" if book["camp_cap"] else ""

@@ -54,8 +54,10 @@ def new(
     path = Path(file if Path(file).suffix else f"{file}.ague")
     options = pairs(set or (), False, "Write it as in --set fever.survivor_bonus=1.")
     if dice is None and interactive() and not path.exists():
-        answer = prompts.ask("Whose dice: the [j]ournal's, or the [t]able's? [J/t]")
-        dice = "table" if answer.lower().startswith("t") else "journal"
+        answer = prompts.choose(
+            "Whose dice: the [j]ournal's, or the [t]able's? [J/t]", "journal", "table"
+        )
+        dice = "table" if answer == "table" else "journal"
     made = Campaign.new(
         path,
         rules=rules or ["fever"],

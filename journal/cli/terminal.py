@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from shutil import get_terminal_size
 from textwrap import wrap
 from time import monotonic
@@ -35,6 +35,13 @@ def interactive() -> bool:
 def stream() -> TextIO:
     """With --json, standard output holds the value and nothing else."""
     return sys.stderr if _as_json else sys.stdout
+
+
+@contextmanager
+def aside() -> Iterator[None]:
+    """Sends all that is said to standard error."""
+    with redirect_stdout(sys.stderr):
+        yield
 
 
 def width() -> int:

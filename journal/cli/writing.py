@@ -44,7 +44,7 @@ def _function(command: Command) -> Callable[..., None]:
             )
         if prompter and prompter.previewed and not prompter.previewed["uncertain"] and not as_json:
             del done["preview"]  # the GM has just read it
-        lacks_faces = command.name == "run" and done.get("missing") and "preview" not in done
+        lacks_faces = command.name == "run" and done.get("missing")
         terminal.show(done, reports.sheet if lacks_faces else reports.report)
 
     parameters = [_parameter(word, None) for word in command.own]

@@ -65,6 +65,7 @@ class Call(NamedTuple):
     modifiers: tuple[Modifier, ...] = ()
     catching: bool = False
     second: bool = False
+    edge: int = 0
 
     @property
     def bands(self) -> tuple[Result, ...]:

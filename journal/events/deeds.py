@@ -153,6 +153,7 @@ class Mended(Personal):
 class Boosted(Personal):
     kind = "boost"
     save: Name
+    veiled: bool = False
     amount: Number = 0
     pp: bool = False
     advantage: bool = False
@@ -171,10 +172,11 @@ class Revived(Personal):
 
 
 class Medical(Personal):
-    """A deed about a bout, and so as secret as that bout."""
+    """A deed about a bout, and so as secret as that bout. `veiled` says that it was hidden then."""
 
     disease: Name | None = None
     wound: Label | None = None
+    veiled: bool = False
 
 
 class Dosed(Medical):

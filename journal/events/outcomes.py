@@ -85,6 +85,7 @@ class Spent(Befell):
 class SheetWritten(Befell):
     kind = "written"
     stats: dict[str, int]
+    capped: tuple[str, ...] = ()
 
 
 class Adjusted(Befell):

@@ -30,7 +30,10 @@ class Closed(Event):
 
 
 class Rolled(Event):
-    """A face in a slot. One that is `chosen` counts only while a correction points to it."""
+    """A face in a slot. One that is `chosen` counts only while a correction points to it.
+
+    A sealed face names the event of its `key`, and the text that was `sealed` under it.
+    """
 
     kind = "rolled"
     day: int
@@ -46,6 +49,7 @@ class Rolled(Event):
     about: str | None = None
     secret: bool = False
     key: int | None = None
+    sealed: str | None = None
 
 
 class Masked(Event):

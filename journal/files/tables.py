@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,25 +25,31 @@ class Table(NamedTuple):
     rows: Iterator[tuple[int, dict[str, str]]]
 
 
-def read_table(path: text.FilePath, needs: Sequence[str], aliases: Mapping[str, str]) -> Table:
-    """The rows below the first line that has every heading in `needs`."""
-    data = text.read_bytes(path)
-    for rows in _sheets(data, path) if data.startswith(b"PK\3\4") else _dialects(data, path):
-        for line, cells in islice(rows, _HEADER_WITHIN):
-            written = [_cell(cell) for cell in cells]
-            keys = [aliases.get(key := slug(word).replace("-", "_"), key) for word in written]
-            if set(needs) <= set(keys):
-                if twice := sorted({key for key in keys if key and keys.count(key) > 1}):
-                    raise Refused(
-                        f"{path}, line {line}: more than one column is {listed(twice)}.",
-                        "Rename or remove one of them.",
-                    )
-                headings = {key: word for key, word in zip(keys, written, strict=True) if key}
-                return Table(headings, _records(rows, keys))
+def read_table(path: text.FilePath, needs: Sequence[str], ours: Mapping[str, str]) -> Table:
+    """The rows below the headings, which include all of `needs`. `ours` maps headings to keys."""
+    data, known = text.read_bytes(path), {*needs, *ours.values()}
+    for least in (2, 1):  # a title may be the very word that a column is headed with
+        for rows in _sheets(data, path) if data.startswith(b"PK\3\4") else _dialects(data, path):
+            for line, written in _first_rows(rows):
+                keys = [ours.get(key := slug(word).replace("-", "_"), key) for word in written]
+                if set(needs) <= set(keys) and sum(map(bool, keys)) >= least:
+                    if twice := sorted(key for key in known if keys.count(key) > 1):
+                        raise Refused(
+                            f"{path}, line {line}: more than one column is {listed(twice)}.",
+                            "Rename or remove one of them.",
+                        )
+                    headings = {key: word for key, word in zip(keys, written, strict=True) if key}
+                    return Table(headings, _records(rows, keys))
     raise Refused(
         f"{path} has no row of headings with {listed(needs)}.",
         f"Put one within its first {_HEADER_WITHIN} lines, in a CSV, TSV or xlsx file.",
     )
+
+
+def _first_rows(rows: Rows) -> Iterator[tuple[int, list[str]]]:
+    with suppress(Refused):  # under the wrong separator, quotes fall in the wrong places
+        for line, cells in islice(rows, _HEADER_WITHIN):
+            yield line, [_cell(cell) for cell in cells[:1000]]
 
 
 def whole_number(cell: str) -> int | None:
@@ -73,7 +80,11 @@ def _cell(value: object) -> str:
 
 
 def _records(rows: Rows, keys: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    last = len(keys) - 1
     for line, cells in rows:
+        if isinstance(cells, list) and any(cells[last + 1 :]):
+            # A line of text with too many cells had a separator in its last, as in `1,000`.
+            cells = [*cells[:last], ",".join(filter(None, cells[last:]))]
         record = {key: cell for key, raw in zip(keys, cells, strict=False) if (cell := _cell(raw))}
         record.pop("", None)
         if record:
@@ -87,7 +98,7 @@ def _dialects(data: bytes, path: text.FilePath) -> Iterator[Rows]:
 
 def _lines(content: str, separator: str, path: text.FilePath) -> Rows:
     lines = (found[0] for found in re.finditer(r".*\n|.+", content))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
     line = 1
     try:
         for cells in reader:

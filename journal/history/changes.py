@@ -8,7 +8,8 @@ from journal.events import outcomes as o
 from journal.history.deciding import slot_of
 from journal.history.steps import Step
 from journal.shapes import Change, Shift, Tone
-from journal.wording import deeds, outcomes, rolls
+from journal.text import listed, stat_name
+from journal.wording import deeds, outcomes, party, rolls
 from journal.wording.deeds import Names
 
 Pair = tuple[Step | None, Step]
@@ -71,17 +72,41 @@ def deaths(pairs: Iterable[Pair], doubt: Doubt, names: Names) -> list[Change]:
 
 
 def shifts(before: Campaign, after: Campaign, doubt: Doubt) -> list[Shift]:
-    def standing(state: Campaign, who: str) -> str:
-        return outcomes.standing(state.characters[who]) if who in state.characters else "absent"
-
-    return [
-        Shift(
-            character=name,
-            before=standing(before, who),
-            after=None if who in doubt else standing(after, who),
+    found = []
+    for who, name in (before.names | after.names).items():
+        was, now = _facts(before, who), _facts(after, who)
+        # Where they stand otherwise, that says enough.
+        differ = [k for k in was | now if was.get(k) != now.get(k)] if was[""] == now[""] else []
+        old, new = (
+            ", ".join(facts[key] for key in ("", *differ) if key in facts) for facts in (was, now)
         )
-        for who, name in (before.names | after.names).items()
-    ]
+        found.append(Shift(character=name, before=old, after=None if who in doubt else new))
+    return found
+
+
+def _facts(state: Campaign, id: str) -> dict[str, str]:
+    """How they stand, and under other keys, what is worth telling only if it differs."""
+    if (who := state.characters.get(id)) is None:
+        return {"": "absent"}
+    sheet = {
+        s: f"{stat_name(s)} {n}"
+        for s, n in who.stats.items()
+        if s not in ("hp", "max_hp", "fatigue")
+    }
+    waiting = sorted(
+        {mark.name or mark.kind for mark in who.marks} | {b.aid.name for b in who.bouts if b.aid}
+    )
+    return sheet | {
+        "": outcomes.standing(who),
+        " name": f"called {who.name}",
+        " place": f"in {party.whereabouts(*(who.away or state.where))}",
+        " skills": f"skills: {listed(who.skills) or 'none'}",
+        " waiting": f"toward the next save: {listed(waiting) or 'nothing'}",
+        " death": f"dies on day {who.dying.dies_on}" if who.dying else "no countdown",
+        " ages": f"ill since day {listed(str(bout.began) for bout in who.bouts)}"
+        if who.bouts
+        else "no bout",
+    }
 
 
 Dated = list[tuple[int, o.Befell]]

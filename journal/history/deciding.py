@@ -8,6 +8,7 @@ from journal.dice.slots import Call, Face, Slot, with_ordinal, without_ordinal
 from journal.errors import Impossible
 from journal.events.deeds import Exposed, Treated
 from journal.events.outcomes import Judged, Read
+from journal.events.record import Corrected
 from journal.history.steps import Step, advance
 from journal.rules.decide import decide
 from journal.rules.in_force import Shelf
@@ -28,6 +29,8 @@ class Referee:
 
     def judge(self, state: Campaign, step: Step) -> tuple[Step, Campaign]:
         """The step with fresh outcomes, and the state after it. Raises `Impossible`."""
+        if type(step.deed) is Corrected:
+            return step, state
         self._deed, self._own = step.id, list(slots_held(step))
         try:
             outcomes, after = decide(state, step.deed, step.id, self._shelf.rules(state), self)

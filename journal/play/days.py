@@ -51,7 +51,10 @@ def seconds_in(text: str) -> int:
     """`8h`, `3 rounds` or `1 day 2 hours`."""
     hint = "Write it as in `wait 8h`, `wait 3 rounds` or `wait 1 day 2 hours`."
     try:
-        parts = [notation.duration(part) for part in re.split(r"(?<=[a-zA-Z]) +(?=\d)", text[:200])]
+        parts = [
+            notation.duration(part)
+            for part in re.split(r"(?<=[a-zA-Z])(?<!\dd) *(?=\d)|(?<=d) +(?=\d)", text[:200])
+        ]
     except ValueError:
         raise Refused(f"{brief(text)} is not a length of time.", hint) from None
     if any(part.amount.dice for part in parts):

@@ -12,6 +12,7 @@ from journal.events.record import EntryKind
 from journal.history.changes import Doubt, Pair
 from journal.history.deciding import Referee
 from journal.history.steps import Step, place_last
+from journal.history.veils import stamped
 from journal.play.tray import Missing, Tray
 from journal.store import folding
 from journal.store.file import REBUILD
@@ -120,4 +121,4 @@ def resolved(deed: Deed, state: Campaign, today: Campaign | None = None) -> Deed
             return today.find(name)
         return state.find(name)
 
-    return deed.renamed(find)
+    return stamped(deed.renamed(find), state)

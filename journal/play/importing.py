@@ -11,21 +11,25 @@ from journal.events.deeds import Added, Mapped
 from journal.files.tables import Table, read_table, refuse_faults, whole_number
 from journal.files.text import FilePath
 from journal.rules.in_force import Rules, hex_key
-from journal.rules.party import MOST_CHARACTERS
+from journal.rules.party import COMMON_STATS, MOST_CHARACTERS, POOLS
 from journal.text import brief, folded, listed
 
-_POOLS = ("hp", "max_hp", "pp", "max_pp", "fatigue")
-_SHIPPED_STATS = ("level", "dr", "aspect", "might", "fortitude", "con", "medicine")
 _PARTY_HEADINGS = {
     "character": "name", "character_name": "name", "skill": "skills", "hit_points": "hp",
     "power_points": "pp", "constitution": "con", "fort": "fortitude", "lvl": "level",
 }  # fmt: skip
-_MAP_HEADINGS = {"place": "name", "hex_id": "hex", "hex_number": "hex"}
+_MAP_HEADINGS = {
+    "terrain": "terrain",
+    "miasma": "miasma",
+    "place": "name",
+    "hex_id": "hex",
+    "hex_number": "hex",
+}
 
 
 def party(path: FilePath, state: Campaign, rules: Rules) -> tuple[list[Added], list[str]]:
-    table = read_table(path, ["name"], _PARTY_HEADINGS)
-    ours = {*_POOLS, *_SHIPPED_STATS, *rules.stats()}
+    ours = {*COMMON_STATS, *rules.stats()}
+    table = read_table(path, ["name"], _PARTY_HEADINGS | {key: key for key in ours})
     taken = {folded(name): "is in the campaign already" for name in state.names.values()}
     rows = list(islice(table.rows, MOST_CHARACTERS + 1))
     if len(rows) + len(taken) > MOST_CHARACTERS:
@@ -38,7 +42,7 @@ def party(path: FilePath, state: Campaign, rules: Rules) -> tuple[list[Added], l
         wrong = [
             f"{table.headings[key]} should be a whole number from {least:,} to a million, not {brief(row[key])}"
             for key, value in stats.items()
-            for least in [0 if key in _POOLS else -1_000_000]
+            for least in [0 if key in POOLS else -1_000_000]
             if value is None or not least <= value <= 1_000_000
         ]
         name = row.get("name", "")

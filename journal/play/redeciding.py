@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 from typing import NamedTuple
 
-from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import Campaign
 from journal.dice.slots import Call, Face, Slot
 from journal.errors import Impossible, Refused
 from journal.events import deeds as d
 from journal.events.record import Corrected, CorrectionKind, Redecided, Rolled
-from journal.history import changes
+from journal.history import changes, veils
 from journal.history.changes import Pair
 from journal.history.deciding import Referee, Source, disagreements, slots_held
 from journal.history.steps import Step, advance, place_after
@@ -38,6 +37,11 @@ class Edit(NamedTuple):
 def correct(desk: Desk, edit: Edit) -> None:
     """Call within a correction's entry."""
     store, tray, before = desk.store, desk.tray, desk.state
+    if desk.corrections and desk.let_stand != edit.let_stand:
+        raise Refused(
+            "Corrections are confirmed together, so all or none of them must be let stand.",
+            "Put those with --let-stand in a script of their own.",
+        )
     desk.engine_notes += _engine_differences(desk, edit.subject.day)
     draws, missed = tray.draws, len(tray.missing)
     tray.forget()
@@ -49,7 +53,7 @@ def correct(desk: Desk, edit: Edit) -> None:
         desk.changed[new.id] = (desk.changed.get(new.id, (old,))[0], new)
     desk.corrections.append(edit.what)
     desk.compared = (desk.compared[0] if desk.compared else before, run.state)
-    desk.let_stand |= edit.let_stand
+    desk.let_stand = edit.let_stand
     desk.unsure += tray.missing[missed:]
     desk.doubt = tray.doubt | desk.doubt
     if edit.let_stand:
@@ -129,35 +133,15 @@ def _mark(desk: Desk, edit: Edit, pairs: list[Pair], after: Campaign) -> Correct
     names, doubt = desk.state.names | after.names, desk.tray.doubt
     found = changes.deaths(pairs, doubt, names) + changes.changes(pairs, doubt, names)
     said = [f"Day {c['day']}, {c['character'] or 'the party'}: {c['text']}" for c in found]
-    who, about, secret = _touched(desk, edit)
+    old = desk.store.event(edit.old) if edit.old else None
+    subjects = [old] if isinstance(old, Rolled) else [s.deed for s in (edit.subject, *edit.added)]
+    who, about, secret = veils.touched(subjects, edit.then)
     last = edit.added[-1] if edit.added else edit.subject
     return Corrected(
         how=edit.how, why=edit.why, day=last.day, place=place_after(last.place, desk.store.head + 1),
         what=edit.what, old=edit.old, new=edit.new, who=tuple(who), about=tuple(about),
         secret=secret, let_stand=edit.let_stand, changes=tuple(said[:_MOST_KEPT]),
     )  # fmt: skip
-
-
-def _touched(desk: Desk, edit: Edit) -> tuple[list[str], list[str], bool]:
-    """Whom and which diseases it is about, and whether the players may hear of it."""
-    if edit.die and isinstance(die := desk.store.event(edit.old or 0), Rolled):
-        return [die.who], [die.about] if die.about else [], die.secret
-    told = [step.deed for step in (edit.subject, *edit.added)]
-    who = list(dict.fromkeys(id for deed in told for id in deed.named()))
-    about: list[str] = []
-    for deed in told:
-        if isinstance(deed, d.Boosted):
-            about += deed.save.split("/")[1:2]
-        elif isinstance(deed, d.Medical):
-            patient = edit.then.characters.get(deed.who)
-            held = [disease_of(bout.key) for bout in patient.bouts] if patient else []
-            about += [deed.disease] if deed.disease else held
-            who += [source] if (source := getattr(deed, "from_", None)) else []
-    hidden = (edit.then.characters[id].secrets for id in who if id in edit.then.characters)
-    secret = any(set(about) & set(secrets) for secrets in hidden) or any(
-        getattr(deed, "secret", False) or isinstance(deed, d.Hid | d.Revealed) for deed in told
-    )
-    return who, about, secret
 
 
 def _engine_differences(desk: Desk, day: int) -> list[str]:

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from journal.aggregates.campaign import Campaign
 from journal.dice import notation, sources
-from journal.dice.slots import Call, Face, Slot, read_face
+from journal.dice.slots import Call, Face, Slot, read_face, with_ordinal
 from journal.errors import Refused
 from journal.events.record import Rolled
 from journal.play.faces import Faces, Offer
 from journal.shapes import Origin, Result
 from journal.store.store import Store
-from journal.text import folded
+from journal.text import folded, visible
 
 Die = tuple[int, Rolled]
 
@@ -81,27 +81,35 @@ class Tray:
         return self.record(with_face(self._die_for(call, slot, attempt), face))
 
     def _draw(self, call: Call, slot: Slot, attempt: int, sealed: bool) -> Face:
-        die, key = self._die, None
         if sealed and self.key:
-            key, made = self.key
-            die = sources.sealed_die(made.secret, made.phrase, sources.sealed_text(slot, attempt))
+            (key, made), text = self.key, sources.sealed_text(self._public(slot), attempt)
+            value = sources.throw(slot.die, sources.sealed_die(made.secret, made.phrase, text))
+            die = self._die_for(call, slot, attempt, value, "sealed")
+            die = die.model_copy(update={"key": key, "sealed": text})
         elif sealed and not self.late:
             raise Refused(
                 "The secret for sealed dice has been revealed.",
                 "Make a new one with `ague dice sealed`.",
             )
-        value = sources.throw(slot.die, die)
-        face = self.record(
-            self._die_for(call, slot, attempt, value, "sealed" if key else "journal", key)
-        )
+        else:
+            die = self._die_for(call, slot, attempt, sources.throw(slot.die, self._die), "journal")
+        face = self.record(die)
         self.drawn.append(face.id)
         return face
+
+    def _public(self, slot: Slot) -> Slot:
+        """The slot as the players know it: its ordinal does not count secret rolls."""
+        roll, _, ordinal = slot.roll.partition("#")
+        dice = (die for *_, die in self._store.dice(slot.day)) if ordinal else ()
+        secret = {d.roll for d in dice if isinstance(d, Rolled) and d.secret and d.who == slot.who}
+        public = [n for n in range(1, int(ordinal or 1)) if with_ordinal(roll, n) not in secret]
+        return slot._replace(roll=with_ordinal(roll, len(public) + 1))
 
     def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
         """Carries on as if it passed, to find what else is missing. Nothing guessed is ever kept."""
         first = slot.who not in self.doubt
         since = self.doubt.setdefault(slot.who, self._position)
-        if first or (since == self._position and call.bands and slot.roll == call.roll):
+        if first or (since == self._position and call.stakes and slot.roll == call.roll):
             self.missing.append(
                 Missing(call._replace(roll=slot.roll), self._die_for(call, slot, attempt), first)
             )
@@ -110,18 +118,18 @@ class Tray:
 
     def _die_for(
         self, call: Call, slot: Slot, attempt: int, face: int | None = None,
-        origin: Origin = "table", key: int | None = None,
+        origin: Origin = "table",
     ) -> Rolled:  # fmt: skip
         return Rolled(
             day=slot.day, who=slot.who, roll=slot.roll, die=slot.die, face=face, origin=origin,
             attempt=attempt, chosen=attempt > 0, late=self.late, about=call.about,
-            secret=call.secret, key=key,
+            secret=call.secret,
         )  # fmt: skip
 
     def _names(self, who: str) -> list[str]:
-        """Their name at that point, and their name today."""
+        """Their name at that point, and their name today, each also as an exported sheet spells it."""
         known = (state.characters.get(who) for state in (self._state, self._today))
-        return [folded(character.name) for character in known if character]
+        return [folded(as_in(who.name)) for who in known if who for as_in in (str, visible)]
 
     def _recorded(self, slot: Slot, attempt: int) -> Die | None:
         if slot.day not in self._days:

@@ -77,7 +77,7 @@ class Writer:
                     # The refusal may rest on a guess, so the faces come first.
                     outcome = reports.report(desk, 0, True) if job.dry else Interrupted()
             drawn = [desk.store.event(id) for id in desk.tray.drawn]
-            db.execute("ROLLBACK TO work")
+            db.execute("ROLLBACK TO work" if drawn else "ROLLBACK")
             self._keep(db, [die for die in drawn if isinstance(die, Rolled)])
         return desk, outcome
 
@@ -106,7 +106,9 @@ class Writer:
             for die in dice:
                 lost_key = die.key and die.key > store.opened_at
                 store.append(
-                    die.model_copy(update={"origin": "journal", "key": None}) if lost_key else die
+                    die.model_copy(update={"origin": "journal", "key": None, "sealed": None})
+                    if lost_key
+                    else die
                 )
         store.flush()
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -11,7 +12,7 @@ from journal.dice import notation
 from journal.rules import schema
 from journal.rules.in_force import Table, option_fields
 from journal.rules.schema import Disease, Rulebook
-from journal.text import brief
+from journal.text import brief, slug
 
 Key = tuple[str | int, ...]
 _EXPECTED = {
@@ -31,25 +32,38 @@ class Fault(NamedTuple):
     found: str | int | None
 
 
-def check(book: Table) -> Iterator[Fault]:
-    sound = True
+def check(book: Table, own_options: list[str]) -> Iterator[Fault]:
     try:
-        whole = Rulebook.model_validate(book).model_dump(mode="json")
+        Rulebook.model_validate(book)
     except ValidationError as error:
-        sound = False
         yield from _from_pydantic(error, book)
-    diseases = book.get("diseases")
-    for name, raw in diseases.items() if isinstance(diseases, dict) else ():
-        try:
-            disease = Disease.model_validate(raw)
-        except ValidationError:
-            continue
-        for key, expected, found in _senseless(disease, bool(book.get("places"))):
+    playable = {}
+    for name, raw in _items(book, "diseases"):
+        with suppress(ValidationError):  # told above
+            playable[name] = Disease.model_validate(raw, extra="ignore")
+    for name, disease in playable.items():
+        for key, expected, found in _senseless(disease, book):
             yield Fault(("diseases", name, *key), expected, found)
-    for name, option in whole["options"].items() if sound else ():
-        inherited = whole["extends"] and not any(option_fields(whole, name))
-        if not inherited and len({type(t[key]) for t, key in option_fields(whole, name)}) != 1:
-            yield Fault(("options", name, "sets"), "paths to fields of one type", option["sets"][0])
+    yield from _shared_terrain(book)
+    with suppress(ValidationError):
+        whole = Rulebook.model_validate(book, extra="ignore").model_dump(mode="json")
+        for name in set(own_options) & set(whole["options"]):
+            if len({type(table[key]) for table, key in option_fields(whole, name)}) != 1:
+                paths = ", ".join(whole["options"][name]["sets"])
+                yield Fault(("options", name, "sets"), "paths to fields of one type", paths)
+
+
+def _items(book: Table, key: str) -> list[tuple[str, Any]]:
+    return list(book[key].items()) if isinstance(book.get(key), dict) else []
+
+
+def _shared_terrain(book: Table) -> Iterator[Fault]:
+    seen: dict[str, str] = {}
+    for name, raw in _items(book, "places"):
+        with suppress(ValidationError):
+            for word in schema.Place.model_validate(raw).terrain:
+                if (first := seen.setdefault(slug(word), name)) != name:
+                    yield Fault(("places", name, "terrain"), f"no word that {first} has too", word)
 
 
 def explain(fault: Fault, text: str) -> str:
@@ -58,7 +72,7 @@ def explain(fault: Fault, text: str) -> str:
     return f"{_line(fault.key, text)}{key}: expected {fault.expected}; found {found}"
 
 
-def _senseless(disease: Disease, has_places: bool) -> Iterator[tuple[Key, str, str | int | None]]:
+def _senseless(disease: Disease, book: Table) -> Iterator[tuple[Key, str, str | int | None]]:
     """What is well formed and still cannot be played."""
     faces = notation.amount(disease.check.die).faces
     for face in disease.check.naturals:
@@ -67,11 +81,17 @@ def _senseless(disease: Disease, has_places: bool) -> Iterator[tuple[Key, str, s
     saves: dict[Key, schema.Save | None] = {("catch", k): c for k, c in disease.catch.items()}
     by_stage = all(stage.target is not None for stage in disease.stages)
     for key, save in (saves | {("course",): disease.course, ("treat",): disease.treat}).items():
-        if save and save.target == "place" and not has_places:
+        if save and save.target == "place" and not book.get("places"):
             yield (*key, "target"), "a number, since the rulebook has no places", "place"
         unset = save and save.target is None and disease.target is None
         if unset and not (by_stage and key == ("course",)):
             yield (*key, "target"), "a target here or on the disease", None
+        for ruling in save.rulings if save else ():
+            if ruling not in dict(_items(book, "rulings")):
+                yield (*key, "rulings"), "a name from the table of rulings", ruling
+    for action in disease.actions():
+        if (action.stage or 0) > len(disease.stages) and disease.beyond == "clamp":
+            yield ("catch",), f"a stage up to {len(disease.stages)} to infect at", action.stage
     timed = disease.course and disease.course.at == "timer"
     for index, stage in enumerate(disease.stages):
         final = any(action.do in ("kill", "cure") for action in stage.enter)

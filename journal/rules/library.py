@@ -9,7 +9,7 @@ from journal.errors import Refused, suggest
 from journal.files.tables import refuse_faults
 from journal.files.text import MB, FilePath, read_text
 from journal.rules import faults
-from journal.rules.faults import Fault
+from journal.rules.faults import Fault, Key
 from journal.rules.in_force import Table
 from journal.rules.schema import Rulebook
 from journal.text import brief, slug
@@ -36,6 +36,16 @@ def complete(raw: Table, path: Path, text: str = "") -> Table:
     """Follows `extends` and `like`, fills in every default, and reports every fault at once."""
     found: list[Fault] = []
     raw.setdefault("name", slug(path.stem))
+    if text:  # lists are how the whole form records a lineage; a file names one parent
+        named: list[tuple[Key, object]] = [(("extends",), raw.get("extends"))]
+        named += [
+            (("diseases", n, "like"), _table(d).get("like"))
+            for n, d in _table(raw.get("diseases")).items()
+        ]
+        found += [
+            Fault(key, "one name", str(value)) for key, value in named if isinstance(value, list)
+        ]
+    own_options = list(_table(raw.get("options"))) if text else []
     book = _extended(raw, [path], found)
     kinds = _table(book.get("templates")) | _table(book.get("diseases"))
     for name, disease in _table(book.get("diseases")).items():
@@ -44,9 +54,9 @@ def complete(raw: Table, path: Path, text: str = "") -> Table:
             book["diseases"][name] = whole
             _liken_stages(whole.get("stages"), ("diseases", name, "stages"), found)
     book = _without_false(book) | {"templates": {}}
-    found += faults.check(book)
+    found += faults.check(book, own_options)
     lines = [faults.explain(fault, text) for fault in dict.fromkeys(found)]
-    refuse_faults(path, lines, "Mend them, then try `ague rules check` again.")
+    refuse_faults(path, lines, "Mend them, here or in a file that it extends.")
     return Rulebook.model_validate(book).model_dump(mode="json")
 
 

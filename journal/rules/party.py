@@ -9,6 +9,8 @@ from journal.rules.turn import Turn, need
 from journal.text import brief, folded, slug, stat_name
 
 MOST_CHARACTERS = 1000
+POOLS = ("hp", "max_hp", "pp", "max_pp", "fatigue")
+COMMON_STATS = (*POOLS, "level", "dr", "aspect", "might", "fortitude", "con", "medicine")
 
 
 def add(turn: Turn, deed: deeds.Added) -> None:
@@ -104,11 +106,12 @@ def _check_name_is_free(turn: Turn, name: str, owner: str | None) -> None:
 def _write(turn: Turn, who: str, given: dict[str, int]) -> None:
     """A pool that has no maximum yet sets it too, and never stands above it."""
     sheet, written = turn[who].stats | given, dict(given)
-    for stat in ("hp", "max_hp", "pp", "max_pp", "fatigue"):
+    for stat in POOLS:
         if given.get(stat, 0) < 0:
             raise Impossible(f"{stat_name(stat)} cannot be below 0.", "Give 0 or more.")
     for pool in ("hp", "pp"):
         if pool in given or f"max_{pool}" in given:
             most = written[f"max_{pool}"] = sheet.get(f"max_{pool}", sheet.get(pool, 0))
             written[pool] = min(sheet.get(pool, most), most)
-    turn.emit(outcomes.SheetWritten(who=who, stats=written))
+    capped = tuple(stat for stat, value in given.items() if written[stat] != value)
+    turn.emit(outcomes.SheetWritten(who=who, stats=written, capped=capped))

@@ -61,7 +61,7 @@ def call_for(state: Campaign, rules: Rules, who: Character, test: Test) -> Call 
     secret = test.secret or (not catching and test.bout is not None and test.bout.secret)
     return Call(
         state.day, who.id, roll, check.die, disease_of(test.key), secret,
-        rules.stakes[known], tuple(modifiers), catching,
+        rules.stakes[known], tuple(modifiers), catching, False, known[3],
     )  # fmt: skip
 
 
@@ -73,10 +73,10 @@ def make(turn: Turn, id: str, test: Test) -> Result | None:
         return None
     face = turn.dice.roll(call)
     modifiers, kept, total, natural = call.modifiers, face.value, None, False
-    if kept is not None and (edge := _edge(who, test, call.roll)):
+    if kept is not None and (edge := call.edge):
         second = turn.read(call._replace(roll=f"{call.roll}/2nd", second=True), test.key).value
         best = (max if (edge > 0) != stakes.under else min)(kept, second or kept)
-        source = f"{'advantage' if edge > 0 else 'disadvantage'} (second die {second})"
+        source = f"{'advantage' if edge > 0 else 'disadvantage'} (keeps {best})"
         modifiers, kept = ((source, best - kept, "edge"), *modifiers), best
     if kept is None:
         result = face.reported or "success"

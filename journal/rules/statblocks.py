@@ -16,6 +16,7 @@ _PLAIN = (
     "blinded confused dazzled deafened fascinated fatigued flat-footed fleeing immobilized "
     "off-guard paralyzed petrified prone unconscious"
 )
+_DAMAGE = "acid|cold|electricity|fire|force|mental|negative|poison|sonic|spirit|void"
 _DICE = r"\d{1,3}d\d{1,4}(?: ?[+-] ?\d{1,4})?|\d{1,6}"
 _TIME = rf"(?:{_DICE})\+? ?(?:{'|'.join(notation.UNITS)})s?"
 _SAVE = re.compile(
@@ -25,6 +26,11 @@ _SAVE = re.compile(
 )
 _LABEL = re.compile(r"\b(Onset|Maximum Duration|Stage (\d{1,3}))\b:?", re.IGNORECASE)
 _TRAITS = re.compile(r"\(([^()]{0,200}\b(?:disease|poison|curse|virulent)\b[^()]{0,200})\)", re.I)
+_SPELLINGS = {
+    r"\((?:one|an?) (?=[a-z]+\))": "(1 ",
+    r"(?<=\d) ?hrs?\b": " hours",
+    r"(?<=\d) ?mins?\b": " minutes",
+}
 _MOST_BLOCKS = 500
 
 
@@ -37,10 +43,17 @@ class Block(NamedTuple):
 
 
 def read(text: str, source: str) -> list[Block]:
-    blocks, faults = [], []
+    blocks: list[Block] = []
+    faults = []
     for line, words in _split(text):
+        if blocks and not re.search(r"(?i)\b(stage 1|DC)\b", words):
+            blocks[-1].assumed.append(f"Line {line}, {brief(words)}, is no stat block: skipped.")
+            continue
         try:
-            blocks.append(_block(words))
+            block = _block(words)
+            if any(block.name == earlier.name for earlier in blocks):
+                raise ValueError("an earlier block has this name")
+            blocks.append(block)
         except (ValueError, Refused) as error:
             cause = "; ".join(error.faults) if isinstance(error, Refused) else error
             faults.append(f"line {line}, {brief(words)}: {cause}")
@@ -56,6 +69,8 @@ def read(text: str, source: str) -> list[Block]:
 def _split(text: str) -> list[tuple[int, str]]:
     """A block may wrap over many lines. Once it has stages, a line with a new name ends it."""
     text = re.sub(r"[*_]|\]\([^()\n]{0,300}\)|\[|^[#>]+", "", text, flags=re.MULTILINE)
+    for loose, strict in _SPELLINGS.items():
+        text = re.sub(loose, strict, text, flags=re.IGNORECASE)
     lines = [" ".join(line.split()) for line in text.split("\n")]
     blocks: list[tuple[int, list[str]]] = []
     staged = True
@@ -71,7 +86,9 @@ def _split(text: str) -> list[tuple[int, str]]:
             blocks.append((index + 1, []))
             staged = False
         blocks[-1][1].append(line)
-        staged = staged or bool(re.search(r"\bStage 1\b(?![,;.])", line))
+        staged = staged or bool(
+            re.search(r"(?i)(?<!below )(?<!as )(?<!to )\bStage 1\b(?![,;.])", line)
+        )
     return [(line, "\n".join(parts)) for line, parts in blocks]
 
 
@@ -83,6 +100,8 @@ def _block(wrapped: str) -> Block:
     )
     if save is None:
         raise ValueError("no Saving Throw with a DC")
+    if sum(other[0].lower().startswith("saving") for other in saves) > 1:
+        raise ValueError("a second Saving Throw: start each block on a line of its own")
     head = wrapped[: save.start()]
     traits = _TRAITS.search(text, 0, save.start())
     named = head[: traits.start()].strip().split("\n")[-1] if traits else head.split("\n")[0]
@@ -114,7 +133,9 @@ def _course(text: str, assumed: list[str]) -> Table:
         cited = re.search(r"(?i)\b(as|to|at|of|in|below|past|from) $", text[: label.start()][-7:])
         if label[2] and not cited and int(label[2]) > stages + 1 and label[1][0] == "S":
             raise ValueError(f"stage {label[2]} comes where stage {stages + 1} should")
-        if not cited and (int(label[2]) == stages + 1 if label[2] else not stages):
+        if not cited and (
+            int(label[2]) == stages + 1 if label[2] else label[1][0].isupper() or not stages
+        ):
             labels.append(label)
             stages += bool(label[2])
     if not stages:
@@ -142,6 +163,12 @@ def _stage(words: str, earlier: list[Table], assumed: list[str]) -> Table:
         base = earlier[int(like[1]) - 1]
         stage = base | {key: base[key].copy() for key in ("effects", "restrictions", "enter")}
         words = words[like.end() :]
+        if words.lower().startswith(("but", "except")):
+            stage["enter"] = [] if "damage" in words else stage["enter"]
+            words = re.sub(r"(?i)^(but|except) (?=\d)", "", words)
+            assumed.append(
+                f"Stage {number} is as stage {like[1]}; check {brief(words)} against it."
+            )
     understood = [_clause(clause, stage, earlier, assumed) for clause in _clauses(words)]
     if not all(understood):
         stage["note"] = "; ".join(filter(None, (stage["note"], words)))
@@ -179,10 +206,13 @@ def _clause(clause: str, stage: Table, earlier: list[Table], assumed: list[str])
     elif clause in _PLAIN.split():
         stage["restrictions"].append(clause)
     elif found := re.fullmatch(
-        rf"({_DICE})(?! persistent)(?: (?!persistent)\w+){{0,2}} damage|(\d+d\d+) \w+", clause
+        rf"({_DICE})(?! persistent)(?: (?!persistent)\w+){{0,2}} damage|(\d+d\d+) (?:{_DAMAGE})",
+        clause,
     ):
         stage["enter"].append({"do": "lose", "amount": found[1] or found[2]})
-    elif found := re.match(r"(dead|death|dies)\b(?! (?:in|after|within)\b)", clause):
+    elif found := re.match(
+        r"(dead|death)(?=$| ?[(—:])|dies\b(?! (?:in|after|within|at|on)\b)", clause
+    ):
         stage["enter"].append({"do": "kill"})
         return found.end() == len(clause)
     else:

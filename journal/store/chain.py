@@ -63,7 +63,7 @@ def checked(rows: Iterable[Row]) -> Iterator[Row]:
         id, topic, state = row
         if id != expected:
             raise Broken(expected, "is missing")
-        if topic is None or state is None or (link is None) != (topic == _OPENED):
+        if type(topic) is not str or state is None or (link is None) != (topic == _OPENED):
             raise Broken(id, "does not belong where it stands")
         if link is None:
             first, link = id, Link(previous)

@@ -1,5 +1,6 @@
 """Opening a campaign file, and one transaction on it. It loads nothing but SQLite."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -59,7 +60,7 @@ def transaction(
             _check_format(db, path)
             _bar_triggers_and_views(db)
             yield db
-            db.execute("COMMIT")
+            db.commit()
     except sqlite3.Error as error:
         raise _refusal(error, path) from error
 
@@ -115,4 +116,6 @@ def _refusal(error: sqlite3.Error, path: Path) -> Refused:
             )
         case sqlite3.SQLITE_CORRUPT:
             return Refused(f"{path} is damaged: {error}.", "Try `ague rebuild`, or a backup.")
+    if re.search("stored_events|'topic'", str(error)):
+        return Refused(f"The events in {path} are damaged: {error}.", "Go back to a backup.")
     return Refused(f"A table in {path} is missing or damaged: {error}.", REBUILD)

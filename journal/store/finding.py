@@ -1,7 +1,7 @@
 """From an ID or a slot, as people give them, to a deed or a roll."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from journal.aggregates.campaign import Campaign
@@ -15,6 +15,9 @@ from journal.store.index import NOW, Entry
 from journal.store.store import Store
 from journal.text import brief, counted
 from journal.wording.deeds import Names, sentence
+
+Shows = Callable[[int, int, Deed | Rolled], bool]
+"""Whether a point of view may see an event, given its id and its day."""
 
 
 class Found(NamedTuple):
@@ -86,10 +89,11 @@ def deeds_of(store: Store, entry: Entry) -> list[Deed]:
     return said[-1:] if entry.purpose == "correction" else said
 
 
-def correction_in(store: Store, number: int) -> Corrected | None:
+def correction_in(store: Store, number: int, shows: Shows) -> Corrected | None:
     entry = store.index.entry(number)
-    last = store.event(entry.last - 1) if entry and entry.purpose == "correction" else None
-    return last if isinstance(last, Corrected) else None
+    id = entry.last - 1 if entry and entry.purpose == "correction" else None
+    mark = id and store.event(id)
+    return mark if id and isinstance(mark, Corrected) and shows(id, mark.day, mark) else None
 
 
 def describe(entry: Entry, said: list[Deed], names: Names) -> str:

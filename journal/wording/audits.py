@@ -15,6 +15,7 @@ _ORIGINS = {
 _BASES = {"source": "Source text", "ruling": "Ague's ruling", "house": "House rule"}
 _HEADINGS = {
     "late-modifier": "Recorded after the face was seen",
+    "unsealed": "Rolled around the sealed dice",
     "overruling": "Overrulings",
     "correction": "Corrections",
     "let-stand": "Mistakes let stand",
@@ -81,7 +82,9 @@ def of_fate(fate: Fate) -> Document:
         "The chain": [link.strip() for link in chain],
         "Corrections that touched it": fate["corrections"],
     }
-    if chance := fate["chance"]:
+    if fate["chance"] == 1:
+        sections["How likely"] = ["No save in the last illness could have gone otherwise."]
+    elif chance := fate["chance"]:
         rare = f", or 1 in {1 / chance:,.0f}" if 1e-12 < chance < 0.2 else ""
         sections["How likely"] = [
             f"The chance that the last illness's {counted(fate['saves'], 'save')} would pass and "

@@ -6,7 +6,7 @@ from journal.dice.notation import spoken
 from journal.events import deeds as d
 from journal.events.base import Deed
 from journal.events.record import Corrected
-from journal.text import capital, counted, listed, spaced, stat_name
+from journal.text import capital, counted, listed, spaced, stat_name, stopped
 from journal.wording.party import ailment
 
 Names = Mapping[str, str]
@@ -30,7 +30,7 @@ def sentence(deed: Deed, names: Names) -> str:
             if isinstance(deed, d.Medical)
             else _personal(deed, who, names)
         )
-        return f"{text}: {deed.why}" if isinstance(deed, d.OVERRULINGS) else f"{text}."
+        return stopped(f"{text}: {deed.why}" if isinstance(deed, d.OVERRULINGS) else text)
     people = [name(who, names) for who in deed.named()]
     party, s = listed(people) or "The party", "" if len(people) > 1 else "s"
     match deed:
@@ -64,7 +64,7 @@ def sentence(deed: Deed, names: Names) -> str:
             return _DICE[deed.source] + (f" for {party}." if people else ".")
         case Corrected():
             lead = "A mistake, let stand" if deed.let_stand else "A correction"
-            return f"{lead}. {deed.what} Reason: {deed.why}"
+            return f"{lead}. {deed.what} Reason: {stopped(deed.why)}"
     return ""
 
 

@@ -9,7 +9,7 @@ from journal.events import outcomes as o
 from journal.events.base import Outcome
 from journal.events.record import Rolled
 from journal.shapes import Bonus, Due, Modifier, Roll, Tone
-from journal.text import counted, spaced, stat_name
+from journal.text import counted, listed, spaced, stat_name
 from journal.wording import party
 from journal.wording.deeds import Names, name
 
@@ -42,6 +42,9 @@ def sentence(event: Outcome, names: Names) -> Said | None:
             tone: Tone = "good" if (change > 0) != (event.stat == "fatigue") else "bad"
             cause = f" to {what}" if what and change < 0 else ""
             return f"{who} {verb} {stat_name(event.stat)}{cause} (now {event.after}).", tone
+        case o.SheetWritten() if event.capped:
+            held = (f"{stat_name(stat)} at {event.stats[stat]}" for stat in event.capped)
+            return f"The maximum holds {who}'s {listed(held)}.", "plain"
         case o.Sank():
             end = f", and will die at dawn on day {event.dies_on}" if event.dies_on else ""
             return f"{who} is dying{end}.", "grave"
@@ -96,7 +99,7 @@ def as_due(call: Call, names: Names) -> Due:
         day=call.day, character=name(call.who, names), roll=call.roll, die=call.die,
         modifiers=as_bonuses(call.modifiers), target=stakes.target if stakes else None,
         under=bool(stakes and stakes.under), needs=stakes.needs if stakes else None,
-        chance=stakes.chance if stakes else None, results=list(call.bands),
+        chance=stakes.chance if stakes else None, results=list(call.bands), edge=call.edge,
     )  # fmt: skip
 
 

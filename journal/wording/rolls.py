@@ -60,7 +60,14 @@ def asked(due: Due) -> str:
         return due["die"]
     if due["under"]:
         return f"{due['die']} vs {_against(due)}"
-    return " ".join(filter(None, (due["die"], bonuses(due["modifiers"]), f"vs {due['target']}")))
+    edge = {1: "with advantage, a die at a time", -1: "with disadvantage, a die at a time"}
+    parts = (
+        due["die"],
+        bonuses(due["modifiers"]),
+        f"vs {due['target']}",
+        edge.get(due.get("edge", 0)),
+    )
+    return " ".join(filter(None, parts))
 
 
 def prospect(due: Due) -> str:

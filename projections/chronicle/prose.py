@@ -23,7 +23,7 @@ def sentences(step: Step, after: Campaign, names: Names, only: str | None) -> It
     deed, named = step.deed, step.deed.named()
     if not isinstance(deed, _ROUTINE) and (only is None or not named or only in named):
         text = headline(step, after, names)
-        yield from [text if text[-1] in ".!?" else f"{text}."] if text else []
+        yield from [text] if text else []
     events = [e for e in step.outcomes if isinstance(e, o.Befell) and only in (None, e.who)]
     told = list(_consequences(events, names, isinstance(deed, d.OVERRULINGS)))
     if told and (turning := _TURNING.get(type(deed))):
@@ -43,11 +43,10 @@ def quiet(days: int, state: Campaign, ill: list[str], lost: Mapping[str, int]) -
     number = _NUMBERS[days] if days < len(_NUMBERS) else f"{days:,}"
     where = f" at {state.where.place}" if state.where.place else ""
     text = f"{capital(number)} days pass{where}" if days > 1 else f"A day passes{where}"
-    if not ill:
-        return f"{text}, and nobody falls ill."
-    costs = [f"{name} {hp} HP" for name, hp in lost.items()]
-    text += f", with {listed(ill)} still ill."
-    return text + (f" It costs {listed(costs)}." if costs else "")
+    costs = listed(f"{name} loses {hp} HP" for name, hp in lost.items())
+    if ill:
+        text += f", with {listed(ill)} still ill"
+    return f"{text}. {costs}." if costs else f"{text}." if ill else f"{text}, and nobody falls ill."
 
 
 def _consequences(events: list[o.Befell], names: Names, ruled: bool) -> Iterator[str]:

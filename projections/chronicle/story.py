@@ -96,7 +96,9 @@ def tell(walk: Walk, present: Campaign, only: str | None, seal: str, players: bo
         teller.story.tracks.add(step, after)
         if step.state == "standing":
             teller.add(step, after)
-            teller.story.secrets |= not players and _is_secret(step, present)
+            teller.story.secrets = teller.story.secrets or (
+                not players and _is_secret(step, present)
+            )
     return teller.finished()
 
 
@@ -105,12 +107,12 @@ def holds_secrets(walk: Walk, present: Campaign) -> bool:
 
 
 def _is_secret(step: Step, present: Campaign) -> bool:
-    """Errs toward yes: anything about a character who still has a secret."""
+    """Errs toward yes: while anyone has a secret, any day may show it."""
     if isinstance(step.deed, d.Noted | Corrected) and step.deed.secret:
         return True
-    people = [*step.deed.named(), *(e.who for e in step.outcomes if isinstance(e, o.Befell))]
-    hidden = any(who in present.characters and present.characters[who].secrets for who in people)
-    return hidden or any(isinstance(event, o.Sank) for event in step.outcomes)
+    return any(who.secrets or who.dying for who in present.characters.values()) or any(
+        isinstance(event, o.Sank) for event in step.outcomes
+    )
 
 
 class _Teller:
@@ -139,7 +141,9 @@ class _Teller:
             self._write(" ".join(prose.sentences(step, after, self.names, self.only)))
         for day, event in step.dated():
             if isinstance(event, o.Befell) and self.only in (None, event.who):
-                self._note(day, event, passage)
+                self._note(
+                    day, event, passage, isinstance(deed, d.DuskFell | d.DawnBroke | d.Waited)
+                )
         passage.state = self._state = after
 
     def finished(self) -> Story:
@@ -215,7 +219,7 @@ class _Teller:
             )
         self._arriving = []
 
-    def _note(self, day: int, event: o.Befell, passage: Passage) -> None:
+    def _note(self, day: int, event: o.Befell, passage: Passage, by_time: bool) -> None:
         key = (event.who, event.bout or "")
         self._count["roll" if isinstance(event, o.Read) else event.kind] += 1
         if isinstance(event, o.Read):
@@ -226,7 +230,7 @@ class _Teller:
             self.story.chapters[-1].rolls.append(row)
         elif isinstance(event, o.Staged):
             self._peaks[key] = max(event.stage, event.was, self._peaks.get(key, 0))
-        elif isinstance(event, o.Adjusted) and event.bout and event.stat == "hp":
+        elif isinstance(event, o.Adjusted) and by_time and event.stat == "hp":
             passage.lost[self.names[event.who]] += event.before - event.after
         elif isinstance(event, o.Ended):
             worst = f", at worst stage {peak}" if (peak := self._peaks.pop(key, 0)) else ""
@@ -252,7 +256,7 @@ class _Teller:
                 ill = [
                     self.names[w.id]
                     for w in run.state.playing()
-                    if w.bouts and self.only in (None, w.id)
+                    if w.condition != "well" and self.only in (None, w.id)
                 ]
                 run.last = run.first + days - 1
                 run.blocks.append(Block("prose", prose.quiet(days, run.state, ill, +run.lost)))
