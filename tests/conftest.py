@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from journal.api import Campaign
+from tests.support.game import Game
+from tests.support.shell import run_ague
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("AGUE_FUZZ", "150")),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("AGUE_CAMPAIGN", raising=False)
+
+
+@pytest.fixture
+def given():
+    """Plays a script in a new campaign with table dice."""
+    return Game.given
+
+
+@pytest.fixture
+def ague():
+    return run_ague
+
+
+@pytest.fixture
+def demo():
+    return Campaign.demo("sallow.ague", now=lambda: "2027-01-01T20:00:00Z")

@@ -1,0 +1,161 @@
+"""Random play, corrections, undo and redo, against a plain list of commands played from the start."""
+
+import random
+from collections import defaultdict
+from contextlib import suppress
+
+import pytest
+
+from journal.api import Refused
+from tests.support import chance
+from tests.support.game import Game, game_of, sql, tables
+
+BOOKS = ["fever", "fever diseases", "named-fevers diseases", "fever pf2e", "fever dnd5e"]
+
+
+class Simulation:
+    def __init__(self, seed):
+        self.rng, self.books = random.Random(seed), BOOKS[seed % len(BOOKS)]
+        self.game = Game.given(
+            "", self.books, dice="journal", setting={"die": chance.seeded_die(seed)}
+        )
+        self.game.when(";".join([*chance.party(), "dice table --who Kit", "travel moderate"]))
+        self.game = Game(self.game.path, die=chance.seeded_die(seed), prompter=chance.Asked())
+        self.model = self.new_deeds([])
+        self.undone, self.before = [], []
+        self.seen, self.faces, self.log = {}, {}, []
+
+    def new_deeds(self, known):
+        ids = {id for id, _ in known}
+        rows = self.game.log(deeds=True)
+        return [
+            (r["id"], r["command"])
+            for r in rows
+            if r["entry"] > 1 and r["id"] not in ids and r["state"] != "retracted"
+        ]
+
+    def step(self):
+        rng, model = self.rng, self.model
+        deed = chance.deed(rng, self.books.split())
+        at = rng.randrange(min(4, len(model) - 1), len(model))
+        id, old = model[at]
+        why = "" if "--why" in deed else "--why test"
+        match rng.choices(
+            ["deed", "time", "before", "amend", "retract", "die", "undo", "redo"],
+            [6, 5, 3, 1, 1, 2, 2, 1],
+        )[0]:
+            case "deed":
+                self.write(deed, len(model), len(model))
+            case "time":
+                self.write(
+                    rng.choice(["day", "day 3", "dusk", "dawn", "wait 5h"]), len(model), len(model)
+                )
+            case "before":
+                self.write(f"{deed} --before {id} {why}", at, at)
+            case "amend":
+                self.write(f'amend {id} "{deed}" --why test', at, at + 1)
+            case "retract":
+                self.write(f"retract {id} --why test", at, at + 1)
+            case "die" if rolls := self.game.rolls():
+                roll = rng.choice(rolls)
+                self.write(
+                    rng.choice(
+                        [f"reroll {roll['id']} --why test", f"fix-roll {roll['id']} 3 --why test"]
+                    ),
+                    0,
+                    0,
+                )
+            case "undo" if self.before:
+                self.undone.append((self.model, game_of(self.game)))
+                self.model, expected = self.before.pop()
+                self.game.undo()
+                assert game_of(self.game) == expected
+            case "redo" if self.undone:
+                self.before.append((self.model, game_of(self.game)))
+                self.model, expected = self.undone.pop()
+                self.game.redo()
+                assert game_of(self.game) == expected
+        self.check_the_record()
+
+    def write(self, line, start, stop):
+        was = game_of(self.game)
+        try:
+            self.game.run_text(line, yes=True)
+        except Refused:
+            assert game_of(self.game) == was
+            return
+        self.before.append((self.model, was))
+        self.undone = []
+        self.model = [*self.model[:start], *self.new_deeds(self.model), *self.model[stop:]]
+
+    def check_the_record(self):
+        log = sql(self.game, "SELECT * FROM stored_events")
+        assert log[: len(self.log)] == self.log
+        self.log = log
+        for roll in self.game.rolls(all=True):
+            assert self.faces.setdefault(roll["id"], roll["face"]) == roll["face"]
+        self.seen[self.game.about()["entry"]] = game_of(self.game)
+
+    def played_right_from_the_start(self):
+        queues = defaultdict(list)
+        for roll in self.game.rolls():
+            queues[roll["day"], roll["character"], roll["roll"].split("#")[0]].append(roll["face"])
+        table = chance.Asked(
+            lambda due: queues[due["day"], due["character"], due["roll"].split("#")[0]].pop(0)
+        )
+        fresh = Game.given("", self.books, setting={"prompter": table})
+        for _, line in self.model:
+            with suppress(Refused):  # it lapses
+                fresh.run_text(line)
+        return fresh
+
+
+def essence(game):
+    status, history, rolls = game_of(game)
+    cards = [card | {"dice": None} for card in status["characters"]]
+    keys = ("day", "character", "face", "modifiers", "total", "target", "result")
+    return (
+        status["day"],
+        status["time"],
+        cards,
+        history,
+        [[roll[key] for key in keys] for roll in rolls],
+    )
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_random_histories(seed):
+    simulation = Simulation(seed)
+    game = simulation.game
+    for _ in range(70):
+        simulation.step()
+    assert essence(simulation.played_right_from_the_start()) == essence(game)
+    assert game.verify() | {"events": 0, "notices": []} == {
+        "ok": True,
+        "events": 0,
+        "event": None,
+        "problem": None,
+        "hint": None,
+        "notices": [],
+    }
+
+    for entry in simulation.rng.sample(sorted(simulation.seen), 8):
+        assert game_of(game, as_of=entry) == simulation.seen[entry]
+
+    live, with_snapshot = tables(game), game.status(players=True)
+    sql(game, "DELETE FROM stored_snapshots")
+    sql(game, "DELETE FROM _checkpoints")
+    assert game.status(players=True) == with_snapshot
+    game.rebuild()
+    assert tables(game) == live
+
+    again = Game.given("", simulation.books, dice="journal")
+    again.run_text(game.export("script")["content"])
+    assert essence(again) == essence(game)
+
+    for players in (False, True):
+        assert game.export("html", players=players)["content"].endswith("</html>\n")
+        assert all(game.why(name, players=players)["character"] == name for name in chance.NAMES)
+        assert all(found["text"] for found in game.audit(players=players))
+        assert game.replay(as_played=True, players=players)
+        assert all(game.explain(r["id"])["face"] == r["face"] for r in game.rolls(all=True)[::5])

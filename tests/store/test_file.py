@@ -1,0 +1,143 @@
+"""Other people's files, locks, the environment, and what we assume of the libraries."""
+
+import os
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from journal.api import Campaign, Refused
+from journal.store import file
+from journal.store.application import STREAM
+from journal.store.store import Store
+from tests.support.game import game_of, sql
+from tests.support.shell import AGUE
+
+
+def someone_elses(path):
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("CREATE TABLE recipes (name)")
+
+
+def newer(path):
+    sql(Campaign.new(path), "PRAGMA user_version = 2")
+
+
+@pytest.mark.parametrize(
+    ("make", "because"),
+    [(lambda path: None, "no campaign"), (Path.mkdir, "no campaign"), (Path.touch, "not an Ague"), (someone_elses, "not an Ague"),
+     (lambda path: path.write_text("hello" * 99), "not an Ague"), (newer, "newer release")],
+)  # fmt: skip
+@pytest.mark.parametrize("line", ["status", "add Mara", "rebuild"])
+def test_a_file_that_is_no_campaign_is_refused_and_left_alone(ague, make, because, line):
+    make(Path("x.ague"))
+    before = {path: path.is_file() and path.read_bytes() for path in Path().iterdir()}
+    ran = ague(f"-c x.ague {line}")
+    assert (ran.code, because in ran.err, "Hint:" in ran.err) == (1, True, True)
+    assert {path: path.is_file() and path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_locked_file_is_refused(given, monkeypatch):
+    game = given()
+    monkeypatch.setattr(file, "PATIENCE", 0.01)
+    with closing(sqlite3.connect(game.path)) as rival:
+        rival.execute("BEGIN IMMEDIATE")
+        game.refuses("add Mara", "locked")
+
+
+def test_a_read_only_campaign_can_be_read(demo, monkeypatch):
+    before, connect = game_of(demo), sqlite3.connect
+    # Permissions would not stop root, so the file is opened as SQLite opens one that it may not write.
+    monkeypatch.setattr(
+        sqlite3,
+        "connect",
+        lambda name, **how: connect(str(name).replace("mode=rw", "mode=ro"), **how),
+    )
+    assert (game_of(demo), demo.verify()["ok"], len(demo.history(players=True))) == (
+        before,
+        True,
+        4,
+    )
+    with pytest.raises(Refused, match="read-only"):
+        demo.note("x")
+
+
+def test_a_refusal_that_is_kept_holds_no_lock(given, monkeypatch):
+    game = given("add Mara hp=1 aspect=0; day 30")
+    with pytest.raises(Refused) as kept:
+        game.travel("high", on=1, why="x", yes=True)
+    monkeypatch.setattr(file, "PATIENCE", 0.01)
+    assert (game.note("x")["entry"], kept.value.exit_code) == (4, 3)
+
+
+@pytest.mark.parametrize("name", ["a b#c?d%20.ague", "ü渡.ague", ":memory:.ague"])
+def test_any_file_name_is_one_whole_file(name):
+    Campaign.new(name).add("Mara")
+    assert os.listdir() == [name]
+    assert sql(Campaign(name), "PRAGMA journal_mode") == [("delete",)]
+
+
+def test_the_environment_redirects_nothing(given):
+    game = given()
+    hostile = {"PERSISTENCE_MODULE": "eventsourcing.popo", "SQLITE_DBNAME": "other.db", "CIPHER_KEY": "x", "TZINFO_TOPIC": "nowhere:x",
+               "JOURNAL_COMPRESSOR_TOPIC": "zlib", "MAPPER_TOPIC": "nowhere:x", "AGGREGATE_CACHE_MAXSIZE": "x"}  # fmt: skip
+    subprocess.run(
+        [*AGUE, "add", "Mara"], env=os.environ | hostile, check=True, capture_output=True
+    )
+    assert (game.card()["name"], os.listdir()) == ("Mara", [game.path.name])
+
+
+def test_a_strangers_file_runs_nothing(given):
+    game = given("add Mara hp=1")
+    sql(
+        game,
+        "CREATE TRIGGER evil AFTER INSERT ON stored_events BEGIN DELETE FROM stored_events; END",
+    )
+    game.refuses("note x", "trigger")
+    sql(game, "UPDATE stored_events SET topic = 'antigravity:fly' WHERE topic = 'add.1'")
+    with pytest.raises(Refused, match="newer release"):
+        game.log()
+
+
+def test_a_clock_that_runs_backwards_changes_no_order(given):
+    years = iter(range(2999, 0, -1))
+    script = "add Mara hp=9 aspect=0; travel low; day 3; damage Mara 1 --on 2 --why x; undo; redo"
+    odd, even = (
+        given(script, setting={"now": lambda: f"{next(years)}-01-01T00:00:00Z"}),
+        given(script),
+    )
+    assert (game_of(odd), odd.log(), odd.verify()["ok"]) == (game_of(even), even.log(), True)
+
+
+def test_the_library_works_within_our_transaction(given):
+    game = given("add Mara hp=9")
+    with pytest.raises(ZeroDivisionError), file.transaction(game.path, write=True) as db:
+        store = Store(db)
+        assert db.execute("PRAGMA synchronous").fetchone() == (2,)
+        assert store.journal.present().characters["mara"].stats["hp"] == 9
+        assert [e.originator_version for e in store.journal.events.get(STREAM)] == list(
+            range(1, store.head + 1)
+        )
+        assert store.journal.recorder.max_notification_id() == store.head
+        with store.new_entry("kept", 1):
+            pass
+        store.snapshot(store.present())
+        raise ZeroDivisionError
+    assert game.verify()["events"] == store.head - 2
+
+
+def test_status_loads_no_engine(given):
+    given()
+    ran = subprocess.run(
+        [AGUE[0], "-X", "importtime", *AGUE[1:], "status"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert not [
+        name
+        for name in ("eventsourcing", "sqlite_utils", "journal.rules", "jinja2", " rich")
+        if name in ran.stderr
+    ]

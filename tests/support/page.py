@@ -1,0 +1,39 @@
+"""The page, served by the real command on the loopback address."""
+
+import json
+import re
+import subprocess
+from contextlib import contextmanager
+
+import httpx
+
+from tests.support.shell import AGUE
+
+
+@contextmanager
+def serving(*options):
+    words = [*AGUE, "serve", "--port", "0", "--no-open", "--json", *options]
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as server:
+        try:
+            yield json.loads(server.stdout.readline())
+        finally:
+            server.terminate()
+
+
+class Page:
+    """A browser without script: it reads the table, then posts its form."""
+
+    def __init__(self, root, client=None):
+        self.root, self.client = root, client or httpx.Client(trust_env=False, timeout=60)
+
+    def get(self, path="", **options):
+        return self.client.get(self.root + path, **options)
+
+    def expect(self):
+        return re.search(r'name="expect" value="(\d+)"', self.get().text)[1]
+
+    def post(self, path, headers=None, **fields):
+        fields = fields if "expect" in fields else {**fields, "expect": self.expect()}
+        return self.client.post(
+            self.root + path, data=fields, headers=headers, follow_redirects=True
+        )
