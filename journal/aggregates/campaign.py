@@ -132,5 +132,6 @@ def finish(state: Campaign, deed: Deed) -> Campaign:
 def fold(state: Campaign, deed: Deed, id: int, events: Iterable[Outcome]) -> Campaign:
     state = begin(state, deed, id)
     for event in events:
-        state = evolve(state, event, id)
+        if type(event) is not outcomes.Judged:  # by far the commonest, and it changes nothing
+            state = evolve(state, event, id)
     return finish(state, deed)

@@ -50,14 +50,11 @@ def schema() -> dict[str, Any]:
 
 
 def _loosened(part: Any) -> Any:
-    """Allows `false` for an inherited table, and drops patterns that editors read differently."""
+    """Allows `false` for an inherited table."""
     if isinstance(part, list):
         return [_loosened(item) for item in part]
     if not isinstance(part, dict):
         return part
     if re.search(r"/(Disease|Place|Option|Catch|Course|Save)$", part.get("$ref", "")):
         return {"anyOf": [part, {"const": False}]}
-    if "patternProperties" in part:
-        values = next(iter(part["patternProperties"].values()))
-        part = {"additionalProperties": values} | part
-    return {k: _loosened(v) for k, v in part.items() if k not in ("pattern", "patternProperties")}
+    return {key: _loosened(value) for key, value in part.items()}

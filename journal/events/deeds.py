@@ -6,8 +6,8 @@ from pydantic import Field
 
 from journal.events.base import Count, Deed, Name, Number, Positive, Text
 
-Stat = Annotated[str, Field(pattern=r"^[^\W\d]\w{0,39}$")]
-Label = Annotated[str, Field(pattern=r"^[^:#/]{1,200}$")]
+Stat = Annotated[str, Field(max_length=40, pattern=r"^[^\s=:0-9][^\s=:]*$")]
+Label = Annotated[str, Field(max_length=200, pattern=r"^[^:#/]+$")]
 
 
 class Began(Deed):

@@ -17,7 +17,6 @@ from journal.text import brief, slug
 Key = tuple[str | int, ...]
 _EXPECTED = {
     "missing": "a value",
-    "string_pattern_mismatch": "a name in lower case, with hyphens for spaces",
     "tuple_type": "a list",
     "dict_type": "a table",
     "model_type": "a table",

@@ -13,6 +13,17 @@ from journal.shapes import Result
 WORST_FIRST: tuple[Result, ...] = ("catastrophic", "failure", "success", "breakthrough")
 
 
+def _slug(name: str) -> str:
+    # Not a pattern, which pydantic would compile again for every field as each command starts.
+    if (
+        name != name.lower()
+        or len(name) > 80
+        or not name.replace("-", "").replace("_", "").isalnum()
+    ):
+        raise ValueError("a name in lower case, with hyphens for spaces")
+    return name
+
+
 def _amount(value: str | int) -> str | int:
     notation.amount(str(value))
     return value
@@ -30,7 +41,7 @@ def _duration(text: str) -> str:
     return text
 
 
-Slug = Annotated[str, Field(pattern=r"^[\p{Ll}\p{Lo}\d][\p{Ll}\p{Lo}\d_-]{0,79}$")]
+Slug = Annotated[str, AfterValidator(_slug)]
 Amount = Annotated[str | int, AfterValidator(_amount)]
 Die = Annotated[str, AfterValidator(_die)]
 Duration = Annotated[str, AfterValidator(_duration)]

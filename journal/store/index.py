@@ -143,15 +143,6 @@ class Index:
         ).fetchone()
         return Entry(*row) if row else None
 
-    def entry_of(self, id: int) -> int:
-        """The entry that holds an event, by bisection, since entries are in the stream's order."""
-        low, high = 1, (last.entry if (last := self.entry()) else 1)
-        while low < high:
-            middle = (low + high) // 2
-            found = self.entry(middle)
-            low, high = (low, middle) if found and found.last >= id else (middle + 1, high)
-        return low
-
     def decisions(self, first_day: int, last_day: int, as_of: int) -> Iterator[Any]:
         """In the order of play, each deed's last decision that is not undone."""
         rows = self.query(

@@ -1,5 +1,6 @@
 """Random play, corrections, undo and redo, against a plain list of commands played from the start."""
 
+import os
 import random
 from collections import defaultdict
 from contextlib import suppress
@@ -123,7 +124,7 @@ def essence(game):
     )
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(200 if os.environ.get("AGUE_SOAK") else 15))
 def test_random_histories(seed):
     simulation = Simulation(seed)
     game = simulation.game
