@@ -52,7 +52,7 @@ def spaced(slug: str) -> str:
 
 
 def slug(words: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", words.casefold())))
+    return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", folded(words))))
 
 
 def stat_name(stat: str) -> str:

@@ -2,9 +2,10 @@
 
 import json
 import sqlite3
+from typing import Any
 
 from journal.errors import Refused
-from journal.shapes import About, Status
+from journal.shapes import About, Card, Status
 from journal.store.file import REBUILD
 
 TABLES: dict[str, dict[str, type]] = {
@@ -52,9 +53,15 @@ def about(db: sqlite3.Connection) -> About:
 
 
 def read(db: sqlite3.Connection) -> Status:
-    try:
-        status: Status = json.loads(db.execute("SELECT status FROM campaign").fetchone()[0])
-        status["characters"] = [json.loads(row[0]) for row in db.execute("SELECT card FROM party")]
-    except (ValueError, TypeError):
-        raise Refused("The party's projection is damaged.", REBUILD) from None
+    head = db.execute("SELECT CAST(status AS TEXT) FROM campaign").fetchone()
+    status: Status = _whole(head[0] if head else None, Status)
+    cards = db.execute("SELECT CAST(card AS TEXT) FROM party")
+    status["characters"] = [_whole(card, Card) for (card,) in cards]
     return status
+
+
+def _whole(stored: str | None, shape: type) -> Any:
+    value = json.loads(stored or "null")
+    if not isinstance(value, dict) or value.keys() != shape.__annotations__.keys():
+        raise Refused("The party's projection is damaged.", REBUILD)
+    return value

@@ -21,8 +21,13 @@ class Session(NamedTuple):
 class Sessions(Table):
     name = "sessions"
     columns: ClassVar = {
-        "n": int, "title": str, "first_day": int, "last_day": int, "end_id": int, "end_entry": int
-    }  # fmt: skip
+        "n": int,
+        "title": str,
+        "first_day": int,
+        "last_day": int,
+        "end_id": int,
+        "end_entry": int,
+    }
 
     def add(self, step: Step, number: int) -> None:
         if isinstance(step.deed, SessionStarted):

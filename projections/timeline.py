@@ -1,6 +1,7 @@
 """`timeline`: all that happened, in words, apart from rolls and the turning of the day."""
 
 import re
+import sqlite3
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -17,14 +18,31 @@ class Timeline(Table):
 
     name = "timeline"
     columns: ClassVar = {
-        "n": int, "id": int, "day": int, "session": int, "kind": str, "who": str, "text": str,
+        "n": int,
+        "id": int,
+        "day": int,
+        "session": int,
+        "kind": str,
+        "who": str,
+        "text": str,
         "tone": str,
-    }  # fmt: skip
+    }
 
     def create(self, views: "Database") -> None:
-        views.execute("DROP TABLE IF EXISTS timeline_fts")
+        self._drop_index()
         super().create(views)
         views.table(self.name).enable_fts(["text"], tokenize="porter")
+
+    def _drop_index(self) -> None:
+        try:
+            self.db.execute("DROP TABLE IF EXISTS timeline_fts")
+        except sqlite3.DatabaseError:
+            # SQLite has to open an index to drop it, which it cannot if the index is damaged.
+            self.db.execute("PRAGMA writable_schema = ON")
+            self.db.execute("DELETE FROM sqlite_master WHERE name = 'timeline_fts'")
+            self.db.execute("PRAGMA writable_schema = RESET")
+        for part in ("data", "idx", "docsize", "config"):
+            self.db.execute(f"DROP TABLE IF EXISTS timeline_fts_{part}")
 
     def rewind(self, day: int) -> None:
         self.flush()

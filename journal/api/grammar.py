@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from journal.api.options import DOCS
-from journal.errors import Misused, suggest
+from journal.errors import Misused, Refused, suggest
 from journal.text import brief
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -203,8 +203,10 @@ def _setting(text: str) -> bool | int | str:
 
 
 def _number(text: object, hint: str) -> int:
-    if not re.fullmatch(r"[+-]?[0-9]{1,18}", str(text).strip()):
-        raise Misused(f"{brief(text)} is not a whole number, or is far too large.", hint)
+    if not re.fullmatch(r"[+-]?[0-9]+", str(text).strip()):
+        raise Misused(f"{brief(text)} is not a whole number.", hint)
+    if len(str(text)) > 18:
+        raise Refused(f"{brief(text)} is too large.", "Numbers go up to a million.")
     return int(str(text))
 
 

@@ -149,9 +149,15 @@ def _row(
         else list(filter(None, [getattr(event, "who", None)]))
     )
     return Logged(
-        id=id, entry=entry, day=day, session=session, kind=event.kind, state=state,
-        character=deeds.name(named[0], names) if len(named) == 1 else None, text=_text(event, names),
-    )  # fmt: skip
+        id=id,
+        entry=entry,
+        day=day,
+        session=session,
+        kind=event.kind,
+        state=state,
+        character=deeds.name(named[0], names) if len(named) == 1 else None,
+        text=_text(event, names),
+    )
 
 
 def _text(event: Event, names: Names) -> str:

@@ -153,9 +153,15 @@ class PartyCommands(Writing):
 
     @command(ROAD)
     def day(
-        self, days: int = 1, *, miasma: str | None = None, camp: Sequence[str] = (), rest: bool = False,
-        fatigue: int = 0, **how: Unpack[Rolling],
-    ) -> Report:  # fmt: skip
+        self,
+        days: int = 1,
+        *,
+        miasma: str | None = None,
+        camp: Sequence[str] = (),
+        rest: bool = False,
+        fatigue: int = 0,
+        **how: Unpack[Rolling],
+    ) -> Report:
         """Play whole days: travel once, then rest, camp, dusk and dawn each day.
 
         Args:

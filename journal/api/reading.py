@@ -75,9 +75,15 @@ class Reader:
             return view.shown(listings.roll_list(view, view.find(name), all))
 
     def log(
-        self, name: str | None = None, *, deeds: bool = False, days: Moment = None, session: Moment = None,
-        kind: str | None = None, **seen: Unpack[Seen],
-    ) -> list[shapes.Logged]:  # fmt: skip
+        self,
+        name: str | None = None,
+        *,
+        deeds: bool = False,
+        days: Moment = None,
+        session: Moment = None,
+        kind: str | None = None,
+        **seen: Unpack[Seen],
+    ) -> list[shapes.Logged]:
         """The events in the order of record, or the `deeds` in the order of play.
 
         `days` is one day or a range, such as `"3-9"`. `kind` is a command's or an event's name.
@@ -91,10 +97,15 @@ class Reader:
             return view.shown(list(listings.of_kind(rows, kind)))
 
     def replay(
-        self, name: str | None = None, *, days: Moment = None, session: Moment = None, last: int | None = None,
+        self,
+        name: str | None = None,
+        *,
+        days: Moment = None,
+        session: Moment = None,
+        last: int | None = None,
         as_played: bool = False,
         **seen: Unpack[Seen],
-    ) -> list[shapes.Scene]:  # fmt: skip
+    ) -> list[shapes.Scene]:
         """Each deed and roll again, with the party after it.
 
         `last` keeps only that many days, and `as_played` leaves out later corrections.
@@ -184,9 +195,14 @@ class Reader:
             return view.shown(auditing.fate(view, name))
 
     def odds(
-        self, name: str | None = None, *, route: str | None = None, days: int | None = None,
-        camp: Sequence[str] = (), **seen: Unpack[Seen],
-    ) -> shapes.Odds:  # fmt: skip
+        self,
+        name: str | None = None,
+        *,
+        route: str | None = None,
+        days: int | None = None,
+        camp: Sequence[str] = (),
+        **seen: Unpack[Seen],
+    ) -> shapes.Odds:
         """Exact chances over a `route` such as `"high:3,low:4"`, or for `days` where they are."""
         from journal.audit import odds
 
@@ -214,10 +230,17 @@ class Reader:
             )
 
     def export(
-        self, format: Format = "md", output: FilePath | IO[bytes] | None = None, *, folder: FilePath | None = None,
-        force: bool = False, name: str | None = None, days: Moment = None, session: Moment = None,
+        self,
+        format: Format = "md",
+        output: FilePath | IO[bytes] | None = None,
+        *,
+        folder: FilePath | None = None,
+        force: bool = False,
+        name: str | None = None,
+        days: Moment = None,
+        session: Moment = None,
         **seen: Unpack[Seen],
-    ) -> shapes.Exported:  # fmt: skip
+    ) -> shapes.Exported:
         """Writes to `output`, or Markdown as linked notes to `folder`, or else returns `content`."""
         from journal.api import exporting
 

@@ -164,7 +164,7 @@ class TableCommands(Writing):
                 "dc": block.dc,
                 "stages": len(block.book["diseases"][block.name]["stages"]),
                 "virulent": block.virulent,
-                "understood": rulebooks.disease_lines(block.book, block.name),
+                "understood": rulebooks.disease_lines(block.book, block.name, rolls=False),
                 "assumed": block.assumed,
             }
             for block in blocks

@@ -17,6 +17,7 @@ from journal.events.base import Deed
 from journal.rules import passing
 from journal.rules.decide import Decision, decide
 from journal.rules.in_force import Rules
+from journal.rules.schema import Catch, Course
 
 NEGLIGIBLE = 1e-16
 """Stages of a round can repeat without limit. Paths rarer than a float can hold are dropped."""
@@ -81,17 +82,19 @@ class Explorer:
         self.cores: list[tuple[int, Character]] = []
         self._ids: dict[object, int] = {}
         self._steps: dict[object, Branches] = {}
-        self._decisions = 0
+        self.decisions = 0
         self._stats = rules.stats() - {"hp"}
         self._heals = "hp" in {save.stat for save in rules.checks()} or any(
             a.do == "gain" for a in rules.actions()
         )
         self._survival = any(t.catch.survivor_bonus for ts in rules.triggers.values() for t in ts)
-        saves = [t.catch for t in rules.triggers["dawn"]] + [
-            d.course for d in rules.diseases.values()
-        ]
-        self._place_matters_at_dawn = any(save and save.target == "place" for save in saves)
+        self._place_matters_at_dawn = any(
+            isinstance(save, Catch | Course) and save.target == "place" and save.at != "dusk"
+            for save in rules.checks()
+        )
         self._ceiling = {name: _ceiling(rules, name) for name in rules.diseases}
+        self.last_stage = min([n + 1 for n in self._ceiling.values() if n], default=20)
+        """The last stage whose chance can be told, since stages past a ceiling are merged."""
 
     def node(self, who: Character, now: int) -> Node:
         """The character on a standard day, less all that cannot change what happens."""
@@ -100,14 +103,20 @@ class Explorer:
         kept = self._stats | ({"max_hp", "max_pp"} if self._heals else set())
         dying = who.dying and who.dying._replace(since=0, dies_on=(who.dying.dies_on or 0) + days)
         core = Character(
-            id="them", name=who.name, set_by={}, away=who.away, gone=who.gone, dead=who.dead, dying=dying,
+            id="them",
+            name=who.name,
+            set_by={},
+            away=who.away,
+            gone=who.gone,
+            dead=who.dead,
+            dying=dying,
             stats={name: value for name, value in stats.items() if name in kept},
             bouts=tuple([self._standard(bout, shift) for bout in who.bouts]),
             wounds=tuple([wound._replace(depth=0) for wound in who.wounds]),
             marks=tuple([mark._replace(deed=0) for mark in who.marks]),
             survived=who.survived if self._survival else (),
             immune=tuple([(name, until + shift) for name, until in who.immune if until > now]),
-        )  # fmt: skip
+        )
         key = (now + shift, tuple(core.stats.items()), core[4:])
         if (id := self._ids.get(key)) is None:
             id = self._ids[key] = len(self.cores)
@@ -140,36 +149,27 @@ class Explorer:
         return list(done.items())
 
     def step(self, node: Node, deed: Deed, where: Whereabouts) -> Branches:
-        core, hp = node
-        if hp is not None and not self._heals:
-            roomy = self._known(Node(core, _PLENTY), deed, where)
-            lowered = [
-                (Branch(Node(b.to.core, hp - _PLENTY + (b.to.hp or 0)), b.stage, b.caught), p)
-                for b, p in roomy
-            ]
-            if all(b.to.hp == _PLENTY or hp > _PLENTY - (b.to.hp or 0) for b, _ in roomy):
-                return lowered
-            if not self.rules.dying:  # with nothing that happens at 0, HP just stops there
-                return [
-                    (b._replace(to=Node(b.to.core, max(0, b.to.hp or 0))), p) for b, p in lowered
-                ]
-        return self._known(node, deed, where)
+        """Decided once with HP to spare, and again only for HP that the step could use up."""
+        if node.hp is None or self._heals:
+            return self._known(node, deed, where)
+        lowered = []
+        for (to, stage, caught), chance in self._known(Node(node.core, _PLENTY), deed, where):
+            lost = _PLENTY - (to.hp or 0)
+            if lost and lost >= node.hp and self.rules.dying:
+                return self._known(node, deed, where)
+            lowered.append((Branch(Node(to.core, max(0, node.hp - lost)), stage, caught), chance))
+        return lowered
 
     def _known(self, node: Node, deed: Deed, where: Whereabouts) -> Branches:
-        placeless = deed is not _DUSK and not self._place_matters_at_dawn
-        key = (
-            node,
-            id(deed) if deed is _DUSK or deed is _DAWN else deed,
-            None if placeless else where,
-        )
+        placed = deed is _DUSK or self._place_matters_at_dawn
+        key = (node, deed.kind if deed is _DUSK or deed is _DAWN else deed, placed and where)
         if key not in self._steps:
             merged: dict[Branch, float] = defaultdict(float)
             for (events, after), chance in self._play(node, deed, where):
                 stage = max([e.stage for e in events if isinstance(e, outcomes.Staged)], default=-1)
                 caught = any(isinstance(event, outcomes.Infected) for event in events)
-                merged[Branch(self.node(after.characters["them"], after.clock), stage, caught)] += (
-                    chance
-                )
+                to = self.node(after.characters["them"], after.clock)
+                merged[Branch(to, stage, caught)] += chance
             self._steps[key] = list(merged.items())
         return self._steps[key]
 
@@ -180,8 +180,8 @@ class Explorer:
         state = Campaign({"them": who}, clock=now, where=where)
         todo: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
         while todo:
-            self._decisions += 1
-            if self._decisions > _MOST_DECISIONS:
+            self.decisions += 1
+            if self.decisions > _MOST_DECISIONS:
                 raise Refused(
                     "There are too many ways for this to go to count them all.",
                     "Ask about fewer days.",
@@ -215,4 +215,4 @@ def _ceiling(rules: Rules, name: str) -> int | None:
     felt = {e for d in rules.diseases.values() for e in (*d.fatal, *d.check.penalties)}
     eases = any(action.do == "shift" and (action.by or 0) < 0 for action in disease.actions())
     inert = not eases and not felt & set(disease.stages[-1].effects)
-    return len(disease.stages) + 5 if disease.beyond == "stack" and inert else None
+    return max(len(disease.stages), 4) if disease.beyond == "stack" and inert else None

@@ -8,6 +8,7 @@ from journal.dice.slots import Slot, without_ordinal
 from journal.events.base import Deed
 from journal.events.outcomes import Befell, Judged, Read
 from journal.events.record import Opened, Rolled
+from journal.history.deciding import slot_of
 from journal.history.steps import Step
 from journal.rules.in_force import Rules
 from journal.rules.saves import roll_name
@@ -41,12 +42,11 @@ def explain(
         sealed=die.sealed,
     )  # fmt: skip
     if step and roll:
-        state = provenance.state_at(before, step, roll)
-        recorded = roll.model_copy(update={"roll": die.roll})  # under the GM's name for its slot
+        state = next(then for read, then in provenance.moments(before, step) if read is roll)
         explained["followed"] = list(_followed(step, roll, names))
-        explained["judgements"] = list(_judgements(store, recorded, as_of, shows))
+        explained["judgements"] = list(_judgements(store, slot, as_of, shows))
         if isinstance(roll, Judged):
-            first = provenance.first_judgement(store, recorded, as_of)
+            first = provenance.first_readings(store, die.day, as_of)[id]
             explained["causes"] = list(_causes(store, state, step, roll, first, names, as_of))
             rules = store.shelf.rules(state)
             for book, disease, save in _saves_named(rules, die):
@@ -61,7 +61,7 @@ def _causes(
     state: Campaign,
     step: Step,
     roll: Judged,
-    first: Read | None,
+    first: provenance.Reading,
     names: Names,
     as_of: int,
 ) -> Iterator[Cause]:
@@ -124,9 +124,11 @@ def _followed(step: Step, roll: Read, names: Names) -> Iterator[str]:
             yield said[0]
 
 
-def _judgements(store: Store, roll: Read, as_of: int, shows: Shows) -> Iterator[Judgement]:
+def _judgements(store: Store, slot: Slot, as_of: int, shows: Shows) -> Iterator[Judgement]:
     last = None
-    for number, read in provenance.judgements(store, roll, as_of):
+    for number, _, read in provenance.readings(store, slot.day, as_of):
+        if slot_of(read) != slot:
+            continue
         entry, correction = store.index.entry(number), correction_in(store, number, shows)
         undone = not store.index.is_live(number, as_of)
         if (read, undone) != last:

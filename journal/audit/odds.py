@@ -18,7 +18,6 @@ from journal.shapes import Chances, Odds, Prospects, Worth
 from journal.text import brief, slug
 
 MOST_DAYS = 365
-_MOST_STAGES = 6
 Spread = dict[int, float]
 Edge = tuple[int, float, int, bool]
 
@@ -123,27 +122,34 @@ class _Chain:
             hp += chance * (node.hp or 0)
         has_hp = nodes[next(iter(spread))].hp is not None
         return Chances(
-            well=_tidy(total["well"]), ill=_tidy(total["ill"]), dying=_tidy(total["dying"]),
-            dead=_tidy(total["dead"]), mean_hp=round(hp, 12) if has_hp else None,
-        )  # fmt: skip
+            well=_tidy(total["well"]),
+            ill=_tidy(total["ill"]),
+            dying=_tidy(total["dying"]),
+            dead=_tidy(total["dead"]),
+            mean_hp=round(hp, 12) if has_hp else None,
+        )
 
 
 def _prospects(chain: _Chain, state: Campaign, who: Character, road: Road) -> Prospects:
+    chain.explorer.decisions = 0
     start = _start(chain, state, who)
     by_day = [chain.chances(spread) for spread in chain.run(start, road)]
     stages, worst = {}, max([bout.stage for bout in who.bouts], default=0)
     for stage in count(1):
         reached = 1.0 if stage <= worst else chain.lost(start, road, below=stage)
-        if not reached or stage > _MOST_STAGES:
+        if not reached or stage > chain.explorer.last_stage:
             break
         stages[str(stage)] = reached
     return Prospects(
         name=who.name,
         condition=who.condition,
         days_ill=round(sum(day["ill"] + day["dying"] for day in by_day), 9),
-        **by_day[-1], falls_ill=chain.lost(start, road, until_caught=True),
-        stages=stages, by_day=by_day, worth=list(_worth(chain, state, who, start, road)),
-    )  # fmt: skip
+        **by_day[-1],
+        falls_ill=chain.lost(start, road, until_caught=True),
+        stages=stages,
+        by_day=by_day,
+        worth=list(_worth(chain, state, who, start, road)),
+    )
 
 
 def _start(chain: _Chain, state: Campaign, who: Character) -> Spread:

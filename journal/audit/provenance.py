@@ -1,25 +1,25 @@
 """Which deed gave a modifier, and each time that a slot has been judged."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from journal.aggregates import campaign
 from journal.aggregates.campaign import Campaign
 from journal.aggregates.character import Character
 from journal.events.outcomes import Judged, Read
-from journal.history.deciding import slot_of
 from journal.history.steps import Step
 from journal.shapes import Modifier
+from journal.store.index import Decision
 from journal.store.store import Store
 
 
-def state_at(before: Campaign, step: Step, roll: Read) -> Campaign:
-    """The state in which that roll was made."""
+def moments(before: Campaign, step: Step) -> Iterator[tuple[Read, Campaign]]:
+    """Each of the step's rolls, with the state in which it was made."""
     state = campaign.begin(before, step.deed, step.id)
     for event in step.outcomes:
-        if event is roll:
-            break
+        if isinstance(event, Read):
+            yield event, state
         state = campaign.evolve(state, event, step.id)
-    return state
 
 
 def givers(who: Character, roll: Judged, deed: int) -> list[int | None]:
@@ -45,26 +45,35 @@ def givers(who: Character, roll: Judged, deed: int) -> list[int | None]:
     return found
 
 
-def judgements(store: Store, roll: Read, as_of: int) -> Iterator[tuple[int, Read]]:
-    """The entry and the outcome of every reading of this slot, voided and undone ones too."""
-    slot = slot_of(roll)
-    decisions = store.index.query(
-        "SELECT * FROM _decisions WHERE day BETWEEN ? AND ? AND entry <= ? AND last > first ORDER BY first",
-        roll.day, roll.day + 1, as_of,
+class Reading(NamedTuple):
+    """A die as it was once judged, by the decision that starts at event `at`."""
+
+    entry: int
+    at: int
+    read: Read
+
+
+def readings(store: Store, day: int, as_of: int) -> Iterator[Reading]:
+    """Every reading of that day's dice, voided and undone ones too, oldest first."""
+    rows = store.index.query(
+        "SELECT * FROM _decisions WHERE day BETWEEN ? AND ? AND entry <= ? ORDER BY first",
+        day, day + 1, as_of,
     ).fetchall()  # fmt: skip
-    for step in map(store.step, decisions):
-        yield from ((step.decided, read) for read in step.rolls if slot_of(read) == slot)
+    for decision in map(Decision._make, rows):
+        reads = (read for read in store.step(decision).rolls if read.day == day)
+        yield from (Reading(decision.entry, decision.first, read) for read in reads)
 
 
-def late(roll: Judged, deeds: list[int | None], first: Read | None) -> list[Modifier]:
-    """The modifiers recorded after the face, unless it was first judged with the same."""
-    had = first.modifiers if isinstance(first, Judged) and first != roll else ()
+def first_readings(store: Store, day: int, as_of: int) -> dict[int, Reading]:
+    """By die."""
+    return {one.read.id: one for one in reversed(list(readings(store, day, as_of)))}
+
+
+def late(roll: Judged, deeds: list[int | None], first: Reading) -> list[Modifier]:
+    """The modifiers recorded after the face, unless it had been judged with the same before."""
+    had = first.read.modifiers if isinstance(first.read, Judged) else ()
     return [
         modifier
         for modifier, deed in zip(roll.modifiers, deeds, strict=True)
-        if deed and deed > roll.id and modifier not in had
+        if deed and deed > roll.id and not (deed > first.at and modifier in had)
     ]
-
-
-def first_judgement(store: Store, roll: Read, as_of: int) -> Read | None:
-    return next((read for _, read in judgements(store, roll, as_of) if read.id == roll.id), None)

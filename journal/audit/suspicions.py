@@ -1,6 +1,8 @@
 """`audit`: all that a suspicious player would ask about."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
 
 from journal.aggregates.campaign import Campaign
 from journal.audit import provenance
@@ -23,31 +25,33 @@ _KINDS = {"fix-roll": "replaced-face", "reroll": "reroll"}
 def in_play(
     store: Store, walk: Iterable[tuple[Step, Campaign]], names: Names, as_of: int
 ) -> Iterator[Suspicion]:
-    before = None
-    for step, after in walk:
+    firsts = lru_cache(2)(lambda day: provenance.first_readings(store, day, as_of))
+    for (_, before), (step, after) in pairwise(walk):
         if kind := _kind(step, before):
-            named, text = step.deed.named(), deeds.sentence(step.deed, names)
-            if isinstance(step.deed, Corrected) and step.deed.let_stand:
-                text += "".join(
-                    f"\nIt would have meant: {change}" for change in step.deed.changes[:12]
-                )
-            text += f" ({step.state})" * (step.state != "standing")
-            who = deeds.name(named[0], names) if len(named) == 1 else None
-            yield _found(kind, step.id, step.entry, step.day, who, text)
-        for roll in step.rolls:
-            if (
-                roll.origin in ("table", "reported")
-                and (after.characters[roll.who].dice or after.dice) == "sealed"
-            ):
-                shown = outcomes.as_roll(roll.id, roll, names)
-                text = (
-                    f"{rolls.slot(shown)} was typed in while dice were sealed: {rolls.told(shown)}."
-                )
-                yield _found("unsealed", roll.id, step.decided, roll.day, shown["character"], text)
-            seen_first = roll.id < step.id or step.decided != step.entry
-            if before and seen_first and isinstance(roll, Judged):
-                yield from _after_the_face(store, before, step, roll, names, as_of)
-        before = after
+            yield _deed(kind, step, names)
+        yield from _unsealed(step, after, names)
+        if step.decided != step.entry or any(roll.id < step.id for roll in step.rolls):
+            for roll, state in provenance.moments(before, step) if step.rolls else ():
+                if isinstance(roll, Judged):
+                    yield from _after_the_face(state, step, roll, firsts(roll.day)[roll.id], names)
+
+
+def _deed(kind: str, step: Step, names: Names) -> Suspicion:
+    named, text = step.deed.named(), deeds.sentence(step.deed, names)
+    if isinstance(step.deed, Corrected) and step.deed.let_stand:
+        text += "".join(f"\nIt would have meant: {change}" for change in step.deed.changes[:12])
+    text += f" ({step.state})" * (step.state != "standing")
+    who = deeds.name(named[0], names) if len(named) == 1 else None
+    return _found(kind, step.id, step.entry, step.day, who, text)
+
+
+def _unsealed(step: Step, after: Campaign, names: Names) -> Iterator[Suspicion]:
+    for roll in step.rolls:
+        typed = roll.origin in ("table", "reported")
+        if typed and (after.characters[roll.who].dice or after.dice) == "sealed":
+            shown = outcomes.as_roll(roll.id, roll, names)
+            text = f"{rolls.slot(shown)} was typed in while dice were sealed: {rolls.told(shown)}."
+            yield _found("unsealed", roll.id, step.decided, roll.day, shown["character"], text)
 
 
 def undone(store: Store, names: Names, as_of: int, shows: Shows) -> Iterator[Suspicion]:
@@ -75,24 +79,23 @@ def spare(unused: Iterable[Roll], used: Iterable[Roll]) -> Iterator[Suspicion]:
         yield _found(kind, roll["id"], None, roll["day"], roll["character"], text)
 
 
-def _kind(step: Step, before: Campaign | None) -> str | None:
+def _kind(step: Step, before: Campaign) -> str | None:
     deed = step.deed
     if isinstance(deed, Corrected):
         return "let-stand" if deed.let_stand else _KINDS.get(deed.how, "correction")
     if isinstance(deed, d.OptionSet | d.RulesAdopted) and step.entry > 1:
         return "rule-change"
-    if isinstance(deed, d.DiceChosen) and deed.source != "sealed" and before:
+    if isinstance(deed, d.DiceChosen) and deed.source != "sealed":
         sources = [before.characters[who].dice for who in deed.who or before.characters]
         return "unsealed" if "sealed" in (before.dice, *sources) else None
     return "overruling" if isinstance(deed, d.OVERRULINGS) else None
 
 
 def _after_the_face(
-    store: Store, before: Campaign, step: Step, roll: Judged, names: Names, as_of: int
+    state: Campaign, step: Step, roll: Judged, reading: provenance.Reading, names: Names
 ) -> Iterator[Suspicion]:
-    who = provenance.state_at(before, step, roll).characters[roll.who]
-    first = provenance.first_judgement(store, roll, as_of)
-    late = provenance.late(roll, provenance.givers(who, roll, step.id), first)
+    who, first = state.characters[roll.who], reading.read
+    late = provenance.late(roll, provenance.givers(who, roll, step.id), reading)
     shown = outcomes.as_roll(roll.id, roll, names)
     changes = [f"{value:+} {source}" for source, value, _ in late]
     flipped = _decisive(roll, late)

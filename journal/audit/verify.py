@@ -30,9 +30,12 @@ _UNTRUSTED = "Compare it with a backup. The record was changed by something othe
 
 
 def verify(
-    db: sqlite3.Connection, views: Callable[[sqlite3.Connection], Views], tables: Iterable[str],
-    seal: Seal | None, progress: Progress | None,
-) -> Verdict:  # fmt: skip
+    db: sqlite3.Connection,
+    views: Callable[[sqlite3.Connection], Views],
+    tables: Iterable[str],
+    seal: Seal | None,
+    progress: Progress | None,
+) -> Verdict:
     with closing(scratch()) as derived:
         store = Store(db, derived)
         verdict = Verdict(

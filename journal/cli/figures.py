@@ -51,8 +51,9 @@ def fairness(found: Fairness) -> None:
     if any(row["verdict"] == "unusual" for row in [*found["dice"], *found["luck"]]):
         say(
             "An unusual result says nothing of its cause. A worn die, a slip in copying, or notes "
-            "that left out the dull rolls will all give one.", "faint",
-        )  # fmt: skip
+            "that left out the dull rolls will all give one.",
+            "faint",
+        )
 
 
 def _histogram(test: DiceTest) -> None:

@@ -80,7 +80,7 @@ def schema(as_json: Json = False) -> None:
 
 def _books(books: list[BookShown]) -> None:
     for book in books:
-        say(f"{book['name']}: {book['title']}" if book["title"] else book["name"], "bold")
+        say(f"{book['title']} ({book['name']})" if book["title"] else book["name"], "bold")
         say(book["credit"], "faint")
         places = [
             f"{name}, {'no save' if p['target'] is None else 'target ' + str(p['target'])}: {', '.join(p['terrain'])}"

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from shutil import get_terminal_size
 from textwrap import wrap
 from time import monotonic
@@ -104,10 +104,11 @@ def column(texts: list[str], most: int = 16) -> int:
 def show(value: T, as_text: Callable[[T], None]) -> None:
     global _shown
     _shown = True
-    if _as_json:
-        print(json.dumps(value))
-    else:
-        as_text(value)
+    with suppress(BrokenPipeError):  # the work is done, whether or not anyone reads of it
+        if _as_json:
+            print(json.dumps(value))
+        else:
+            as_text(value)
 
 
 def refuse(refusal: Refused) -> None:

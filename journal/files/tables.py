@@ -87,7 +87,7 @@ def _records(rows: Rows, keys: list[str]) -> Iterator[tuple[int, dict[str, str]]
             cells = [*cells[:last], ",".join(filter(None, cells[last:]))]
         record = {key: cell for key, raw in zip(keys, cells, strict=False) if (cell := _cell(raw))}
         record.pop("", None)
-        if record:
+        if record and not "".join(record.values()).startswith("```"):  # the end of a paste
             yield line, record
 
 

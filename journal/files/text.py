@@ -11,7 +11,7 @@ from journal.errors import Refused
 MB = 1_000_000
 LARGEST = 50 * MB
 FilePath = str | os.PathLike[str]
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "mac_roman"]
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 
 
 def read_bytes(path: FilePath, limit: int = LARGEST) -> bytes:
@@ -30,10 +30,15 @@ def read_bytes(path: FilePath, limit: int = LARGEST) -> bytes:
 
 
 def as_text(data: bytes, path: FilePath) -> str:
-    from charset_normalizer import from_bytes
+    from chardet import detect
 
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if best is None or "\0" in (text := str(best)):
+    # A list of names is too short to tell the two old encodings apart, so the line ends say.
+    old = "mac-roman" if b"\r" in data and b"\n" not in data else "cp1252"
+    found = detect(
+        data, include_encodings=[*_UNICODE, old], no_match_encoding=old, max_bytes=LARGEST
+    )
+    text = data.decode(found["encoding"] or "utf-8", errors="replace")
+    if "\0" in text:
         raise Refused(f"{path} is not a text file.", "Save it as plain text, in UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 

@@ -15,9 +15,15 @@ from journal.rules.party import COMMON_STATS, MOST_CHARACTERS, POOLS
 from journal.text import brief, folded, listed
 
 _PARTY_HEADINGS = {
-    "character": "name", "character_name": "name", "skill": "skills", "hit_points": "hp",
-    "power_points": "pp", "constitution": "con", "fort": "fortitude", "lvl": "level",
-}  # fmt: skip
+    "character": "name",
+    "character_name": "name",
+    "skill": "skills",
+    "hit_points": "hp",
+    "power_points": "pp",
+    "constitution": "con",
+    "fort": "fortitude",
+    "lvl": "level",
+}
 _MAP_HEADINGS = {
     "terrain": "terrain",
     "miasma": "miasma",
@@ -32,6 +38,9 @@ def party(path: FilePath, state: Campaign, rules: Rules) -> tuple[list[Added], l
     table = read_table(path, ["name"], _PARTY_HEADINGS | {key: key for key in ours})
     taken = {folded(name): "is in the campaign already" for name in state.names.values()}
     rows = list(islice(table.rows, MOST_CHARACTERS + 1))
+    notices = _skipped(path, table, {"name", "skills", *ours})
+    if rows and re.fullmatch(r"(?i)(grand )?(totals?|sum):?", rows[-1][1].get("name", "")):
+        notices.append(f"{path}: skipped the totals on line {rows.pop()[0]}.")
     if len(rows) + len(taken) > MOST_CHARACTERS:
         raise Refused(
             f"{path} would take the campaign past {MOST_CHARACTERS:,} characters.", "Import fewer."
@@ -64,7 +73,7 @@ def party(path: FilePath, state: Campaign, rules: Rules) -> tuple[list[Added], l
             wrong.append("a name or a skill is longer than 200 characters")
         faults += [f"line {line}: {fault}" for fault in wrong]
     _refuse(path, faults, len(told))
-    return told, _skipped(path, table, {"name", "skills", *ours})
+    return told, notices
 
 
 def hexes(path: FilePath, rules: Rules) -> tuple[Mapped, list[str]]:

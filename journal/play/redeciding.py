@@ -122,10 +122,15 @@ class _Run:
             held = () if new.rolls else slots_held(old)
             self.desk.store.append(
                 Redecided(
-                    deed=new.id, day=new.day, place=new.place, entry=new.entry,
-                    state=new.state, reason=new.reason, held=held,
+                    deed=new.id,
+                    day=new.day,
+                    place=new.place,
+                    entry=new.entry,
+                    state=new.state,
+                    reason=new.reason,
+                    held=held,
                 )
-            )  # fmt: skip
+            )
             self.desk.store.append_outcomes(new.outcomes)
 
 
@@ -138,10 +143,19 @@ def _mark(desk: Desk, edit: Edit, pairs: list[Pair], after: Campaign) -> Correct
     who, about, secret = veils.touched(subjects, edit.then)
     last = edit.added[-1] if edit.added else edit.subject
     return Corrected(
-        how=edit.how, why=edit.why, day=last.day, place=place_after(last.place, desk.store.head + 1),
-        what=edit.what, old=edit.old, new=edit.new, who=tuple(who), about=tuple(about),
-        secret=secret, let_stand=edit.let_stand, changes=tuple(said[:_MOST_KEPT]),
-    )  # fmt: skip
+        how=edit.how,
+        why=edit.why,
+        day=last.day,
+        place=place_after(last.place, desk.store.head + 1),
+        what=edit.what,
+        old=edit.old,
+        new=edit.new,
+        who=tuple(who),
+        about=tuple(about),
+        secret=secret,
+        let_stand=edit.let_stand,
+        changes=tuple(said[:_MOST_KEPT]),
+    )
 
 
 def _engine_differences(desk: Desk, day: int) -> list[str]:

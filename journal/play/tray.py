@@ -117,14 +117,26 @@ class Tray:
         return Face(0, slot.roll, passing or notation.amount(slot.die).faces[-1], None, "guess")
 
     def _die_for(
-        self, call: Call, slot: Slot, attempt: int, face: int | None = None,
+        self,
+        call: Call,
+        slot: Slot,
+        attempt: int,
+        face: int | None = None,
         origin: Origin = "table",
-    ) -> Rolled:  # fmt: skip
+    ) -> Rolled:
         return Rolled(
-            day=slot.day, who=slot.who, roll=slot.roll, die=slot.die, face=face, origin=origin,
-            attempt=attempt, chosen=attempt > 0, late=self.late, about=call.about,
+            day=slot.day,
+            who=slot.who,
+            roll=slot.roll,
+            die=slot.die,
+            face=face,
+            origin=origin,
+            attempt=attempt,
+            chosen=attempt > 0,
+            late=self.late,
+            about=call.about,
             secret=call.secret,
-        )  # fmt: skip
+        )
 
     def _names(self, who: str) -> list[str]:
         """Their name at that point, and their name today, each also as an exported sheet spells it."""

@@ -35,7 +35,10 @@ def load(source: FilePath) -> Table:
 def complete(raw: Table, path: Path, text: str = "") -> Table:
     """Follows `extends` and `like`, fills in every default, and reports every fault at once."""
     found: list[Fault] = []
-    raw.setdefault("name", slug(path.stem))
+    if not raw:
+        raise Refused(f"{path} is empty.", "Start from a copy: see `ague rules copy --help`.")
+    if isinstance(name := raw.setdefault("name", path.stem), str) and not re.search("_", name):
+        raw["name"] = slug(name)
     if text:  # lists are how the whole form records a lineage; a file names one parent
         named: list[tuple[Key, object]] = [(("extends",), raw.get("extends"))]
         named += [
@@ -56,6 +59,7 @@ def complete(raw: Table, path: Path, text: str = "") -> Table:
     book = _without_false(book) | {"templates": {}}
     found += faults.check(book, own_options)
     lines = [faults.explain(fault, text) for fault in dict.fromkeys(found)]
+    lines.sort(key=lambda line: int(at[1]) if (at := re.match(r"line (\d+)", line)) else 0)
     refuse_faults(path, lines, "Mend them, here or in a file that it extends.")
     return Rulebook.model_validate(book).model_dump(mode="json")
 
@@ -68,6 +72,8 @@ def _find(source: str, folder: Path) -> Path | None:
 
 
 def _text(path: Path) -> str:
+    if path.parent == SHIPPED:
+        return path.read_text(encoding="utf-8")
     return read_text("-" if str(path) == "-" else path, MB)
 
 

@@ -60,9 +60,18 @@ def call_for(state: Campaign, rules: Rules, who: Character, test: Test) -> Call 
     catching = isinstance(save, Catch)
     secret = test.secret or (not catching and test.bout is not None and test.bout.secret)
     return Call(
-        state.day, who.id, roll, check.die, disease_of(test.key), secret,
-        rules.stakes[known], tuple(modifiers), catching, False, known[3],
-    )  # fmt: skip
+        state.day,
+        who.id,
+        roll,
+        check.die,
+        disease_of(test.key),
+        secret,
+        rules.stakes[known],
+        tuple(modifiers),
+        catching,
+        False,
+        known[3],
+    )
 
 
 def make(turn: Turn, id: str, test: Test) -> Result | None:
@@ -90,12 +99,25 @@ def make(turn: Turn, id: str, test: Test) -> Result | None:
     key = None if call.catching and test.bout else test.key
     turn.outcomes.append(
         outcomes.Judged(
-            who=id, bout=key, late=face.late, id=face.id, day=call.day, roll=face.roll, die=call.die,
-            face=face.value, origin=face.origin, modifiers=modifiers, total=total,
-            target=stakes.target, result=result, needs=stakes.needs, chance=stakes.chance,
-            under=stakes.under, natural=natural,
+            who=id,
+            bout=key,
+            late=face.late,
+            id=face.id,
+            day=call.day,
+            roll=face.roll,
+            die=call.die,
+            face=face.value,
+            origin=face.origin,
+            modifiers=modifiers,
+            total=total,
+            target=stakes.target,
+            result=result,
+            needs=stakes.needs,
+            chance=stakes.chance,
+            under=stakes.under,
+            natural=natural,
         )
-    )  # fmt: skip
+    )
     if who.marks and any(mark.name == call.roll and mark.kind != "camp" for mark in who.marks):
         turn.emit(outcomes.Spent(who=id, bout=key, save=call.roll))
     if test.bout and test.bout.aid and isinstance(test.save, Course):

@@ -117,6 +117,7 @@ def _block(wrapped: str) -> Block:
     disease |= {"note": prose.strip(" ;")} | _course(text[save.end() :], assumed)
     if (stat := (save[2] or save[3] or "fort").lower())[0] != "f":
         disease["check"] = {"stat": stat}
+        assumed.append(f"Its saves use the stat {stat}.")
     elif save[5]:
         assumed.append("The block names no save, so it is Fortitude.")
     book = library.complete(

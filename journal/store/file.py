@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -44,7 +45,8 @@ def transaction(
         raise Refused(
             f"There is no campaign at {path}.", "Check the path, or start one with `ague new`."
         )
-    uri = f"{path.resolve().as_uri()}?mode=rw"
+    # SQLite takes no host in a URI, so a Windows share goes in the path.
+    uri = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri()) + "?mode=rw"
     try:
         with closing(
             sqlite3.connect(
@@ -63,6 +65,8 @@ def transaction(
             db.commit()
     except sqlite3.Error as error:
         raise _refusal(error, path) from error
+    except JSONDecodeError as error:
+        raise Refused(f"A projection in {path} is damaged.", REBUILD) from error
 
 
 def scratch() -> sqlite3.Connection:

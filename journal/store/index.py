@@ -148,8 +148,10 @@ class Index:
         rows = self.query(
             f"""SELECT * FROM _decisions d WHERE day BETWEEN :first AND :last
                 AND entry <= :as_of AND {_LIVE.format("d")} ORDER BY day, place, entry""",
-            first=first_day, last=last_day, as_of=as_of,
-        )  # fmt: skip
+            first=first_day,
+            last=last_day,
+            as_of=as_of,
+        )
         held = next(rows, None)
         for row in rows:
             if held and row[1] != held[1]:
@@ -162,8 +164,9 @@ class Index:
         row = self.query(
             f"""SELECT * FROM _decisions d WHERE deed = :deed AND entry <= :as_of
                 AND {_LIVE.format("d")} ORDER BY entry DESC LIMIT 1""",
-            deed=deed, as_of=as_of,
-        ).fetchone()  # fmt: skip
+            deed=deed,
+            as_of=as_of,
+        ).fetchone()
         return Decision(*row) if row else None
 
     def standing_entries(self, most: int) -> list[Entry]:
@@ -171,8 +174,9 @@ class Index:
         rows = self.query(
             f"""SELECT * FROM _entries e WHERE purpose IN ('play', 'correction')
                 AND {_LIVE.format("e")} ORDER BY entry DESC LIMIT :most""",
-            as_of=NOW, most=most,
-        )  # fmt: skip
+            as_of=NOW,
+            most=most,
+        )
         return [Entry(*row) for row in rows]
 
     def is_live(self, entry: int, as_of: int = NOW) -> bool:

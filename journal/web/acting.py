@@ -23,9 +23,14 @@ def form(site: Site, fields: Fields, refusal: Refused | None = None) -> Response
         else None
     )
     return site.page(
-        "deed", 400 if refusal else 200, about=about, command=command, fields=fields, refusal=refusal,
+        "deed",
+        400 if refusal else 200,
+        about=about,
+        command=command,
+        fields=fields,
+        refusal=refusal,
         controls=forms.controls(command, status, campaign.choices(named)),
-    )  # fmt: skip
+    )
 
 
 def do(site: Site, fields: Fields) -> Response:

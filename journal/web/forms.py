@@ -49,11 +49,17 @@ def controls(command: Command, status: Status, choices: dict[str, list[str]]) ->
         else {"expose": "exposure", "reveal": "hidden"}.get(command.name)
     )
     lists = {
-        "who": names, "by": names, "from_": names, "measures": choices["measures"], "camp": choices["measures"],
-        "disease": choices.get(diseases or "") or choices["disease"], "save": choices["save"],
-        "wound": choices["wound"], "label": choices["wound"] if command.name != "wound" else [],
+        "who": names,
+        "by": names,
+        "from_": names,
+        "measures": choices["measures"],
+        "camp": choices["measures"],
+        "disease": choices.get(diseases or "") or choices["disease"],
+        "save": choices["save"],
+        "wound": choices["wound"],
+        "label": choices["wound"] if command.name != "wound" else [],
         "rulebook": rulebooks.names(),
-    }  # fmt: skip
+    }
     hints = {"where": choices["where"], "miasma": choices["where"], "options": choices["options"]}
     sheet = " ".join(["hp=8", *(f"{stat}=1" for stat in choices["stats"])])
     found = []

@@ -20,9 +20,16 @@ def chart(site: Site, fields: Fields) -> Response:
     later = min(today, until + _CHART_DAYS) if until < today else None
     words = fields.get("q", "").strip()
     return site.page(
-        "past", about=about, chart=drawn, today=today, earlier=earlier, later=later,
-        sessions=campaign.sessions(), words=words, found=campaign.search(words)[-200:] if words else [],
-    )  # fmt: skip
+        "past",
+        about=about,
+        chart=drawn,
+        today=today,
+        earlier=earlier,
+        later=later,
+        sessions=campaign.sessions(),
+        words=words,
+        found=campaign.search(words)[-200:] if words else [],
+    )
 
 
 def day(site: Site, fields: Fields) -> Response:
@@ -35,9 +42,14 @@ def day(site: Site, fields: Fields) -> Response:
         if name not in READ_FILES and any(w.name == "on" for w in c.shared)
     ]
     return site.page(
-        "day", about=about, status=campaign.status(day=number), scenes=campaign.replay(days=number), today=today,
-        deeds=sorted(deeds), lapsed=[row for row in campaign.log(deeds=True, days=number) if row["state"] != "standing"],
-    )  # fmt: skip
+        "day",
+        about=about,
+        status=campaign.status(day=number),
+        scenes=campaign.replay(days=number),
+        today=today,
+        deeds=sorted(deeds),
+        lapsed=[row for row in campaign.log(deeds=True, days=number) if row["state"] != "standing"],
+    )
 
 
 def replay(site: Site, fields: Fields) -> Response:
@@ -92,9 +104,16 @@ def odds(site: Site, fields: Fields) -> Response:
     except Refused as error:
         refusal = error
     return site.page(
-        "odds", 400 if refusal else 200, about=about, status=status, legs=[*legs, ("", ""), ("", "")], camp=camp,
-        ahead=ahead, refusal=refusal, places=campaign.choices()["where"],
-    )  # fmt: skip
+        "odds",
+        400 if refusal else 200,
+        about=about,
+        status=status,
+        legs=[*legs, ("", ""), ("", "")],
+        camp=camp,
+        ahead=ahead,
+        refusal=refusal,
+        places=campaign.choices()["where"],
+    )
 
 
 def chronicle(site: Site, fields: Fields) -> Response:

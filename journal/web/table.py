@@ -24,13 +24,21 @@ def table(site: Site, fields: Fields, refusal: Refused | None = None) -> Respons
     wanted = fields.getlist("camp") if "camp-chosen" in fields else site.camp
     camp = [measure for measure in status["measures"] if measure in wanted]
     return site.page(
-        "table", code, about=about, status=status, refusal=refusal, camp=camp,
-        due=_due(campaign, status, camp), scenes=_recent(campaign, players=False),
+        "table",
+        code,
+        about=about,
+        status=status,
+        refusal=refusal,
+        camp=camp,
+        due=_due(campaign, status, camp),
+        scenes=_recent(campaign, players=False),
         last=site.last if site.last and site.last["entry"] == about["entry"] else None,
         players_link=site.players_link,
-        code_image=segno.make(site.players_link).svg_data_uri(light="#fff", scale=4) if site.shared and "share" in fields else None,
+        code_image=segno.make(site.players_link).svg_data_uri(light="#fff", scale=4)
+        if site.shared and "share" in fields
+        else None,
         shared=site.shared,
-    )  # fmt: skip
+    )
 
 
 def refused(site: Site, refusal: Refused) -> Response:

@@ -96,21 +96,41 @@ def standing(who: Character) -> str:
 def as_due(call: Call, names: Names) -> Due:
     stakes = call.stakes
     return Due(
-        day=call.day, character=name(call.who, names), roll=call.roll, die=call.die,
-        modifiers=as_bonuses(call.modifiers), target=stakes.target if stakes else None,
-        under=bool(stakes and stakes.under), needs=stakes.needs if stakes else None,
-        chance=stakes.chance if stakes else None, results=list(call.bands), edge=call.edge,
-    )  # fmt: skip
+        day=call.day,
+        character=name(call.who, names),
+        roll=call.roll,
+        die=call.die,
+        modifiers=as_bonuses(call.modifiers),
+        target=stakes.target if stakes else None,
+        under=bool(stakes and stakes.under),
+        needs=stakes.needs if stakes else None,
+        chance=stakes.chance if stakes else None,
+        results=list(call.bands),
+        edge=call.edge,
+    )
 
 
 def as_roll(id: int, event: o.Read | Rolled, names: Names) -> Roll:
     """A die that no outcome reads is unused."""
     roll = Roll(
-        id=id, day=event.day, character=name(event.who, names), roll=event.roll, die=event.die,
-        face=event.face, origin=event.origin, used=isinstance(event, o.Read), late=event.late,
-        modifiers=[], total=None, target=None, result=getattr(event, "reported", None),
-        needs=None, chance=None, under=False, natural=False,
-    )  # fmt: skip
+        id=id,
+        day=event.day,
+        character=name(event.who, names),
+        roll=event.roll,
+        die=event.die,
+        face=event.face,
+        origin=event.origin,
+        used=isinstance(event, o.Read),
+        late=event.late,
+        modifiers=[],
+        total=None,
+        target=None,
+        result=getattr(event, "reported", None),
+        needs=None,
+        chance=None,
+        under=False,
+        natural=False,
+    )
     if isinstance(event, o.Judged):
         roll["modifiers"], roll["total"] = as_bonuses(event.modifiers), event.total
         roll["target"], roll["result"], roll["needs"] = event.target, event.result, event.needs

@@ -48,7 +48,7 @@ def shown(book: Rulebook) -> BookShown:
     )
 
 
-def disease_lines(book: Table, name: str) -> list[str]:
+def disease_lines(book: Table, name: str, *, rolls: bool = True) -> list[str]:
     disease = Disease.model_validate(book["diseases"][name])
     facts = {
         "Caught from": disease.source, "Symptoms": disease.symptoms, "Remedy": disease.remedy,
@@ -56,7 +56,7 @@ def disease_lines(book: Table, name: str) -> list[str]:
     }  # fmt: skip
     lines = [f"{label}: {fact}" for label, fact in facts.items() if fact]
     saves = (*disease.catch.values(), disease.course, disease.treat)
-    lines += [_save(disease, save, name) for save in saves if save]
+    lines += [_save(disease, save, name) for save in saves if save and rolls]
     lines += [f"Stage {n}: {_stage(disease, n)}" for n in range(1, len(disease.stages) + 1)]
     lines += filter(None, [_PAST_THE_LAST.get(disease.beyond)])
     if disease.worsens_every:

@@ -12,9 +12,21 @@ from journal.wording import outcomes, party
 from journal.wording.deeds import Names
 
 _ROUTINE = (
-    d.Began, d.RulesAdopted, d.Mapped, d.DiceChosen, d.SessionStarted, d.SessionEnded, d.DuskFell,
-    d.DawnBroke, d.Waited, d.Camped, d.Rested, d.SheetChanged, d.Boosted, d.Added,
-)  # fmt: skip
+    d.Began,
+    d.RulesAdopted,
+    d.Mapped,
+    d.DiceChosen,
+    d.SessionStarted,
+    d.SessionEnded,
+    d.DuskFell,
+    d.DawnBroke,
+    d.Waited,
+    d.Camped,
+    d.Rested,
+    d.SheetChanged,
+    d.Boosted,
+    d.Added,
+)
 _TURNING = {d.DuskFell: "At dusk", d.DawnBroke: "At dawn"}
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 

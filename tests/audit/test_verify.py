@@ -46,6 +46,12 @@ EVENTS, ID = "stored_events", "originator_version"
         (["DELETE FROM bouts"], None),
         (["UPDATE party SET card = '{}'"], None),
         (["DROP TABLE timeline"], None),
+        (["DELETE FROM timeline_fts_config", "DELETE FROM timeline_fts_data"], None),
+        (
+            ["DROP TABLE timeline_fts_data", "DROP TABLE _entries", "DROP TABLE stored_snapshots"],
+            None,
+        ),
+        (["UPDATE rolls SET modifiers = 'x'", "DELETE FROM campaign"], None),
         (["INSERT INTO timeline_fts (rowid, text) VALUES (1, 'forged')"], None),
         (["UPDATE _checkpoints SET state = '[]'"], None),
         (["DELETE FROM _decisions WHERE day = 3"], None),
@@ -63,6 +69,7 @@ def test_tampering_fails_cleanly_and_rebuild_mends_what_is_derived(demo, ague, d
         events + 1 if bad == "next" else bad,
     )
     assert "Hint:" in ran.err
+    assert all(ague(line).code in (0, 1) for line in ("status", "rolls", "history", "search x"))
     if EVENTS not in damage[0]:
         demo.rebuild()
         assert (demo.verify()["ok"], game_of(demo)) == (True, before)

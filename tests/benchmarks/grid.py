@@ -1,7 +1,9 @@
 """Every kind of command, through each interface, on campaigns of each size and rulebook."""
 
+import re
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from subprocess import CalledProcessError
 
@@ -11,10 +13,32 @@ from tests.benchmarks import campaigns
 from tests.benchmarks.targets import ague, events, timed
 from tests.support.page import Page, serving
 
-AT_THE_TABLE = ["status", "status --players", "status --day {half}", "day", "damage C0 1", "undo", "audit {roll}",
-                "note x --on {today} --why x --yes", "odds C0 --days 7", "search herons", "history", "seal"]  # fmt: skip
-WHOLE_CAMPAIGN = ["rolls", "log", "replay", "audit", "audit --dice", "why C0", "verify", "rebuild", "backup work.bak",
-                  *(f"export --format {form}" for form in ("md", "html", "csv", "jsonl", "script"))]  # fmt: skip
+AT_THE_TABLE = [
+    "status",
+    "status --players",
+    "status --day {half}",
+    "day",
+    "damage C0 1",
+    "undo",
+    "audit {roll}",
+    "note x --on {today} --why x --yes",
+    "odds C0 --days 7",
+    "search herons",
+    "history",
+    "seal",
+]
+WHOLE_CAMPAIGN = [
+    "rolls",
+    "log",
+    "replay",
+    "audit",
+    "audit --dice",
+    "why C0",
+    "verify",
+    "rebuild",
+    "backup work.bak",
+    *(f"export --format {form}" for form in ("md", "html", "csv", "jsonl", "script")),
+]
 _MOST_EVENTS = 500_000
 
 
@@ -46,12 +70,14 @@ def grid(full=False):
         )
         lines = AT_THE_TABLE + WHOLE_CAMPAIGN * (full or count < _MOST_EVENTS)
         shutil.copy("grid.ague", "work.ague")
-        _row("CLI", {line.split(" {")[0]: ague(line.format(**known), None) for line in lines})
+        _row(
+            "CLI", {re.sub("{.*?}", "N", line): ague(line.format(**known), None) for line in lines}
+        )
         api = Campaign("grid.ague")
         _row(
             "Python",
             {
-                name: lambda name=name: timed(getattr(api, name))
+                name: partial(timed, getattr(api, name))
                 for name in ("status", "day", "undo", "history")
             },
         )
@@ -72,7 +98,7 @@ def _page(gm, players):
         view()
     entry = gm.expect()
     views["dusk"] = lambda: gm.post("turn", expect=entry)
-    return {name: lambda view=view: timed(view) for name, view in views.items()}
+    return {name: partial(timed, view) for name, view in views.items()}
 
 
 def _row(interface, work):

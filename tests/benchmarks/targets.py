@@ -100,9 +100,13 @@ def against_itself(sized):
         sized[days].export("jsonl", f"{days}.jsonl")
         Path(f"{days}.txt").write_text(campaigns.script(days))
     for line, file in (
-        ("verify", "{}.ague"), ("export", "{}.ague"), ("export --format jsonl", "{}.ague"),
-        ("restore {}.jsonl work.ague", "none"), ("run {}.txt", "start.ague"), (first_day, "{}.ague"),
-    ):  # fmt: skip
+        ("verify", "{}.ague"),
+        ("export", "{}.ague"),
+        ("export --format jsonl", "{}.ague"),
+        ("restore {}.jsonl work.ague", "none"),
+        ("run {}.txt", "start.ague"),
+        (first_day, "{}.ague"),
+    ):
         label = "a correction of day 1" if line == first_day else f"`{line.split(' {')[0]}`"
         large, small = (ague(line.format(days), file.format(days)) for days in (10_000, 1000))
         ratio(f"{label}, 10,000 days / 1,000", 12, large, small, 3)

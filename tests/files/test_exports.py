@@ -15,9 +15,19 @@ from journal.api import Campaign, Refused
 from tests.support.game import FIXTURES, Game, game_of, sql, tables
 
 NASTY = [
-    "<script>alert(1)</script>", "=1+1", "[/bold]", "a|b", "it's \"so\" \\ #1 $HOME", "two\nlines", "\x1b[31mred\x07",
-    "--help", "'; DROP TABLE rolls; --", "*[[a]]* %%b%% {{ 7*7 }}", "3:Mara:check", "渡し船",
-]  # fmt: skip
+    "<script>alert(1)</script>",
+    "=1+1",
+    "[/bold]",
+    "a|b",
+    'it\'s "so" \\ #1 $HOME',
+    "two\nlines",
+    "\x1b[31mred\x07",
+    "--help",
+    "'; DROP TABLE rolls; --",
+    "*[[a]]* %%b%% {{ 7*7 }}",
+    "3:Mara:check",
+    "渡し船",
+]
 
 
 def check_golden(name, content):
@@ -121,9 +131,16 @@ def test_nothing_overwrites_a_campaign_or_without_force_a_file(demo, ague):
     demo.export("jsonl", "all.jsonl")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     for line in (
-        "export -o taken.md", "backup taken.md", "rules copy fever taken.md", "new taken.md", "demo",
-        "export -o sallow.ague --force", "export -o copy.bak --force", "backup copy.bak --force", "restore all.jsonl copy.bak",
-    ):  # fmt: skip
+        "export -o taken.md",
+        "backup taken.md",
+        "rules copy fever taken.md",
+        "new taken.md",
+        "demo",
+        "export -o sallow.ague --force",
+        "export -o copy.bak --force",
+        "backup copy.bak --force",
+        "restore all.jsonl copy.bak",
+    ):
         assert ague(line).code == 1, line
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
     assert ague("export -o taken.md --force").code == 0

@@ -52,8 +52,35 @@ def test_words_are_read_as_a_shell_quotes_them(words):
     assert next(scripts.commands(shlex.join(words), "x"))[1] == words
 
 
-_WORDS = ("Mara", "fever", "rashes", "arm", "high", "netting", "0", "1", "7", "-1", "99999999999999999", "hp=3", "=", "'", "s1", "1:Mara:check",
-          "--on 1", "--why x", "--before 9", "--night", "--who Mara", "--roll Mara:check=3", "--yes", "--let-stand", "--whole {}", "--", "'heal Mara 1'")  # fmt: skip
+_WORDS = (
+    "Mara",
+    "fever",
+    "rashes",
+    "arm",
+    "high",
+    "netting",
+    "0",
+    "1",
+    "7",
+    "-1",
+    "99999999999999999",
+    "hp=3",
+    "=",
+    "'",
+    "s1",
+    "1:Mara:check",
+    "--on 1",
+    "--why x",
+    "--before 9",
+    "--night",
+    "--who Mara",
+    "--roll Mara:check=3",
+    "--yes",
+    "--let-stand",
+    "--whole {}",
+    "--",
+    "'heal Mara 1'",
+)
 
 
 @pytest.fixture

@@ -93,6 +93,13 @@ def test_travel_finds_a_hex_that_lost_its_leading_zero(given, content):
     assert (status["miasma"], status["place"]) == ("moderate", "Eelmere")
 
 
+def test_a_row_of_totals_is_nobody(given):
+    Path("party.csv").write_text("```\nname,hp\nA,3\nB,4\nTotal,7\n```\n")
+    game = given()
+    assert game.import_party("party.csv")["notices"] == ["party.csv: skipped the totals on line 5."]
+    assert len(game.status()["characters"]) == 2
+
+
 def test_a_map_reports_unknown_terrain_and_clashes(given):
     Path("map.csv").write_text("hex,terrain\n0101,marhs\n0102,fen\n102,upland\n")
     given().refuses("import map map.csv", r"(?s)line 2.*Did you mean marsh.*line 4.*line 3")

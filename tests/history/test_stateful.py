@@ -39,7 +39,7 @@ class Simulation:
         rng, model = self.rng, self.model
         deed = chance.deed(rng, self.books.split())
         at = rng.randrange(min(4, len(model) - 1), len(model))
-        id, old = model[at]
+        id = model[at][0]
         why = "" if "--why" in deed else "--why test"
         match rng.choices(
             ["deed", "time", "before", "amend", "retract", "die", "undo", "redo"],

@@ -26,9 +26,16 @@ def pathfinder(given):
 
 @pytest.mark.parametrize(
     ("who", "face", "result"),
-    [("Mara", 1, "catastrophic"), ("Mara", 2, "failure"), ("Mara", 10, "success"), ("Mara", 19, "success"),
-     ("Mara", 20, "breakthrough"), ("Odo", 1, "success"), ("Odo", 2, "breakthrough")],
-)  # fmt: skip
+    [
+        ("Mara", 1, "catastrophic"),
+        ("Mara", 2, "failure"),
+        ("Mara", 10, "success"),
+        ("Mara", 19, "success"),
+        ("Mara", 20, "breakthrough"),
+        ("Odo", 1, "success"),
+        ("Odo", 2, "breakthrough"),
+    ],
+)
 def test_degrees_of_success_and_naturals(pathfinder, who, face, result):
     game = pathfinder()
     game.when(

@@ -195,9 +195,17 @@ def test_a_stat_block_reads_however_it_was_copied(pasted):
 
 @pytest.mark.parametrize(
     "effect",
-    ["1d6 persistent bleed damage", "1d6 fire damage every hour", "dies if it fails again", "dies in 1d4 days", "death throes", "dead tissue spreads", "1d4 rounds",
-     "if it runs, it takes 2d6 damage and is dead"],
-)  # fmt: skip
+    [
+        "1d6 persistent bleed damage",
+        "1d6 fire damage every hour",
+        "dies if it fails again",
+        "dies in 1d4 days",
+        "death throes",
+        "dead tissue spreads",
+        "1d4 rounds",
+        "if it runs, it takes 2d6 damage and is dead",
+    ],
+)
 def test_a_maybe_stays_a_reminder(effect):
     (block,) = statblocks.read(
         f"X (disease) Saving Throw DC 9 Fortitude; Stage 1 {effect} (1 day)", "paste"

@@ -27,9 +27,15 @@ def newer(path):
 
 @pytest.mark.parametrize(
     ("make", "because"),
-    [(lambda path: None, "no campaign"), (Path.mkdir, "no campaign"), (Path.touch, "not an Ague"), (someone_elses, "not an Ague"),
-     (lambda path: path.write_text("hello" * 99), "not an Ague"), (newer, "newer release")],
-)  # fmt: skip
+    [
+        (lambda path: None, "no campaign"),
+        (Path.mkdir, "no campaign"),
+        (Path.touch, "not an Ague"),
+        (someone_elses, "not an Ague"),
+        (lambda path: path.write_text("hello" * 99), "not an Ague"),
+        (newer, "newer release"),
+    ],
+)
 @pytest.mark.parametrize("line", ["status", "add Mara", "rebuild"])
 def test_a_file_that_is_no_campaign_is_refused_and_left_alone(ague, make, because, line):
     make(Path("x.ague"))
@@ -81,8 +87,15 @@ def test_any_file_name_is_one_whole_file(name):
 
 def test_the_environment_redirects_nothing(given):
     game = given()
-    hostile = {"PERSISTENCE_MODULE": "eventsourcing.popo", "SQLITE_DBNAME": "other.db", "CIPHER_KEY": "x", "TZINFO_TOPIC": "nowhere:x",
-               "JOURNAL_COMPRESSOR_TOPIC": "zlib", "MAPPER_TOPIC": "nowhere:x", "AGGREGATE_CACHE_MAXSIZE": "x"}  # fmt: skip
+    hostile = {
+        "PERSISTENCE_MODULE": "eventsourcing.popo",
+        "SQLITE_DBNAME": "other.db",
+        "CIPHER_KEY": "x",
+        "TZINFO_TOPIC": "nowhere:x",
+        "JOURNAL_COMPRESSOR_TOPIC": "zlib",
+        "MAPPER_TOPIC": "nowhere:x",
+        "AGGREGATE_CACHE_MAXSIZE": "x",
+    }
     subprocess.run(
         [*AGUE, "add", "Mara"], env=os.environ | hostile, check=True, capture_output=True
     )

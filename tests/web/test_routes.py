@@ -28,8 +28,21 @@ def page(demo):
     return open_page(demo.path)
 
 
-VIEWS = ["", "past?q=bell", "day?n=17", "replay?session=2&at=3", "replay?session=1&as-played", "roll?id=3:Mara:check", "change?id=92&day=4",
-         "why?who=Odo", "audit", "odds?where=high&days=3&camp=netting", "chronicle", "chronicle?format=md&secrets", "pulse"]  # fmt: skip
+VIEWS = [
+    "",
+    "past?q=bell",
+    "day?n=17",
+    "replay?session=2&at=3",
+    "replay?session=1&as-played",
+    "roll?id=3:Mara:check",
+    "change?id=92&day=4",
+    "why?who=Odo",
+    "audit",
+    "odds?where=high&days=3&camp=netting",
+    "chronicle",
+    "chronicle?format=md&secrets",
+    "pulse",
+]
 
 
 def test_every_view_shows_and_none_writes(page, demo):
