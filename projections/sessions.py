@@ -43,7 +43,8 @@ class Sessions(Table):
         self.flush()
         self.db.execute("DELETE FROM sessions WHERE first_day >= ?", (day,))
         self.db.execute(
-            "UPDATE sessions SET last_day = NULL, end_id = NULL, end_entry = NULL WHERE last_day >= ?",
+            "UPDATE sessions SET last_day = NULL, end_id = "
+            "NULL, end_entry = NULL WHERE last_day >= ?",
             (day,),
         )
 

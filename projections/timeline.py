@@ -65,7 +65,10 @@ class Timeline(Table):
         )
 
     def search(self, names: Names, words: str, through: int) -> Iterator[Happening]:
-        """Rows with all the words. What the index cannot split into words is looked for as it is."""
+        """Rows with all the words.
+
+        What the index cannot split into words is looked for as it is.
+        """
         terms = words.split()
         bare = [term for term in terms if re.search(r"^[\W_]+$|[\u0e00-\u0eff\u2e80-\u9fff]", term)]
         indexed = [term.replace('"', '""') for term in terms if term not in bare]

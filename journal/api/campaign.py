@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 from journal.aggregates import clock
 from journal.api.care import CareCommands
+from journal.api.overruling import Overrulings
 from journal.api.party import PartyCommands
 from journal.api.past import PastCommands
 from journal.api.table import TableCommands, house_rules
@@ -22,7 +23,7 @@ from journal.store.store import Store
 from projections.projector import Projector
 
 
-class Campaign(PartyCommands, CareCommands, TableCommands, PastCommands):
+class Campaign(PartyCommands, CareCommands, Overrulings, TableCommands, PastCommands):
     """One campaign file. Each call is one transaction, and nothing stays open between calls."""
 
     @classmethod
@@ -84,7 +85,10 @@ class Campaign(PartyCommands, CareCommands, TableCommands, PastCommands):
         return made
 
     def rebuild(self) -> int:
-        """Remake every projection, index and snapshot from the events. Returns how many there are."""
+        """Remake every projection, index and snapshot from the events.
+
+        Returns how many there are.
+        """
         with transaction(self.path, write=True) as db:
             store = Store(db)
             self._rebuild(store)

@@ -171,7 +171,10 @@ def _text(event: Event, names: Names) -> str:
             return (outcomes.sentence(event, names) or ("",))[0]
         case record.Rolled():
             face = event.face or event.reported
-            return f"{deeds.name(event.who, names)}, {event.roll}: {event.die} shows {face} ({event.origin})"
+            return (
+                f"{deeds.name(event.who, names)}, {event.roll}: "
+                f"{event.die} shows {face} ({event.origin})"
+            )
         case record.Masked():
             return (
                 f"{'Undid' if event.undone else 'Redid'} entry {listed(map(str, event.entries))}."

@@ -144,13 +144,15 @@ class PastCommands(Writing):
             self._script, desk.answers = desk, None
             try:
                 for done, (line, words) in enumerate(scripts.commands(script, name), 1):
-                    desk.line = f"{name}, line {line}: "
+                    desk.script_line = f"{name}, line {line}: "
                     found, given = grammar.lookup(words)
                     found.call(self, given, **(stands if _corrects(found, given) else {}))
                     if self._progress and done % 200 == 0:
                         self._progress(done, lines)
             except Refused as refusal:
-                raise Refused(desk.line + refusal.message, refusal.hint, refusal.faults) from None
+                raise Refused(
+                    desk.script_line + refusal.message, refusal.hint, refusal.faults
+                ) from None
             finally:
                 self._script = None
 

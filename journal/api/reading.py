@@ -241,7 +241,7 @@ class Reader:
         session: Moment = None,
         **seen: Unpack[Seen],
     ) -> shapes.Exported:
-        """Writes to `output`, or Markdown as linked notes to `folder`, or else returns `content`."""
+        """Writes to `output`, or as linked notes to `folder`, or else returns `content`."""
         from journal.api import exporting
 
         with self._view(**seen) as view:
@@ -255,7 +255,7 @@ class Reader:
         link: str | None = None,
         **seen: Unpack[Seen],
     ) -> str:
-        """The fever chart as HTML, styled by `stylesheet()`. Each day links to `link` and its number."""
+        """The fever chart as HTML, for `stylesheet()`. A day links to `link` and its number."""
         from projections.chronicle import chart, pages
 
         with self._view(**seen) as view:

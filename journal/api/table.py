@@ -55,7 +55,7 @@ class TableCommands(Writing):
 
         def close(desk: Desk) -> None:
             keys.renew(desk)
-            desk.seals = True
+            desk.telling.seals = True
 
         return self._tell_all([deeds.SessionEnded()], how, close)
 

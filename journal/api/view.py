@@ -65,7 +65,10 @@ class View:
         return self.store.since(day, self.as_of)
 
     def walk(self, part: Part) -> Iterator[tuple[Step, Campaign]]:
-        """The part's steps, with the state after each. Choosing the character is left to the teller."""
+        """The part's steps, with the state after each.
+
+        Choosing the character is left to the teller.
+        """
         state, steps = self.since(part.first)
         last = min(part.last, self.through)
         for step, after in walk(state, takewhile(lambda step: step.day <= last, steps)):

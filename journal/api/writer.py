@@ -88,9 +88,8 @@ class Writing(Reader):
                 own.check_all_needed()
         finally:
             desk.tray.faces = outer
-        return Report(
-            entry=desk.store.entry, day=desk.state.day, phase="day", scenes=[], notices=[]
-        )
+        # Nobody reads a line's report: the script makes one for all of them.
+        return Report(entry=None, day=0, phase="day", scenes=[], notices=[])
 
     def _present(self) -> tuple[Campaign, Rules]:
         if desk := self._script:
@@ -99,7 +98,7 @@ class Writing(Reader):
             return view.state, view.rules
 
     def _noting(self, report: Report, notices: list[str]) -> Report:
-        (self._script.notices if self._script else report["notices"]).extend(notices)
+        (self._script.telling.notices if self._script else report["notices"]).extend(notices)
         return report
 
     def _faces(self, how: How, outer: Faces | None = None) -> Faces:

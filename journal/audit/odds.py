@@ -90,7 +90,10 @@ class _Chain:
     def run(
         self, spread: Spread, road: Road, *, until_caught: bool = False, below: int = 10**9
     ) -> Iterator[Spread]:
-        """The spread after each day. Paths that catch something or reach `below` can be left out."""
+        """The spread after each day.
+
+        Paths that catch something or reach `below` can be left out.
+        """
         camp: list[Deed] = [deeds.Camped(measures=road.camp)] if road.camp else []
         for where in road.days:
             known, after = self._edges[where, road.camp], defaultdict[int, float](float)

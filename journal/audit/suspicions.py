@@ -106,7 +106,10 @@ def _after_the_face(
         changes += [f"{-value:+} for losing {source}" for source, value, _ in gone]
         flipped = True
     if changes:
-        text = f"{rolls.slot(shown)} got {listed(changes)} after its face was seen: {rolls.reckoning(shown)}, {rolls.verdict(shown)}."
+        text = (
+            f"{rolls.slot(shown)} got {listed(changes)} after its face was "
+            f"seen: {rolls.reckoning(shown)}, {rolls.verdict(shown)}."
+        )
         text += " That flipped the result." * flipped
         found = _found("late-modifier", roll.id, step.decided, roll.day, shown["character"], text)
         yield found | {"flipped": flipped}

@@ -88,11 +88,17 @@ def _check_sealed_dice(store: Store) -> Iterator[str]:
             if key.secret in checked:
                 checked[key.secret] += 1
     for secret, count in checked.items():
-        yield f"The secret with the commitment {sources.commitment(secret)} gives its {counted(count, 'sealed face')}."
+        yield (
+            f"The secret with the commitment {sources.commitment(secret)} "
+            f"gives its {counted(count, 'sealed face')}."
+        )
 
 
 def _sealed(die: Rolled, key: KeyMade) -> int | None:
-    """The face that the die's text gives, if that text is its slot's. Only the ordinal may differ."""
+    """The face that the die's text gives, if that text is its slot's.
+
+    Only the ordinal may differ.
+    """
     text = sources.sealed_text(
         Slot(die.day, die.who, without_ordinal(die.roll), die.die), die.attempt
     )
@@ -109,7 +115,10 @@ def _check_judging(store: Store) -> Iterator[str]:
             raise Broken(
                 step.id, f"({step.deed.kind}, day {step.day}) is wrong: {problem[:-1]}", _UNTRUSTED
             )
-        yield f"Day {step.day}, {step.deed.kind}: another release decided this otherwise, and it stands."
+        yield (
+            f"Day {step.day}, {step.deed.kind}: another release "
+            "decided this otherwise, and it stands."
+        )
 
 
 def _with_their_dice(store: Store, steps: Iterable[Step]) -> Iterator[Step]:

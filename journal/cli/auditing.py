@@ -1,22 +1,15 @@
 """Commands that settle a dispute, or look ahead."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 from typer import Argument, Option
 
 from journal.api import Reader, Refused
+from journal.api.reading import Seen
 from journal.cli import figures
-from journal.cli.registry import (
-    AsOf,
-    Day,
-    File,
-    Json,
-    Players,
-    Registry,
-    campaign_path,
-    complete_name,
-)
+from journal.cli.registry import Registry, complete_name
 from journal.cli.terminal import progress_bar, raw, say, show
 from journal.shapes import Verdict
 from journal.wording import audits
@@ -38,55 +31,57 @@ def register(registry: Registry) -> None:
 
 
 def audit(
+    path: Path,
+    seen: Seen,
     roll: Annotated[str | None, Argument(metavar="ID", help="A roll's ID, or its slot.")] = None,
-    dice: Annotated[bool, Option("--dice", help="Test the dice, and each character's luck.")] = False,
+    dice: Annotated[
+        bool, Option("--dice", help="Test the dice, and each character's luck.")
+    ] = False,
     format: Format = "text",
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+) -> None:
     """Explain one roll, or list all that a suspicious player would ask about."""
-    reader = Reader(campaign_path(campaign))
+    reader = Reader(path)
     if dice:
-        show(reader.audit_dice(day=day, as_of=as_of, players=players), figures.fairness)
+        show(reader.audit_dice(**seen), figures.fairness)
     elif roll is None:
-        _publish(reader.audit(day=day, as_of=as_of, players=players), audits.of_suspicions, format)
+        _publish(reader.audit(**seen), audits.of_suspicions, format)
     else:
-        _publish(reader.explain(roll, as_of=as_of, players=players), audits.of_roll, format)
+        _publish(reader.explain(roll, **seen | {"day": None}), audits.of_roll, format)
 
 
 def why(
+    path: Path,
+    seen: Seen,
     name: Annotated[str, Argument(metavar="NAME", autocompletion=complete_name)],
     format: Format = "text",
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+) -> None:
     """Follow the chain behind a character's present state or death."""
-    _publish(
-        Reader(campaign_path(campaign)).why(name, day=day, as_of=as_of, players=players),
-        audits.of_fate,
-        format,
-    )
+    _publish(Reader(path).why(name, **seen), audits.of_fate, format)
 
 
 def odds(
+    path: Path,
+    seen: Seen,
     name: Annotated[str | None, Argument(metavar="NAME", autocompletion=complete_name)] = None,
-    route: Annotated[str | None, Option(metavar="MIASMA:DAYS,...", help="The legs of the road.")] = None,
-    days: Annotated[int | None, Option(metavar="N", help="Stay where they are. By default, 7.")] = None,
-    camp: Annotated[list[str] | None, Option(metavar="MEASURE", help="Taken each day. Repeatable.")] = None,
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+    route: Annotated[
+        str | None, Option(metavar="MIASMA:DAYS,...", help="The legs of the road.")
+    ] = None,
+    days: Annotated[
+        int | None, Option(metavar="N", help="Stay where they are. By default, 7.")
+    ] = None,
+    camp: Annotated[
+        list[str] | None, Option(metavar="MEASURE", help="Taken each day. Repeatable.")
+    ] = None,
+) -> None:
     """Work out the exact chances of illness and death on a road. It writes nothing."""
-    reader = Reader(campaign_path(campaign))
-    show(
-        reader.odds(
-            name, route=route, days=days, camp=camp or (), day=day, as_of=as_of, players=players
-        ),
-        figures.odds,
-    )
+    reader = Reader(path)
+    show(reader.odds(name, route=route, days=days, camp=camp or (), **seen), figures.odds)
 
 
 def verify(
+    path: Path,
     seal: Annotated[str | None, Option(metavar="SEAL", help="A seal that a player kept.")] = None,
-    campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+) -> None:
     """Check the chain, judge every roll again, and compare the projections."""
 
     def as_text(verdict: Verdict) -> None:
@@ -99,15 +94,15 @@ def verify(
             )
 
     with progress_bar() as progress:
-        verdict = Reader(campaign_path(campaign), progress=progress).verify(seal)
+        verdict = Reader(path, progress=progress).verify(seal)
     show(verdict, as_text)
     if not verdict["ok"]:
         raise Refused(verdict["problem"] or "", verdict["hint"] or "")
 
 
-def seal(players: Players = False, campaign: File = None, as_json: Json = False) -> None:
+def seal(path: Path, players: Annotated[bool, Option("--players", hidden=True)] = False) -> None:
     """Print one line for the players to keep. It proves the record so far."""
-    show({"seal": Reader(campaign_path(campaign)).seal()}, lambda value: raw(value["seal"]))
+    show({"seal": Reader(path).seal()}, lambda value: raw(value["seal"]))
 
 
 def _publish(value: T, write: Callable[[T], Document], format: str) -> None:

@@ -21,7 +21,10 @@ def status(now: Status, title: str) -> None:
     size = column([visible(card["name"]) for card in now["characters"]], 24)
     for card in now["characters"]:
         say()
-        lead = f"{pad(card['name'], size, 'bold')}  {pad(card['condition'], 5, _TONES[card['condition']])}  "
+        lead = (
+            f"{pad(card['name'], size, 'bold')}  "
+            f"{pad(card['condition'], 5, _TONES[card['condition']])}  "
+        )
         say("  ".join(party.pools(card)), lead=lead, hang=2)
         for text, style in _details(card):
             say(text, style, "  ", 4)

@@ -37,7 +37,8 @@ def fairness(found: Fairness) -> None:
                 else ""
             )
             say(
-                f"{part}{' dice' * bool(test['origin'])}{shape}: {counted(test['rolls'], 'roll')}, {_verdict(test)}",
+                f"{part}{' dice' * bool(test['origin'])}{shape}: "
+                f"{counted(test['rolls'], 'roll')}, {_verdict(test)}",
                 lead="  ",
                 hang=6,
             )
@@ -62,7 +63,8 @@ def _histogram(test: DiceTest) -> None:
     bins = {at + 1: sum(counts[at : at + size]) for at in range(0, len(counts), size)}
     for face, count in bins.items() if sum(counts) >= len(bins) else ():
         raw(
-            f"  {face:>4}{'+' if size > 1 else ' '}{'█' * round(40 * count / max(bins.values()))} {count}"
+            f"  {face:>4}{'+' if size > 1 else ' '}{'█' * round(40 * count / max(bins.values()))} "
+            f"{count}"
         )
 
 

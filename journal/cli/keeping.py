@@ -9,20 +9,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from journal import api
-from journal.api.reading import Format
-from journal.cli.registry import (
-    AsOf,
-    Day,
-    Days,
-    File,
-    Force,
-    Json,
-    Players,
-    Registry,
-    Session,
-    campaign_path,
-)
-from journal.cli.terminal import progress_bar, say, show
+from journal.api.reading import Format, Seen
+from journal.cli.registry import Days, Force, Registry, Session
+from journal.cli.terminal import progress_bar, say, show, wants_json
 from journal.shapes import Exported
 from journal.text import counted
 
@@ -40,23 +29,38 @@ def register(registry: Registry) -> None:
 
 
 def export(
-    format: Annotated[Format | None, Option(help="By default, by the file's ending, or md.")] = None,
-    output: Annotated[str | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")] = None,
-    folder: Annotated[str | None, Option(metavar="DIR", help="Write Markdown as linked notes.")] = None,
+    path: Path,
+    seen: Seen,
+    format: Annotated[
+        Format | None, Option(help="By default, by the file's ending, or md.")
+    ] = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="By default, standard output.")
+    ] = None,
+    folder: Annotated[
+        str | None, Option(metavar="DIR", help="Write Markdown as linked notes.")
+    ] = None,
     who: Annotated[str | None, Option(metavar="NAME", help="One character.")] = None,
-    days: Days = None, session: Session = None, force: Force = False,
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+    days: Days = None,
+    session: Session = None,
+    force: Force = False,
+) -> None:
     """Publish the chronicle, the rolls, the whole record, or a script of it."""
-    reader, output = api.Reader(campaign_path(campaign)), None if output == "-" else output
+    reader, output = api.Reader(path), None if output == "-" else output
     chosen = format or _BY_SUFFIX.get(Path(output or "").suffix.lower(), "md")
     # Standard output is filled afterwards, so that a slow reader never holds the campaign locked.
     with TemporaryFile() as spool:
         try:
             done = reader.export(
-                chosen, output or (None if folder or as_json else spool), folder=folder, force=force,
-                name=who, days=days, session=session, day=day, as_of=as_of, players=players,
-            )  # fmt: skip
+                chosen,
+                output or (None if folder or wants_json() else spool),
+                folder=folder,
+                force=force,
+                name=who,
+                days=days,
+                session=session,
+                **seen,
+            )
         finally:
             spool.seek(0)
             sys.stdout.flush()
@@ -65,20 +69,16 @@ def export(
 
 
 def backup(
-    file: Annotated[str, Argument(metavar="FILE")],
-    force: Force = False,
-    campaign: File = None,
-    as_json: Json = False,
+    path: Path, file: Annotated[str, Argument(metavar="FILE")], force: Force = False
 ) -> None:
     """Write a whole copy. It is safe while another command writes."""
-    api.Reader(campaign_path(campaign)).backup(file, force=force)
+    api.Reader(path).backup(file, force=force)
     show({"file": file}, lambda _: say(f"Copied the campaign to {file}."))
 
 
 def restore(
     export: Annotated[str, Argument(metavar="EXPORT.jsonl")],
     file: Annotated[str, Argument(metavar="FILE")],
-    as_json: Json = False,
 ) -> None:
     """Make a campaign from a jsonl export, exactly as it was."""
     with progress_bar() as progress:
@@ -86,10 +86,10 @@ def restore(
     show({"file": file, **about}, lambda _: say(f"Restored {about['title']} to {file}."))
 
 
-def rebuild(campaign: File = None, as_json: Json = False) -> None:
+def rebuild(path: Path) -> None:
     """Remake every projection and snapshot from the events."""
     with progress_bar() as progress:
-        events = api.Campaign(campaign_path(campaign), progress=progress).rebuild()
+        events = api.Campaign(path, progress=progress).rebuild()
     show({"events": events}, lambda _: say(f"Rebuilt from {events:,} events."))
 
 

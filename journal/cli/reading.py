@@ -1,25 +1,16 @@
 """Commands that read the campaign."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from journal.api import Reader
+from journal.api.reading import Seen
 from journal.cli import cards
-from journal.cli.registry import (
-    AsOf,
-    Day,
-    Days,
-    File,
-    Json,
-    Players,
-    Registry,
-    Session,
-    campaign_path,
-    complete_name,
-)
+from journal.cli.registry import Days, Registry, Session, complete_name
 from journal.cli.terminal import column, pad, say, show
-from journal.shapes import Happening, Logged, Roll
+from journal.shapes import BoutRow, Happening, Logged, Roll
 from journal.text import folded, visible
 from journal.wording import rolls as wording
 
@@ -40,114 +31,84 @@ def register(registry: Registry) -> None:
         registry.add(function.__name__, "Reading", function, example)
 
 
-def status(
-    day: Day = None,
-    as_of: AsOf = None,
-    players: Players = False,
-    campaign: File = None,
-    as_json: Json = False,
-) -> None:
+def status(path: Path, seen: Seen) -> None:
     """Show how each character stands, and their next save."""
-    reader = Reader(campaign_path(campaign))
-    show(
-        reader.status(day=day, as_of=as_of, players=players),
-        lambda now: cards.status(now, reader.about()["title"]),
-    )
+    reader = Reader(path)
+    show(reader.status(**seen), lambda now: cards.status(now, reader.about()["title"]))
 
 
-def history(
-    name: Who = None,
-    day: Day = None,
-    as_of: AsOf = None,
-    players: Players = False,
-    campaign: File = None,
-    as_json: Json = False,
-) -> None:
+def history(path: Path, seen: Seen, name: Who = None) -> None:
     """Show every bout, and for one character, their story."""
-    reader = Reader(campaign_path(campaign))
+    reader = Reader(path)
 
-    def as_text(bouts: list) -> None:  # type: ignore[type-arg]
-        now = reader.status(as_of=as_of, players=players)
-        then = reader.status(day=day, as_of=as_of, players=players)
+    def as_text(bouts: list[BoutRow]) -> None:
+        now = reader.status(**seen | {"day": None})
+        then = reader.status(**seen)
         for card, today in zip(then["characters"], now["characters"], strict=False):
             card["name"] = today["name"]
-        story = reader.timeline(name, day=day, as_of=as_of, players=players) if name else []
+        story = reader.timeline(name, **seen) if name else []
         only = next(
             (c["name"] for c in now["characters"] if name and folded(c["name"]) == folded(name)),
             None,
         )
         cards.history(bouts, story, then, only)
 
-    show(reader.history(name, day=day, as_of=as_of, players=players), as_text)
+    show(reader.history(name, **seen), as_text)
 
 
 def rolls(
+    path: Path,
+    seen: Seen,
     name: Who = None,
     all: Annotated[bool, Option("--all", help="Add the rolls that are not in use.")] = False,
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+) -> None:
     """List the rolls."""
-    show(
-        Reader(campaign_path(campaign)).rolls(name, all=all, day=day, as_of=as_of, players=players),
-        _rolls,
-    )
+    show(Reader(path).rolls(name, all=all, **seen), _rolls)
 
 
 def log(
+    path: Path,
+    seen: Seen,
     name: Who = None,
     deeds: Annotated[bool, Option("--deeds", help="Only the deeds, in the order of play.")] = False,
     who: Annotated[str | None, Option("--who", metavar="NAME", help="The same as NAME.")] = None,
     days: Days = None,
     session: Session = None,
-    kind: Annotated[str | None, Option("--kind", metavar="KIND", help="One command, or kind of event.")] = None,
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+    kind: Annotated[
+        str | None, Option("--kind", metavar="KIND", help="One command, or kind of event.")
+    ] = None,
+) -> None:
     """List the events, or the deeds with the IDs that amend and retract take."""
-    reader = Reader(campaign_path(campaign))
-    show(
-        reader.log(
-            name or who,
-            deeds=deeds,
-            days=days,
-            session=session,
-            kind=kind,
-            day=day,
-            as_of=as_of,
-            players=players,
-        ),
-        _log,
-    )
+    reader = Reader(path)
+    show(reader.log(name or who, deeds=deeds, days=days, session=session, kind=kind, **seen), _log)
 
 
 def replay(
+    path: Path,
+    seen: Seen,
     name: Who = None,
     days: Days = None,
     session: Session = None,
-    as_played: Annotated[bool, Option("--as-played", help="As first played, before any correction.")] = False,
+    as_played: Annotated[
+        bool, Option("--as-played", help="As first played, before any correction.")
+    ] = False,
     step: Annotated[bool, Option("--step", help="A step at a time, forwards and back.")] = False,
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+) -> None:
     """Tell a session, some days or one character's part again, roll by roll."""
     from journal.cli import replaying
 
-    reader = Reader(campaign_path(campaign))
-    told = reader.replay(
-        name, days=days, session=session, as_played=as_played, day=day, as_of=as_of, players=players
-    )
+    reader = Reader(path)
+    told = reader.replay(name, days=days, session=session, as_played=as_played, **seen)
     show(told, replaying.stepwise if step else replaying.at_once)
 
 
 def search(
+    path: Path,
+    seen: Seen,
     words: Annotated[list[str], Argument(metavar="WORDS", help="All of these must be there.")],
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+) -> None:
     """Search notes, places, reasons and events."""
-    show(
-        Reader(campaign_path(campaign)).search(
-            " ".join(words), day=day, as_of=as_of, players=players
-        ),
-        _found,
-    )
+    show(Reader(path).search(" ".join(words), **seen), _found)
 
 
 def _rolls(rows: list[Roll]) -> None:

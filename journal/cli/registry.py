@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Context, Option, Typer
 
@@ -18,30 +19,19 @@ _GROUP_HELP = {
 _COMMON = "Every command"
 _VIEW = "Point of view"
 
-File = Annotated[
-    str | None,
-    Option("--campaign", "-c", metavar="FILE", help="The campaign.", rich_help_panel=_COMMON),
-]
-Json = Annotated[bool, Option("--json", help="Print one JSON value.", rich_help_panel=_COMMON)]
-Day = Annotated[
-    str | None,
-    Option(
-        "--day",
-        metavar="N",
-        help="Up to the end of that day, or session (s2).",
-        rich_help_panel=_VIEW,
-    ),
-]
-AsOf = Annotated[
-    str | None,
-    Option(
-        "--as-of",
-        metavar="ENTRY",
-        help="As the journal stood after that entry, or session.",
-        rich_help_panel=_VIEW,
-    ),
-]
-Players = Annotated[bool, Option("--players", help="Leave the secrets out.", rich_help_panel=_VIEW)]
+_SHARED = {
+    "campaign": ("-c", "FILE", "The campaign.", _COMMON),
+    "json": (None, None, "Print one JSON value.", _COMMON),
+    "day": (None, "N", "Up to the end of that day, or session (s2).", _VIEW),
+    "as_of": (None, "ENTRY", "As the journal stood after that entry, or session.", _VIEW),
+    "players": (None, None, "Leave the secrets out.", _VIEW),
+}
+_STANDS_FOR = {
+    "path": ["campaign"],
+    "file_given": ["campaign"],
+    "seen": ["day", "as_of", "players"],
+}
+
 Days = Annotated[str | None, Option("--days", metavar="A-B", help="One day, or a range.")]
 Session = Annotated[
     str | None, Option("--session", metavar="N", help="One session: its number, title, or last.")
@@ -84,7 +74,49 @@ class Registry:
             epilog=f"Example: ague {example}",
             # So that a negative boost is a number, and no option.
             context_settings={"ignore_unknown_options": name == "boost"},
-        )(function)
+        )(_with_shared_options(function))
+
+
+def _with_shared_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds --json, and the options that stand behind a parameter `path`, `file_given` or `seen`."""
+    parameters = signature(function).parameters
+    shared = [option for name in parameters for option in _STANDS_FOR.get(name, ())]
+
+    def command(**given: Any) -> None:
+        options = {name: given.pop(f"shared_{name}") for name in (*shared, "json")}
+        if "seen" in parameters:
+            given["seen"] = {name: options[name] for name in _STANDS_FOR["seen"]}
+        if "path" in parameters:
+            given["path"] = campaign_path(options["campaign"])
+        if "file_given" in parameters:
+            given["file_given"] = options["campaign"]
+        function(**given)
+
+    own = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters.values() if p.name not in _STANDS_FOR]
+    command.__doc__ = function.__doc__
+    return with_signature(command, [*own, *map(_shared_option, (*shared, "json"))])
+
+
+def _shared_option(name: str) -> Parameter:
+    short, metavar, help, panel = _SHARED[name]
+    flags = filter(None, (f"--{name.replace('_', '-')}", short))
+    option = Option(*flags, metavar=metavar, help=help, rich_help_panel=panel)
+    kind, default = (str | None, None) if metavar else (bool, False)
+    return Parameter(
+        f"shared_{name}",
+        Parameter.KEYWORD_ONLY,
+        default=default,
+        annotation=Annotated[kind, option],
+    )
+
+
+def with_signature(
+    function: Callable[..., None], parameters: list[Parameter]
+) -> Callable[..., None]:
+    """Typer reads a command's words from these two attributes."""
+    function.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return function
 
 
 def campaign_path(given: str | None) -> Path:
@@ -113,7 +145,7 @@ def complete_name(ctx: Context, incomplete: str) -> list[str]:
     from journal.api import Reader
 
     try:
-        cards = Reader(campaign_path(ctx.params.get("campaign"))).status()["characters"]
+        cards = Reader(campaign_path(ctx.params.get("shared_campaign"))).status()["characters"]
     except Refused:
         return []
     return [

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from journal.api import Reader, rulebooks
-from journal.cli.registry import AsOf, Day, File, Force, Json, Players, Registry, campaign_path
+from journal.api import Reader, Refused, rulebooks
+from journal.api.reading import Seen
+from journal.cli.registry import Force, Registry, campaign_path
 from journal.cli.terminal import raw, say, show
 from journal.shapes import BookShown
 from journal.text import listed
@@ -23,7 +24,7 @@ def register(registry: Registry) -> None:
         registry.add(f"rules {name}", "Rules", function, f"rules {example}")
 
 
-def list_(campaign: File = None, as_json: Json = False) -> None:
+def list_(file_given: str | None) -> None:
     """List the rulebooks that come with Ague."""
 
     def as_text(books: list[BookShown]) -> None:
@@ -34,14 +35,15 @@ def list_(campaign: File = None, as_json: Json = False) -> None:
 
 
 def show_(
-    rulebook: Annotated[str | None, Argument(metavar="NAME|PATH", help="By default, those in force.")] = None,
-    day: Day = None, as_of: AsOf = None, players: Players = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+    file_given: str | None,
+    seen: Seen,
+    rulebook: Annotated[
+        str | None, Argument(metavar="NAME|PATH", help="By default, those in force.")
+    ] = None,
+) -> None:
     """Show a rulebook's tables, rulings and options."""
-    from journal.errors import Refused
-
     try:
-        books = Reader(campaign_path(campaign)).rules(day=day, as_of=as_of, players=players)
+        books = Reader(campaign_path(file_given)).rules(**seen)
     except Refused:
         if rulebook is None:
             raise
@@ -52,19 +54,18 @@ def show_(
 
 
 def copy(
+    file_given: str | None,
     name: Annotated[str, Argument(metavar="NAME")],
     file: Annotated[str | None, Argument(metavar="FILE", help="By default, NAME.toml.")] = None,
-    force: Force = False, campaign: File = None, as_json: Json = False,
-) -> None:  # fmt: skip
+    force: Force = False,
+) -> None:
     """Write out a shipped rulebook, to start your own from."""
     file = file or f"{name}.toml"
     rulebooks.copy(name, file, force=force)
     show({"file": file}, lambda _: say(f"Wrote {file}. Edit it, then `ague rules check {file}`."))
 
 
-def check(
-    file: Annotated[str, Argument(metavar="FILE")], campaign: File = None, as_json: Json = False
-) -> None:
+def check(file_given: str | None, file: Annotated[str, Argument(metavar="FILE")]) -> None:
     """Report every fault in a rulebook."""
     book = rulebooks.check(file)
     show(
@@ -73,7 +74,7 @@ def check(
     )
 
 
-def schema(as_json: Json = False) -> None:
+def schema() -> None:
     """Print the JSON Schema of a rulebook, for editors."""
     show(rulebooks.schema(), lambda value: raw(json.dumps(value, indent=2)))
 
@@ -83,7 +84,8 @@ def _books(books: list[BookShown]) -> None:
         say(f"{book['title']} ({book['name']})" if book["title"] else book["name"], "bold")
         say(book["credit"], "faint")
         places = [
-            f"{name}, {'no save' if p['target'] is None else 'target ' + str(p['target'])}: {', '.join(p['terrain'])}"
+            f"{name}, {'no save' if p['target'] is None else 'target ' + str(p['target'])}: "
+            f"{', '.join(p['terrain'])}"
             for name, p in book["places"].items()
         ]
         cap = f"; +{book['camp_cap']} at most" if book["camp_cap"] else ""

@@ -10,8 +10,8 @@ from typer import Argument, Option
 from journal.api import Campaign, Refused
 from journal.api.grammar import pairs
 from journal.cli import cards, prompts
-from journal.cli.registry import File, Json, Registry, find_campaign
-from journal.cli.terminal import interactive, raw, say, show
+from journal.cli.registry import Registry, find_campaign
+from journal.cli.terminal import interactive, raw, say, show, wants_json
 from journal.files.scripts import quoted
 
 _TO_TRY = {
@@ -48,7 +48,6 @@ def new(
     title: Annotated[
         str | None, Option(metavar="TEXT", help="By default, the file's name.")
     ] = None,
-    as_json: Json = False,
 ) -> None:
     """Start a campaign. It never overwrites a file."""
     path = Path(file if Path(file).suffix else f"{file}.ague")
@@ -70,9 +69,7 @@ def new(
     show({"file": str(path), **made.about()}, lambda _: say(told))
 
 
-def demo(
-    file: Annotated[str, Argument(metavar="FILE")] = "sallow.ague", as_json: Json = False
-) -> None:
+def demo(file: Annotated[str, Argument(metavar="FILE")] = "sallow.ague") -> None:
     """Write a sample campaign into this folder, and show it."""
     if Path(file).exists():
         raise Refused(
@@ -101,6 +98,7 @@ def demo(
 
 
 def serve(
+    file_given: str | None,
     port: Annotated[
         int, Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
     ] = 8642,
@@ -108,14 +106,12 @@ def serve(
         bool, Option("--share", help="Open it to the local network, for the players.")
     ] = False,
     no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
-    campaign: File = None,
-    as_json: Json = False,
 ) -> None:
     """Run the session from a page in the browser."""
     from journal.web import server
 
     def ready(links: server.Links) -> None:
-        if as_json:
+        if wants_json():
             print(json.dumps({"gm": links.gm, "players": links.players}), flush=True)
             return
         raw(f"The GM's screen:   {links.gm}")
@@ -125,7 +121,7 @@ def serve(
         print("Keep the first link to yourself. Ctrl-C stops the page.", flush=True)
 
     gc.enable()
-    path = find_campaign(campaign)
+    path = find_campaign(file_given)
     if path:
         Campaign(path).about()
     server.serve(path, port, share, not no_open, ready)

@@ -28,6 +28,10 @@ def begin(as_json: bool) -> None:
     _as_json, _shown = as_json, False
 
 
+def wants_json() -> bool:
+    return _as_json
+
+
 def interactive() -> bool:
     return bool(sys.stdin and sys.stdin.isatty())
 

@@ -1,7 +1,8 @@
 """The writing commands, each made from the API's method of the same name."""
 
 from collections.abc import Callable
-from inspect import Parameter, Signature
+from inspect import Parameter
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -9,7 +10,7 @@ from typer import Argument, Option
 from journal.api import Campaign
 from journal.api.grammar import COMMANDS, Command, Word
 from journal.cli import prompts, reports, terminal
-from journal.cli.registry import File, Json, Registry, campaign_path, complete_name
+from journal.cli.registry import Registry, complete_name, with_signature
 from journal.shapes import Report
 
 _ORDER = (
@@ -36,13 +37,16 @@ def register(registry: Registry) -> None:
 
 
 def _function(command: Command) -> Callable[..., None]:
-    def function(campaign: str | None, as_json: bool, **given: Any) -> None:
+    def function(path: Path, **given: Any) -> None:
         prompter = prompts.prompter()
         with terminal.progress_bar() as progress:
-            done: Report = command.call(
-                Campaign(campaign_path(campaign), prompter=prompter, progress=progress), given
-            )
-        if prompter and prompter.previewed and not prompter.previewed["uncertain"] and not as_json:
+            done: Report = command.call(Campaign(path, prompter=prompter, progress=progress), given)
+        if (
+            prompter
+            and prompter.previewed
+            and not prompter.previewed["uncertain"]
+            and not terminal.wants_json()
+        ):
             del done["preview"]  # the GM has just read it
         lacks_faces = command.name == "run" and done.get("missing")
         terminal.show(done, reports.sheet if lacks_faces else reports.report)
@@ -51,13 +55,7 @@ def _function(command: Command) -> Callable[..., None]:
     parameters += [
         _parameter(word, _PANELS.get(word.name, "Correcting")) for word in command.shared
     ]
-    parameters += [
-        Parameter("campaign", Parameter.KEYWORD_ONLY, default=None, annotation=File),
-        Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=Json),
-    ]
-    function.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return function
+    return with_signature(function, [*parameters, Parameter("path", Parameter.KEYWORD_ONLY)])
 
 
 def _parameter(word: Word, panel: str | None) -> Parameter:

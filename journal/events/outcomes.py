@@ -31,7 +31,10 @@ class Marked(Outcome):
 
 
 class Befell(Outcome):
-    """It happened to one character. `bout` is `disease` or `disease/wound`, where one is the cause."""
+    """It happened to one character.
+
+    `bout` is `disease` or `disease/wound`, where one is the cause.
+    """
 
     who: str
     bout: str | None = None

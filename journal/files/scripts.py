@@ -1,4 +1,7 @@
-"""Words, quoted as in a shell. `shlex` would cut `catch/rashes#2` at the `#`, and lacks `$'...'`."""
+"""Words, quoted as in a shell.
+
+`shlex` would cut `catch/rashes#2` at the `#`, and lacks `$'...'`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -53,7 +53,10 @@ def _first_rows(rows: Rows) -> Iterator[tuple[int, list[str]]]:
 
 
 def whole_number(cell: str) -> int | None:
-    """Reads `8`, `+1`, `8.0` and `−2`. `1,000` could be one or a thousand, so it is neither."""
+    """Reads `8`, `+1`, `8.0` and any kind of minus sign.
+
+    `1,000` could be one or a thousand, so it is neither.
+    """
     found = re.fullmatch(r"([+\-−–]?) ?([0-9]{1,9})(?:[.,]00?)?", cell)
     return int(found[2]) * (-1 if found[1] not in "+" else 1) if found else None
 

@@ -62,7 +62,10 @@ def deaths(pairs: Iterable[Pair], doubt: Doubt, names: Names) -> list[Change]:
             )
         for day in lost.get(who, ()):
             if who in doubt and doubt[who][0] <= day:
-                text = f"{name}'s death on day {day} is in doubt: it now rests on rolls yet to be made."
+                text = (
+                    f"{name}'s death on day {day} is in doubt: it "
+                    "now rests on rolls yet to be made."
+                )
                 found.append(_change(day, name, "death-in-doubt", text, "grave"))
             else:
                 found.append(

@@ -34,7 +34,8 @@ def headline(step: Step, after: Campaign, names: Names) -> str:
             where = party.whereabouts(moved.miasma, moved.place)
             if not moved.place:
                 where = "clean air" if moved.miasma == "none" else where
-            return f"{people} {verb} {'apart ' * bool(deed.who)}{'to' if moved.place else 'into'} {where}."
+            way = "apart " * bool(deed.who) + ("to" if moved.place else "into")
+            return f"{people} {verb} {way} {where}."
     return deeds.sentence(deed, names)
 
 

@@ -13,7 +13,10 @@ from journal.shapes import DeedState
 
 
 class Step(NamedTuple):
-    """`entry` recorded the deed, and `decided` gave it these outcomes. A dawn has the day it opens."""
+    """`entry` recorded the deed, and `decided` gave it these outcomes.
+
+    A dawn has the day it opens.
+    """
 
     id: int
     day: int

@@ -27,7 +27,7 @@ def play_days(desk: Desk, days: int, each_day: Sequence[Deed], progress: Progres
             and any(map(_alarming, steps))
             and not desk.carry_on()
         ):
-            desk.notices.append(f"Stopped after {done} of {days} days.")
+            desk.telling.notices.append(f"Stopped after {done} of {days} days.")
             return
         if progress and done % 50 == 0:
             progress(done, days)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from journal.aggregates.campaign import UNBEGUN, Campaign
 from journal.errors import Refused
@@ -27,29 +28,48 @@ class Interrupted(Exception):
     """The work cannot go on until somebody answers. It is then done again from the start."""
 
 
+@dataclass
+class Amended:
+    """A transaction's corrections, gathered so that they can be shown together."""
+
+    before: Campaign
+    after: Campaign
+    let_stand: bool
+    what: list[str] = field(default_factory=list)
+    changed: dict[int, Pair] = field(default_factory=dict)
+    missing: list[Missing] = field(default_factory=list)
+    doubt: Doubt = field(default_factory=dict)
+    by_engine: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Telling:
+    """What the report will say. Of many steps, it keeps the last, each with its states."""
+
+    steps: deque[tuple[Step, Campaign, Campaign]] = field(
+        default_factory=lambda: deque(maxlen=MOST_TOLD)
+    )
+    played: int = 0
+    notices: list[str] = field(default_factory=list)
+    amended: Amended | None = None
+    commitment: str | None = None
+    revealed: dict[str, str] | None = None
+    seals: bool = False
+
+
 class Desk:
+    """`answers` is whether to go on after so many steps, and None with nobody to ask."""
+
     def __init__(self, store: Store, views: Views, tray: Tray) -> None:
         self.store, self.views, self.tray = store, views, tray
         self.state = store.present() if store.head else UNBEGUN
         self.basis = store.entry
-        self._check_index()
-        self._referee: Referee | None = None
-        self.told: deque[tuple[Step, Campaign, Campaign]] = deque(maxlen=MOST_TOLD)
-        self.played = 0
-        self.notices: list[str] = []
-        self.commitment: str | None = None
-        self.revealed: dict[str, str] | None = None
-        self.seals = False
-        self.corrections: list[str] = []
-        self.changed: dict[int, Pair] = {}
-        self.compared: tuple[Campaign, Campaign] | None = None
-        self.engine_notes: list[str] = []
-        self.let_stand = False
-        self.unsure: list[Missing] = []
-        self.doubt: Doubt = {}
-        self.stale_from: int | None = None
+        self.telling = Telling()
         self.answers: dict[int, bool] | None = None
-        self.began_at, self.line = store.head, ""
+        self.script_line = ""
+        self.stale_from: int | None = None
+        self._referee: Referee | None = None
+        self._check_index()
 
     @contextmanager
     def entry(self, purpose: EntryKind = "play") -> Iterator[int]:
@@ -60,9 +80,9 @@ class Desk:
 
     def carry_on(self) -> bool:
         """Whether the GM, who has seen all that is played so far, wants to go on."""
-        if self.answers is not None and self.played not in self.answers:
+        if self.answers is not None and self.telling.played not in self.answers:
             raise Interrupted
-        return self.answers is None or self.answers[self.played]
+        return self.answers is None or self.answers[self.telling.played]
 
     def play(self, deed: Deed) -> Step:
         """Decides a deed at the end of the order of play, and records it with its outcomes."""
@@ -76,8 +96,8 @@ class Desk:
         self.stop_for_faces()
         store.append_outcomes(step.outcomes)
         folding.project(store, self.views, before, step, self.state)
-        self.told.append((step, before, self.state))
-        self.played += 1
+        self.telling.steps.append((step, before, self.state))
+        self.telling.played += 1
         return step
 
     def stop_for_faces(self) -> None:

@@ -49,7 +49,8 @@ def party(path: FilePath, state: Campaign, rules: Rules) -> tuple[list[Added], l
     for line, row in rows:
         stats = {key: whole_number(cell) for key, cell in row.items() if key in ours}
         wrong = [
-            f"{table.headings[key]} should be a whole number from {least:,} to a million, not {brief(row[key])}"
+            f"{table.headings[key]} should be a whole number from "
+            f"{least:,} to a million, not {brief(row[key])}"
             for key, value in stats.items()
             for least in [0 if key in POOLS else -1_000_000]
             if value is None or not least <= value <= 1_000_000

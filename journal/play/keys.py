@@ -13,13 +13,15 @@ def renew(desk: Desk) -> None:
     if desk.tray.key:
         key = desk.tray.key[1]
         desk.store.append(KeyRevealed(secret=key.secret, phrase=key.phrase))
-        desk.revealed = {"secret": key.secret, "phrase": key.phrase}
+        desk.telling.revealed = {"secret": key.secret, "phrase": key.phrase}
         desk.tray.key = None
     if "sealed" in (desk.state.dice, *(who.dice for who in desk.state.characters.values())):
         key = _use(desk, KeyMade(secret=urandom(32).hex()))
-        desk.commitment = commitment(key.secret)
+        desk.telling.commitment = commitment(key.secret)
     if not desk.tray.draws:
-        desk.revealed = desk.commitment = None  # a dry run leaves the old secret in use
+        desk.telling.revealed = desk.telling.commitment = (
+            None  # a dry run leaves the old secret in use
+        )
 
 
 def add_phrase(desk: Desk, phrase: str) -> None:
@@ -33,7 +35,7 @@ def add_phrase(desk: Desk, phrase: str) -> None:
         )
     with desk.entry("key"):
         _use(desk, KeyMade(secret=key.secret, phrase=phrase))
-    desk.notices.append(f"From here on, sealed dice also depend on the phrase: {phrase}")
+    desk.telling.notices.append(f"From here on, sealed dice also depend on the phrase: {phrase}")
 
 
 def _use(desk: Desk, key: KeyMade) -> KeyMade:

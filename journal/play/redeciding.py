@@ -13,7 +13,7 @@ from journal.history import changes, veils
 from journal.history.changes import Pair
 from journal.history.deciding import Referee, Source, disagreements, slots_held
 from journal.history.steps import Step, advance, place_after
-from journal.play.desk import Desk
+from journal.play.desk import Amended, Desk
 from journal.rules.decide import ENGINE
 
 _MOST_KEPT = 200
@@ -36,31 +36,24 @@ class Edit(NamedTuple):
 
 def correct(desk: Desk, edit: Edit) -> None:
     """Call within a correction's entry."""
-    store, tray, before = desk.store, desk.tray, desk.state
-    if desk.corrections and desk.let_stand != edit.let_stand:
+    amended = desk.telling.amended or Amended(desk.state, desk.state, edit.let_stand)
+    if amended.let_stand != edit.let_stand:
         raise Refused(
             "Corrections are confirmed together, so all or none of them must be let stand.",
             "Put those with --let-stand in a script of their own.",
         )
-    desk.engine_notes += _engine_differences(desk, edit.subject.day)
-    draws, missed = tray.draws, len(tray.missing)
-    tray.forget()
-    tray.late, tray.records, tray.draws = True, not edit.let_stand, draws and not edit.let_stand
-    run = _Run(desk, edit)
-    pairs = list(run.changed_steps())
-    store.append(_mark(desk, edit._replace(new=run.chosen or edit.new), pairs, run.state))
+    amended.by_engine += _engine_differences(desk, edit.subject.day)
+    with desk.tray.in_the_past(pretending=edit.let_stand):
+        run = _Run(desk, edit)
+        pairs = list(run.changed_steps())
+        desk.store.append(_mark(desk, edit._replace(new=run.chosen or edit.new), pairs, run.state))
+        amended.missing += desk.tray.missing
+        amended.doubt = desk.tray.doubt | amended.doubt
     for old, new in pairs:
-        desk.changed[new.id] = (desk.changed.get(new.id, (old,))[0], new)
-    desk.corrections.append(edit.what)
-    desk.compared = (desk.compared[0] if desk.compared else before, run.state)
-    desk.let_stand = edit.let_stand
-    desk.unsure += tray.missing[missed:]
-    desk.doubt = tray.doubt | desk.doubt
-    if edit.let_stand:
-        del tray.missing[missed:]
-        tray.doubt = {who: since for who, since in tray.doubt.items() if missed}
-    tray.late, tray.records, tray.draws = False, True, draws
-    desk.stale_from = edit.subject.day
+        amended.changed[new.id] = (amended.changed.get(new.id, (old,))[0], new)
+    amended.what.append(edit.what)
+    amended.after = run.state
+    desk.telling.amended, desk.stale_from = amended, edit.subject.day
 
 
 class _Run:

@@ -1,5 +1,7 @@
 """Finds a face for each slot, in the order that leaves no room for fishing."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from journal.aggregates.campaign import Campaign
@@ -16,7 +18,10 @@ Die = tuple[int, Rolled]
 
 
 class Missing(NamedTuple):
-    """A face that nobody has given. `first` is that character's first, so its modifiers are sure."""
+    """A face that nobody has given.
+
+    `first` is that character's first, so its modifiers are sure.
+    """
 
     call: Call
     blank: Rolled
@@ -27,7 +32,7 @@ class Tray:
     def __init__(self, store: Store, faces: Faces, die: sources.Thrower, draws: bool) -> None:
         self._store, self._die = store, die
         self.faces, self.draws = faces, draws
-        self.records, self.late = True, False
+        self._records, self._late = True, False
         self.missing: list[Missing] = []
         self.reused: list[Die] = []
         self.drawn: list[int] = []
@@ -39,6 +44,17 @@ class Tray:
         self._days: dict[int, tuple[dict[Slot, Die], dict[tuple[Slot, int], Die]]] = {}
         self._last_day = self._store.index.query("SELECT max(day) FROM _dice").fetchone()[0] or 0
         self.key = self._store.key()
+
+    @contextmanager
+    def in_the_past(self, *, pretending: bool) -> Iterator[None]:
+        """New faces are late. For a mistake let stand, none is drawn, recorded or missed."""
+        before = self.draws, list(self.missing), dict(self.doubt)
+        self.forget()
+        self._late, self._records, self.draws = True, not pretending, self.draws and not pretending
+        yield
+        self._late, self._records = False, True
+        if pretending:
+            self.draws, self.missing, self.doubt = before
 
     def at(self, state: Campaign, today: Campaign, position: tuple[int, str]) -> None:
         self._state, self._today, self._position = state, today, position
@@ -65,7 +81,7 @@ class Tray:
         return self._draw(call, slot, attempt, source == "sealed" and not call.secret)
 
     def record(self, die: Rolled) -> Face:
-        return _face(self._store.append(die) if self.records else 0, die)
+        return _face(self._store.append(die) if self._records else 0, die)
 
     def _typed(
         self, call: Call, slot: Slot, attempt: int, offer: Offer, recorded: Die | None
@@ -75,7 +91,8 @@ class Tray:
             return _face(*recorded)
         if recorded and recorded[1].origin in ("journal", "sealed"):
             raise Refused(
-                f"{offer.where}: the journal has rolled that die already, and it showed {recorded[1].face}.",
+                f"{offer.where}: the journal has rolled that die "
+                f"already, and it showed {recorded[1].face}.",
                 "Leave out that --roll. If the table agrees on a new attempt, use `ague reroll`.",
             )
         return self.record(with_face(self._die_for(call, slot, attempt), face))
@@ -86,7 +103,7 @@ class Tray:
             value = sources.throw(slot.die, sources.sealed_die(made.secret, made.phrase, text))
             die = self._die_for(call, slot, attempt, value, "sealed")
             die = die.model_copy(update={"key": key, "sealed": text})
-        elif sealed and not self.late:
+        elif sealed and not self._late:
             raise Refused(
                 "The secret for sealed dice has been revealed.",
                 "Make a new one with `ague dice sealed`.",
@@ -106,7 +123,10 @@ class Tray:
         return slot._replace(roll=with_ordinal(roll, len(public) + 1))
 
     def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
-        """Carries on as if it passed, to find what else is missing. Nothing guessed is ever kept."""
+        """Carries on as if it passed, to find what else is missing.
+
+        Nothing guessed is ever kept.
+        """
         first = slot.who not in self.doubt
         since = self.doubt.setdefault(slot.who, self._position)
         if first or (since == self._position and call.stakes and slot.roll == call.roll):
@@ -133,7 +153,7 @@ class Tray:
             origin=origin,
             attempt=attempt,
             chosen=attempt > 0,
-            late=self.late,
+            late=self._late,
             about=call.about,
             secret=call.secret,
         )

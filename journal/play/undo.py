@@ -41,4 +41,4 @@ def _mask(desk: Desk, entries: list[Entry], count: int, *, undone: bool) -> None
     desk.refold(min(entry.day for entry in entries))
     for entry in entries[:20]:
         said = describe(entry, deeds_of(desk.store, entry), names | desk.state.names)
-        desk.notices.append(f"{'Undid' if undone else 'Redid'} entry {entry.entry}: {said}")
+        desk.telling.notices.append(f"{'Undid' if undone else 'Redid'} entry {entry.entry}: {said}")

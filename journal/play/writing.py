@@ -32,7 +32,10 @@ class Setting(NamedTuple):
 
 
 class Job(NamedTuple):
-    """`expect` is the entry that the caller last saw. A `strict` job allows no rival entry at all."""
+    """`expect` is the entry that the caller last saw.
+
+    A `strict` job allows no rival entry at all.
+    """
 
     work: Callable[[Desk], None]
     faces: Callable[[], Faces]
@@ -44,8 +47,7 @@ class Job(NamedTuple):
 class Writer:
     def __init__(self, setting: Setting, job: Job) -> None:
         self.setting, self.job = setting, job
-        self._first: Desk | None = None
-        self._clock = self._told = 0
+        self._began_at = self._basis = self._clock = self._told = 0
         self._answers: dict[int, bool] = {}
 
     def write(self) -> Report:
@@ -67,7 +69,7 @@ class Writer:
                 job.work(desk)
                 if not desk.tray.missing:
                     desk.tray.faces.check_all_needed()
-                outcome = reports.report(desk, self._told, job.dry)
+                outcome = reports.report(desk, self._told, self._began_at, job.dry)
                 if not job.dry:
                     desk.finish()
                     return desk, outcome
@@ -75,7 +77,9 @@ class Writer:
                 outcome = stop
                 if desk.tray.missing and isinstance(stop, Refused):
                     # The refusal may rest on a guess, so the faces come first.
-                    outcome = reports.report(desk, 0, True) if job.dry else Interrupted()
+                    outcome = (
+                        reports.report(desk, 0, self._began_at, True) if job.dry else Interrupted()
+                    )
             drawn = [desk.store.event(id) for id in desk.tray.drawn]
             db.execute("ROLLBACK TO work" if drawn else "ROLLBACK")
             self._keep(db, [die for die in drawn if isinstance(die, Rolled)])
@@ -85,11 +89,10 @@ class Writer:
         job, store = self.job, Store(db, now=self.setting.now)
         tray = Tray(store, job.faces(), self.setting.die, draws=not job.dry)
         desk = Desk(store, self.setting.views(db), tray)
-        if self._first is None:
-            self._first, self._clock = desk, desk.state.clock
-        desk.began_at = self._first.began_at
+        if not self._began_at:
+            self._began_at, self._basis, self._clock = store.head, store.entry, desk.state.clock
         desk.answers = self._answers if self.setting.prompter else None
-        expected = self._first.basis if job.expect is None and job.strict else job.expect
+        expected = self._basis if job.expect is None and job.strict else job.expect
         if expected not in (None, store.entry) or desk.state.clock != self._clock:
             raise Stale(
                 f"The campaign has moved on: it is now at entry {store.entry}.",
@@ -117,9 +120,9 @@ class Writer:
         if prompter is None:
             raise _needs_faces(desk, missing)
         prompter.tell(reports.told(desk, self._told))
-        self._told = desk.played
+        self._told = desk.telling.played
         if not missing:
-            self._answers[desk.played] = prompter.carry_on()
+            self._answers[desk.telling.played] = prompter.carry_on()
         for one in missing:
             if one.first:
                 die = self._typed(desk, one, prompter)
@@ -139,7 +142,8 @@ class Writer:
 def _needs_faces(desk: Desk, missing: list[Missing]) -> NeedsFaces:
     dues = reports.as_dues(desk, missing)
     return NeedsFaces(
-        f"{desk.line}This needs {counted(len(dues), 'face')}, and there is no terminal to ask on.",
+        f"{desk.script_line}This needs {counted(len(dues), 'face')}, "
+        "and there is no terminal to ask on.",
         "Give each as --roll DAY:NAME:ROLL=FACE, or in a sheet with --rolls.",
         [f"{rolls.slot(due)} ({rolls.asked(due)})" for due in dues],
         reports.as_dues(desk, [one for one in missing if one.first]),

@@ -183,6 +183,7 @@ def _with_options(book: Table, house: dict[str, Value]) -> Rulebook:
     except ValidationError as error:
         fault = error.errors()[0]
         raise Impossible(
-            f"The rulebook {book['name']} cannot take {brief(fault['input'])}: {fault['msg'].replace('Value error,', 'it needs')}.",
+            f"The rulebook {book['name']} cannot take {brief(fault['input'])}: "
+            f"{fault['msg'].replace('Value error,', 'it needs')}.",
             "See the options with `ague rules show`.",
         ) from None

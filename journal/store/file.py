@@ -62,7 +62,8 @@ def transaction(
             _check_format(db, path)
             _bar_triggers_and_views(db)
             yield db
-            db.commit()
+            if write:
+                db.commit()
     except sqlite3.Error as error:
         raise _refusal(error, path) from error
     except JSONDecodeError as error:

@@ -24,7 +24,9 @@ TABLES = {
     "_entries": "(entry INTEGER PRIMARY KEY, purpose, first, last, day, engine, at)",
     "_masks": "(entry, by, undone, PRIMARY KEY (entry, by)) WITHOUT ROWID",
     # One row each time a deed is decided. Its outcomes lie in `first`..`last`.
-    "_decisions": "(day, place, entry, deed, first, last, PRIMARY KEY (day, place, entry)) WITHOUT ROWID",
+    "_decisions": (
+        "(day, place, entry, deed, first, last, PRIMARY KEY (day, place, entry)) WITHOUT ROWID"
+    ),
     "_dice": "(day, first, last, opened, entry, PRIMARY KEY (day, first)) WITHOUT ROWID",
     "_keys": "(id INTEGER PRIMARY KEY)",
     "_checkpoints": "(day INTEGER PRIMARY KEY, state)",
@@ -75,7 +77,7 @@ class Index:
         if self._deciding:
             self._rows["_decisions"].append((*self._deciding, id - 1))
             self._deciding = None
-        first, opened = self._opened
+        opened = self._opened[1]
         match event:
             case Corrected():
                 self._decide(id, event.day, event.place, id)

@@ -32,7 +32,7 @@ def lines(store: Store, last: int) -> Iterator[str]:
     note = "The whole record: it holds every secret."
     yield json.dumps({"ague": FORMAT, "events": last, "note": note}) + "\n"
     for id, topic, state in store.rows(1, last):
-        yield f'{{"id": {id}, "topic": {json.dumps(topic)}, "state": {json.dumps(state.decode())}}}\n'
+        yield json.dumps({"id": id, "topic": topic, "state": state.decode()}) + "\n"
 
 
 def restore(path: FilePath, store: Store) -> None:

@@ -44,7 +44,8 @@ def as_markdown(document: Document) -> str:
 def of_roll(roll: Explanation) -> Document:
     verdict = rolls.verdict(roll)
     face = [
-        f"{capital(_ORIGINS[roll['origin']])}, and recorded {_when(roll['recorded'], roll['entry'])}."
+        f"{capital(_ORIGINS[roll['origin']])}, and recorded "
+        f"{_when(roll['recorded'], roll['entry'])}."
     ]
     face += ["It was rolled late, when a correction called for it."] * roll["late"]
     face += [f"Its sealed text is {roll['sealed']}"] * bool(roll["sealed"])

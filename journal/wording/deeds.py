@@ -96,7 +96,10 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
             return f"{who}'s {deed.label} mends"
         case d.Boosted():
             gains = [f"{deed.amount:+}"] * bool(deed.amount) + _edge(deed)
-            return f"{who} {'spends PP for' if deed.pp else 'gets'} {listed(gains)} on the next {deed.save} roll"
+            return (
+                f"{who} {'spends PP for' if deed.pp else 'gets'} "
+                f"{listed(gains)} on the next {deed.save} roll"
+            )
         case d.Killed():
             return f"The GM rules that {who} dies"
     return f"The GM rules that {who} lives again"
@@ -128,7 +131,10 @@ def _medical(deed: d.Medical, who: str, names: Names) -> str:
             return f"The GM rules that {who} is cured of {what}"
         case d.StageRuled():
             return f"The GM rules that {who}'s {what} is at stage {deed.stage}"
-    return f"{who}'s {what} is {'hidden from' if isinstance(deed, d.Hid) else 'revealed to'} the players"
+    return (
+        f"{who}'s {what} is {'hidden from' if isinstance(deed, d.Hid) else 'revealed to'} "
+        "the players"
+    )
 
 
 def _sheet(deed: d.Added | d.SheetChanged) -> str:

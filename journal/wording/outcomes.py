@@ -58,7 +58,8 @@ def sentence(event: Outcome, names: Names) -> Said | None:
             return f"{who} {'is immune' if event.immune else 'is ill already'}: no roll.", "plain"
         case o.Immunised():
             return (
-                f"{who} is immune to {spaced(event.disease)} until day {clock.day_of(event.until)}.",
+                f"{who} is immune to {spaced(event.disease)} "
+                f"until day {clock.day_of(event.until)}.",
                 "good",
             )
         case o.Counted() if event.of:

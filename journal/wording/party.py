@@ -77,7 +77,8 @@ def details(card: Card) -> list[str]:
         lines.append(f"apart from the party, in {whereabouts(card['miasma'], card['place'])}")
     if "damage" in card["waiting"]:
         lines.append(
-            f"hurt since the last dusk, {'dressed' if 'dressed' in card['waiting'] else 'not dressed'}"
+            "hurt since the last dusk, "
+            f"{'dressed' if 'dressed' in card['waiting'] else 'not dressed'}"
         )
     return lines
 

@@ -46,8 +46,8 @@ def sentences(step: Step, after: Campaign, names: Names, only: str | None) -> It
 
 
 def arrivals(names: list[str], first: bool) -> str:
-    several = len(names) > 1
-    return f"{listed(names)} {'set' if first else 'join'}{'s' * (not several)} {'out' if first else 'the party'}."
+    s = "s" * (len(names) == 1)
+    return f"{listed(names)} set{s} out." if first else f"{listed(names)} join{s} the party."
 
 
 def quiet(days: int, state: Campaign, ill: list[str], lost: Mapping[str, int]) -> str:

@@ -240,7 +240,10 @@ class _Teller:
             )
 
     def _folded(self, passages: list[Passage]) -> list[Passage]:
-        """Runs of days with nothing to tell become one sentence. Today is not over, so it is left."""
+        """Runs of days with nothing to tell become one sentence.
+
+        Today is not over, so it is left.
+        """
         folded: list[Passage] = []
         for passage in passages:
             if folded and not passage.blocks and not folded[-1].blocks:

@@ -1,0 +1,146 @@
+"""Audits, verdicts and odds."""
+
+from typing import Literal, TypedDict
+
+from journal.shapes.reading import Bonus, Condition, Result, Roll, Scene
+
+
+class Cause(Bonus):
+    """A modifier, and the deed or state behind it. `late` if that came after the face was seen."""
+
+    id: int | None
+    day: int | None
+    text: str
+    late: bool
+
+
+class Basis(TypedDict):
+    basis: Literal["source", "ruling", "house"]
+    text: str
+
+
+class Judgement(TypedDict):
+    """One time that a slot was judged. `why` is the reason, if a correction did it."""
+
+    entry: int | None
+    at: str
+    face: int | None
+    total: int | None
+    target: int | None
+    result: Result | None
+    why: str | None
+    undone: bool
+
+
+class Explanation(Roll):
+    """All about one roll. `sealed` is the text that a sealed face was made from."""
+
+    recorded: str
+    entry: int | None
+    causes: list[Cause]
+    target_why: str
+    rules: list[Basis]
+    followed: list[str]
+    judgements: list[Judgement]
+    other_faces: list[Roll]
+    sealed: str | None
+
+
+class Fate(TypedDict):
+    """`chance` is that of the `saves` of the latest illness all passing and failing as they did."""
+
+    character: str
+    standing: str
+    scenes: list[Scene]
+    corrections: list[str]
+    saves: int
+    chance: float | None
+
+
+class Suspicion(TypedDict):
+    kind: str
+    id: int | None
+    entry: int | None
+    day: int
+    character: str | None
+    text: str
+    flipped: bool
+
+
+class DiceTest(TypedDict):
+    """`adjusted_p` allows for the number of tests. With too few rolls there is no test."""
+
+    die: str
+    origin: str | None
+    character: str | None
+    rolls: int
+    counts: list[int]
+    chi_square: float | None
+    p: float | None
+    adjusted_p: float | None
+    verdict: Literal["too few", "ordinary", "unusual"]
+
+
+class Luck(TypedDict):
+    character: str
+    saves: int
+    passed: int
+    expected: float
+    p: float | None
+    adjusted_p: float | None
+    verdict: Literal["too few", "ordinary", "unusual"]
+
+
+class Fairness(TypedDict):
+    tests_made: int
+    dice: list[DiceTest]
+    luck: list[Luck]
+
+
+class Verdict(TypedDict):
+    """`event` is the first bad one, where one can be named."""
+
+    ok: bool
+    events: int
+    event: int | None
+    problem: str | None
+    hint: str | None
+    notices: list[str]
+
+
+class Chances(TypedDict):
+    well: float
+    ill: float
+    dying: float
+    dead: float
+    mean_hp: float | None
+
+
+class Worth(TypedDict):
+    """The same road, with one more precaution."""
+
+    measure: str
+    falls_ill: float
+    days_ill: float
+    dead: float
+    mean_hp: float | None
+
+
+class Prospects(Chances):
+    """`stages` is the chance of reaching each stage at some point on the road.
+
+    `falls_ill` is that of a new bout, and `days_ill` the number of dawns to expect to end ill.
+    """
+
+    name: str
+    condition: Condition
+    falls_ill: float
+    days_ill: float
+    stages: dict[str, float]
+    by_day: list[Chances]
+    worth: list[Worth]
+
+
+class Odds(TypedDict):
+    days: int
+    characters: list[Prospects]

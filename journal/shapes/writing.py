@@ -1,0 +1,71 @@
+"""What a writing command did or would do, and whom it asks."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
+
+from journal.shapes.reading import Due, Scene, Tone
+
+
+class Change(TypedDict):
+    day: int
+    character: str | None
+    kind: str
+    text: str
+    tone: Tone
+
+
+class Shift(TypedDict):
+    """A character today, before and after. `after` is None while it waits on a roll."""
+
+    character: str
+    before: str
+    after: str | None
+
+
+class Preview(TypedDict):
+    """What a correction changes. `basis` is the entry that it was worked out from."""
+
+    basis: int
+    corrections: list[str]
+    deaths: list[Change]
+    changes: list[Change]
+    party: list[Shift]
+    uncertain: list[Due]
+    engine: list[str]
+    let_stand: bool
+
+
+class Report(TypedDict):
+    """What a writing command did. After a dry run, `entry` is None."""
+
+    entry: int | None
+    day: int
+    phase: Literal["day", "night"]
+    scenes: list[Scene]
+    notices: list[str]
+    preview: NotRequired[Preview]
+    missing: NotRequired[list[Due]]
+    seal: NotRequired[str]
+    commitment: NotRequired[str]
+    revealed: NotRequired[dict[str, str]]
+    diseases: NotRequired[list[dict[str, Any]]]
+
+
+Progress = Callable[[int, int], None]
+"""Told how much of long work is done, and how much there is."""
+
+
+class Prompter(Protocol):
+    """Somebody to ask. The campaign's file is never locked while they think."""
+
+    def tell(self, scenes: list[Scene]) -> None:
+        """What has happened up to the question."""
+
+    def face(self, due: Due, problem: str | None) -> str:
+        """The face of a die. `problem` says what was wrong with the last answer."""
+
+    def confirm(self, preview: Preview) -> bool:
+        """Whether to make a correction."""
+
+    def carry_on(self) -> bool:
+        """Whether to go on with `day`, now that someone is worse."""
