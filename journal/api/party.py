@@ -210,11 +210,10 @@ class PartyCommands(Writing):
     ) -> Report:
         named = {key.strip().lower().replace("-", "_"): n for key, n in (stats or {}).items()}
         learnt = tuple(skill.strip().lower() for skill in several(skills))
-        report = self._tell(kind, how, stats=named, skill=learnt, **fields)
         known = {*COMMON_STATS, *self._present()[1].stats()}
         slips = [
             f"No rule reads the stat {key}. Did you mean {near}?"
             for key in named.keys() - known
             for near in get_close_matches(key, known, n=1, cutoff=0.75)
         ]
-        return self._noting(report, slips)
+        return self._noting(self._tell(kind, how, stats=named, skill=learnt, **fields), slips)

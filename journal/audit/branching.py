@@ -210,7 +210,7 @@ class Explorer:
 
 
 def _ceiling(rules: Rules, name: str) -> int | None:
-    """The stage past which an endless stack changes nothing that the odds count, if there is one."""
+    """The stage past which an endless stack changes nothing that the odds count, if any."""
     disease = rules.diseases[name]
     felt = {e for d in rules.diseases.values() for e in (*d.fatal, *d.check.penalties)}
     eases = any(action.do == "shift" and (action.by or 0) < 0 for action in disease.actions())

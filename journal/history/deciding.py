@@ -1,4 +1,4 @@
-"""Deciding a deed in its place in the order of play: names each slot, and keeps the faces in use."""
+"""Deciding a deed in the order of play: names each slot, and keeps the faces in use."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby

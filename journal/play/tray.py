@@ -159,7 +159,7 @@ class Tray:
         )
 
     def _names(self, who: str) -> list[str]:
-        """Their name at that point, and their name today, each also as an exported sheet spells it."""
+        """Their name then and today, each also as an exported sheet spells it."""
         known = (state.characters.get(who) for state in (self._state, self._today))
         return [folded(as_in(who.name)) for who in known if who for as_in in (str, visible)]
 

@@ -61,7 +61,7 @@ def _rows(path: FilePath) -> Iterator[chain.Row]:
                     expected = _header(row, path)
                 else:
                     count += 1
-                    yield row["id"] + 0, row["topic"] + "", row["state"].encode()
+                    yield row["id"] + 0, row["topic"].encode().decode(), row["state"].encode()
     except OSError as error:
         raise cannot("read", path, error) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):

@@ -1,4 +1,4 @@
-"""Audits as small documents, which the terminal, Markdown and the page each set in their own way."""
+"""Audits as small documents, for the terminal, Markdown and the page to set."""
 
 from typing import NamedTuple
 

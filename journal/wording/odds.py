@@ -18,7 +18,7 @@ def summary(who: Prospects) -> list[str]:
 
 
 def worth(who: Prospects) -> list[str]:
-    """Precautions that come to the same are told together, and those that change nothing are not."""
+    """Precautions that come to the same are told together. Useless ones are left out."""
     alike: dict[str, list[str]] = {}
     for one in who["worth"]:
         if (one["days_ill"], one["dead"]) != (who["days_ill"], who["dead"]):

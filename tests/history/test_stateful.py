@@ -154,9 +154,10 @@ def test_random_histories(seed):
     again.run_text(game.export("script")["content"])
     assert essence(again) == essence(game)
 
+    names = [card["name"] for card in game.status()["characters"]]
     for players in (False, True):
         assert game.export("html", players=players)["content"].endswith("</html>\n")
-        assert all(game.why(name, players=players)["character"] == name for name in chance.NAMES)
+        assert all(game.why(name, players=players)["character"] == name for name in names)
         assert all(found["text"] for found in game.audit(players=players))
         assert game.replay(as_played=True, players=players)
         assert all(game.explain(r["id"])["face"] == r["face"] for r in game.rolls(all=True)[::5])

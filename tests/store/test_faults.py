@@ -39,7 +39,9 @@ def trial(request, given):
         shutil.copy(start.path, "trial.ague")
         return Campaign("trial.ague", die=chance.seeded_die(1))
 
-    work, done = WORK[request.param], fresh()
+    work = WORK[request.param]
+    work(fresh())  # so that imports are not timed
+    done = fresh()
     began = time.perf_counter()
     work(done)
     return work, fresh, game_of(start), game_of(done), time.perf_counter() - began
