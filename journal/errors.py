@@ -28,6 +28,18 @@ class Misused(Refused):
     exit_code = 2
 
 
+class ImpossibleFace(Refused):
+    """The die has no such face. `where` says where it was given."""
+
+    def __init__(self, where: str, problem: str, hint: str) -> None:
+        super().__init__(f"{where}: {problem}", hint)
+        self.where = where
+
+
+class Abandoned(KeyboardInterrupt):
+    """An interruption that is known to have come before anything was written."""
+
+
 class Stale(Refused):
     """The campaign has moved on since the caller last looked."""
 

@@ -46,7 +46,7 @@ def card(state: Campaign, rules: Rules, who: Character) -> Card:
         lacks = f"{refusal.message} {refusal.hint}"
     soonest = min(filter(None, (risk, *courses.values())), key=lambda c: c[0], default=None)
     stats, where, effects = who.stats, who.away or state.where, who.effects
-    illnesses = [_illness(state, rules, b, _due(courses.get(b.key), who)) for b in who.bouts]
+    illnesses = [_illness(state, rules, who, b, _due(courses.get(b.key), who)) for b in who.bouts]
     return Card(
         name=who.name,
         condition=who.condition,
@@ -115,11 +115,11 @@ def _due(coming: Coming | None, who: Character) -> Due | None:
     return due
 
 
-def _illness(state: Campaign, rules: Rules, bout: Bout, due: Due | None) -> Illness:
+def _illness(state: Campaign, rules: Rules, who: Character, bout: Bout, due: Due | None) -> Illness:
     disease = rules.diseases[bout.disease]
     stage, worsens = disease.stage(bout.stage), passing.worsens_on(bout, disease, state.day)
     outlook = [f"loses {stage.toll} HP with each failed save"] * bool(bout.stage and stage.toll)
-    if worsens:
+    if worsens and not (who.dying and who.dying.dies_on and who.dying.dies_on <= worsens):
         outlook.append(f"worsens at dawn on day {worsens}")
     if bout.pending and bout.due is not None:
         outlook.append(f"reaches stage {bout.pending} at {clock.moment(bout.due)}")

@@ -76,7 +76,7 @@ def _unused_rolls(view: View, who: str | None, used: set[int | None]) -> Iterato
 
 def replay(view: View, part: Part, as_played: bool) -> Iterator[Scene]:
     for step, after in _as_played(view, part) if as_played else view.walk(part):
-        if step.state != "standing":
+        if step.state != "standing" or step.entry == 1:  # the first entry only sets things up
             continue
         scene, people = scenes.scene(step, after, view.names | after.names), after.characters
         if part.who:

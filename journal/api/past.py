@@ -150,9 +150,8 @@ class PastCommands(Writing):
                     if self._progress and done % 200 == 0:
                         self._progress(done, lines)
             except Refused as refusal:
-                raise Refused(
-                    desk.script_line + refusal.message, refusal.hint, refusal.faults
-                ) from None
+                refusal.message, refusal.exit_code = desk.script_line + refusal.message, 1
+                raise
             finally:
                 self._script = None
 

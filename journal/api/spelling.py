@@ -51,7 +51,7 @@ def script(view: View) -> Iterator[str]:
 def _option_of_new(deed: Deed) -> list[str]:
     match deed:
         case d.Began():
-            return ["--day", str(deed.day)] * (deed.day != 1)
+            return ["--title", deed.title, *["--day", str(deed.day)] * (deed.day != 1)]
         case d.RulesAdopted():
             return ["--rules", deed.book["name"]]
         case d.OptionSet():

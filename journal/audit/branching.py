@@ -24,7 +24,7 @@ NEGLIGIBLE = 1e-16
 
 _TODAY = 2000
 _PLENTY = 10**9
-_MOST_DECISIONS = 150_000
+_MOST_DECISIONS = 60_000
 _DUSK, _DAWN = deeds.DuskFell(), deeds.DawnBroke()
 
 
@@ -183,8 +183,8 @@ class Explorer:
             self.decisions += 1
             if self.decisions > _MOST_DECISIONS:
                 raise Refused(
-                    "There are too many ways for this to go to count them all.",
-                    "Ask about fewer days.",
+                    f"{who.name}'s illnesses can go too many ways to count them all.",
+                    "Ask about fewer days, or about the others by name.",
                 )
             dice = _EveryFace(*todo.pop(), todo)
             yield decide(state, deed, 0, self.rules, dice), dice.chance

@@ -48,7 +48,8 @@ def fairness(found: Fairness) -> None:
     for luck in found["luck"]:
         text = f"passed {luck['passed']} of {luck['saves']} saves, {luck['expected']:.1f} expected"
         say(f"{luck['character']} {text}: {_verdict(luck)}", lead="  ", hang=6)
-    say(f"\nEach verdict allows for the {counted(found['tests_made'], 'test')} made.", "faint")
+    if found["tests_made"]:
+        say(f"\nEach verdict allows for the {counted(found['tests_made'], 'test')} made.", "faint")
     if any(row["verdict"] == "unusual" for row in [*found["dice"], *found["luck"]]):
         say(
             "An unusual result says nothing of its cause. A worn die, a slip in copying, or notes "

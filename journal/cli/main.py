@@ -40,16 +40,23 @@ def main() -> None:
 
 def run(args: Sequence[str]) -> int:
     from journal.cli import terminal
-    from journal.errors import Refused
+    from journal.errors import Misused, Refused
 
     words = _command_first(list(args))
     terminal.begin(as_json="--json" in words)
+    if words == ["--version"]:
+        from importlib.metadata import version
+
+        print(version("ague-journal"))
+        return 0
     try:
         build(words[:2])(words, prog_name="ague")
     except Refused as refusal:
         terminal.refuse(refusal)
         return refusal.exit_code
     except SystemExit as exit:
+        if exit.code == Misused.exit_code:  # typer has explained it on standard error
+            terminal.refuse_in_json(Misused("Wrong usage.", "See `ague --help`."))
         return exit.code if isinstance(exit.code, int) else 0
     return 0
 

@@ -63,4 +63,8 @@ def ask(question: str, hint: str = "Repeat the command when you are ready.") -> 
         return input().strip()
     except (EOFError, KeyboardInterrupt):
         print(file=sys.stderr)
-        raise Refused("Stopped: the game is as it was before this command.", hint) from None
+        raise stopped(hint) from None
+
+
+def stopped(hint: str) -> Refused:
+    return Refused("Stopped: the game is as it was before this command.", hint)

@@ -16,7 +16,7 @@ _GROUP_HELP = {
     "rules": ("See, change, write and import rulebooks.", "Rules"),
     "import": ("Bring in a party or a map from a spreadsheet.", "Files"),
 }
-_COMMON = "Every command"
+_COMMON = "Common"
 _VIEW = "Point of view"
 
 _SHARED = {

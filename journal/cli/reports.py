@@ -106,7 +106,7 @@ def preview(shown: Preview) -> None:
         for day, text, tone in rolls.condensed(changes):
             say(text, tone, f"  {day:<12}")
     if not shown["changes"]:
-        say("\nNo roll, bout or deed changes.")
+        say("\nNo result, bout or deed changes.")
     moved = [shift for shift in shown["party"] if shift["before"] != shift["after"]]
     say("\nThe party today" if moved else "The party today is as it was.", "bold" if moved else "")
     size = column([visible(shift["character"]) for shift in moved])

@@ -130,6 +130,10 @@ def refuse(refusal: Refused) -> None:
             say(visible(text), style, lead, to=sys.stderr)
         else:
             print(lead + visible(text), file=sys.stderr)  # whole lines, for scripts to match
+    refuse_in_json(refusal)
+
+
+def refuse_in_json(refusal: Refused) -> None:
     if _as_json and not _shown:
         extra = {"missing": refusal.due} if isinstance(refusal, NeedsFaces) else {}
         preview = {"preview": refusal.preview} if isinstance(refusal, NeedsConfirmation) else {}

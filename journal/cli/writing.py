@@ -11,6 +11,7 @@ from journal.api import Campaign
 from journal.api.grammar import COMMANDS, Command, Word
 from journal.cli import prompts, reports, terminal
 from journal.cli.registry import Registry, complete_name, with_signature
+from journal.errors import Abandoned
 from journal.shapes import Report
 
 _ORDER = (
@@ -21,8 +22,8 @@ _PANELS = {
     "roll": "Dice",
     "rolls": "Dice",
     "assume": "Dice",
-    "dry_run": "Every command",
-    "expect": "Every command",
+    "dry_run": "Writing",
+    "expect": "Writing",
 }
 
 
@@ -39,15 +40,20 @@ def register(registry: Registry) -> None:
 def _function(command: Command) -> Callable[..., None]:
     def function(path: Path, **given: Any) -> None:
         prompter = prompts.prompter()
-        with terminal.progress_bar() as progress:
-            done: Report = command.call(Campaign(path, prompter=prompter, progress=progress), given)
-        if (
-            prompter
-            and prompter.previewed
-            and not prompter.previewed["uncertain"]
-            and not terminal.wants_json()
-        ):
-            del done["preview"]  # the GM has just read it
+        try:
+            with terminal.progress_bar() as progress:
+                done: Report = command.call(
+                    Campaign(path, prompter=prompter, progress=progress), given
+                )
+        except Abandoned:
+            raise prompts.stopped(
+                "Any faces rolled so far are kept, and will turn up again."
+            ) from None
+        if prompter and prompter.previewed and not terminal.wants_json():
+            if prompter.previewed["uncertain"] and not prompter.previewed["let_stand"]:
+                terminal.say("\nWith the new rolls, this is what has changed.")
+            else:
+                del done["preview"]  # the GM has just read it
         lacks_faces = command.name == "run" and done.get("missing")
         terminal.show(done, reports.sheet if lacks_faces else reports.report)
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, Protocol
 
 from journal.dice.notation import amount
-from journal.errors import Refused
+from journal.errors import ImpossibleFace
 from journal.shapes import Modifier, Origin, Result
 from journal.text import brief, listed
 
@@ -100,8 +100,9 @@ def read_face(text: str | int, die: str, bands: tuple[Result, ...], where: str) 
         face = faces[-1]
     if face is None or (face not in faces and face not in bands):
         words = f", or the result: {listed(bands, 'or')}" if bands else ""
-        raise Refused(
-            f"{where}: a {die} cannot show {brief(text)}.",
+        raise ImpossibleFace(
+            where,
+            f"a {die} cannot show {brief(text)}.",
             f"Give a number from {faces[0]} to {faces[-1]}{words}.",
         )
     return face

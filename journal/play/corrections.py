@@ -8,13 +8,13 @@ from journal.dice.slots import Call, Face, Slot, read_face
 from journal.errors import Impossible, Refused
 from journal.events import deeds as d
 from journal.events.base import Deed
-from journal.events.outcomes import Judged, Read
-from journal.history.deciding import slot_of, slots_held
+from journal.events.record import CorrectionKind, Rolled
+from journal.history.deciding import Source, slots_held
 from journal.history.steps import Step, fold, place_after, place_before, place_last
 from journal.play.desk import Desk, resolved
 from journal.play.redeciding import Edit, correct
 from journal.play.tray import with_face
-from journal.store.finding import Found, find_deed, find_roll
+from journal.store.finding import find_deed, find_roll
 from journal.wording import deeds, rolls
 from journal.wording.outcomes import as_roll
 
@@ -88,53 +88,44 @@ def retract(desk: Desk, id: int, why: str, let_stand: bool) -> None:
 
 
 def fix_roll(desk: Desk, name: int | str, text: int | str, why: str, let_stand: bool) -> None:
-    found, step, read, slot = _in_use(desk, name)
-    if found.die.origin in ("journal", "sealed"):
+    edit, die, slot = _roll_edit(desk, "fix-roll", name, why, let_stand)
+    was = die.face or die.reported
+    if die.origin in ("journal", "sealed"):
         raise Refused(
             f"The journal rolled {slot}, so its face cannot have been mistyped.",
             "If the table agrees on a new attempt, use `ague reroll`.",
         )
-    was = found.die.face or found.die.reported
 
     def fixed(call: Call, _: Slot) -> Face:
         face = read_face(text, call.die, call.bands, slot)
         if face == was:
             raise Refused(f"{slot} shows {was} already.", "Give the face that it should show.")
-        return desk.tray.record(with_face(found.die, face).model_copy(update={"chosen": True}))
+        return desk.tray.record(with_face(die, face).model_copy(update={"chosen": True}))
 
-    what = f"The roll {slot} showed {text}, not {was}."
-    then = _state_before(desk, step.day, step.place)
-    with desk.entry("correction"):
-        correct(
-            desk,
-            Edit(
-                "fix-roll",
-                why,
-                let_stand,
-                what,
-                step,
-                then,
-                old=found.id,
-                die=(slot_of(read), fixed),
-            ),
-        )
+    _replace_die(desk, edit, die, fixed, f"The roll {slot} showed {text}, not {was}.")
 
 
 def reroll(desk: Desk, name: int | str, why: str, let_stand: bool) -> None:
-    found, step, read, slot = _in_use(desk, name)
+    edit, die, slot = _roll_edit(desk, "reroll", name, why, let_stand)
+    what = f"The roll {slot}, which showed {die.face or die.reported}, was rolled again."
+    _replace_die(desk, edit, die, lambda call, at: desk.tray.face(call, at, die.attempt + 1), what)
 
-    def again(call: Call, at: Slot) -> Face:
-        return desk.tray.face(call, at, found.die.attempt + 1)
 
-    was = read.result if isinstance(read, Judged) and read.face is None else read.face
-    what = f"The roll {slot}, which showed {was}, was rolled again."
-    then = _state_before(desk, step.day, step.place)
+def _roll_edit(
+    desk: Desk, how: CorrectionKind, name: int | str, why: str, let_stand: bool
+) -> tuple[Edit, Rolled, str]:
+    """The start of a correction to a roll in use, its die, and its slot in words."""
+    id, die, step, read = find_roll(desk.store, desk.state, name)
+    if step is None or read is None:
+        raise Refused(f"The roll {name} is not in use.", "See those that are with `ague rolls`.")
+    edit = Edit(how, why, let_stand, "", step, _state_before(desk, step.day, step.place), old=id)
+    return edit, die, rolls.slot(as_roll(id, read, desk.state.names))
+
+
+def _replace_die(desk: Desk, edit: Edit, die: Rolled, source: Source, what: str) -> None:
     with desk.entry("correction"):
         correct(
-            desk,
-            Edit(
-                "reroll", why, let_stand, what, step, then, old=found.id, die=(slot_of(read), again)
-            ),
+            desk, edit._replace(what=what, die=(Slot(die.day, die.who, die.roll, die.die), source))
         )
 
 
@@ -148,18 +139,6 @@ def _changeable(desk: Desk, id: int) -> Step:
     if step.state == "retracted":
         raise Refused(f"Deed {id} has been retracted already.", "Backdate a new one with --before.")
     return step
-
-
-def _in_use(desk: Desk, name: int | str) -> tuple[Found, Step, Read, str]:
-    found = find_roll(desk.store, desk.state, name)
-    if found.step is None or found.read is None:
-        raise Refused(f"The roll {name} is not in use.", "See those that are with `ague rolls`.")
-    return (
-        found,
-        found.step,
-        found.read,
-        rolls.slot(as_roll(found.id, found.read, desk.state.names)),
-    )
 
 
 def _state_before(desk: Desk, day: int, place: str) -> Campaign:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from journal.dice.slots import read_face
 from journal.dice.sources import Thrower
-from journal.errors import NeedsFaces, Refused, Stale
+from journal.errors import Abandoned, NeedsFaces, Refused, Stale
 from journal.events.record import Rolled
 from journal.play import reports
 from journal.play.desk import Desk, Interrupted
@@ -74,7 +74,7 @@ class Writer:
                     desk.finish()
                     return desk, outcome
             except (Refused, Interrupted, KeyboardInterrupt) as stop:
-                outcome = stop
+                outcome = Abandoned() if isinstance(stop, KeyboardInterrupt) else stop
                 if desk.tray.missing and isinstance(stop, Refused):
                     # The refusal may rest on a guess, so the faces come first.
                     outcome = (

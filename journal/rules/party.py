@@ -89,7 +89,8 @@ def revive(turn: Turn, deed: deeds.Revived) -> None:
     who = turn.before.characters[deed.who]
     if not who.dead:
         raise Impossible(f"{who.name} is not dead.", "Restore HP with `ague heal`.")
-    turn.adjust(deed.who, "hp", deed.hp - need(who, "hp"))
+    need(who, "hp")
+    _write(turn, deed.who, {"hp": deed.hp})
 
 
 def reached(turn: Turn, named: tuple[str, ...]) -> list[Character]:
@@ -100,7 +101,7 @@ def _check_name_is_free(turn: Turn, name: str, owner: str | None) -> None:
     wanted = folded(name)
     for who in turn.before.characters.values():
         if folded(who.name) == wanted and who.id != owner:
-            raise Impossible(f"There is a {who.name} already.", "Choose another name.")
+            raise Impossible(f"Someone is called {who.name} already.", "Choose another name.")
 
 
 def _write(turn: Turn, who: str, given: dict[str, int]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from journal.aggregates.campaign import Campaign
+from journal.dice.slots import without_ordinal
 from journal.errors import Refused
 from journal.events.base import Deed, Event
 from journal.events.deeds import DawnBroke
@@ -49,7 +50,9 @@ def find_deed(store: Store, id: int) -> Step:
 def find_roll(store: Store, state: Campaign, name: int | str, as_of: int = NOW) -> Found:
     if slot := parse_slot(str(name), state):
         day = slot[0]
-        if found := roll_in(store.steps(day, day + 1, as_of), store, *slot):
+        steps = list(store.steps(day, day + 1, as_of))
+        if found := roll_in(steps, store, *slot):
+            _check_players_agree(store, steps, found, name)
             return found
         dice = [
             (id, e) for id, entry, e in store.dice(day) if isinstance(e, Rolled) and entry <= as_of
@@ -62,7 +65,7 @@ def find_roll(store: Store, state: Campaign, name: int | str, as_of: int = NOW) 
         if isinstance(event, Read):
             id, event = event.id, _event(store, event.id)
         if isinstance(event, Rolled):
-            steps = store.steps(event.day, event.day + 1, as_of)
+            steps = list(store.steps(event.day, event.day + 1, as_of))
             uses = (Found(id, event, step, r) for step in steps for r in step.rolls if r.id == id)
             return next(uses, Found(id, event))
     raise no_such_roll(name)
@@ -80,6 +83,25 @@ def roll_in(steps: Iterable[Step], store: Store, day: int, who: str, roll: str) 
                 die = store.event(read.id)
                 return Found(read.id, die, step, read) if isinstance(die, Rolled) else None
     return None
+
+
+def _check_players_agree(store: Store, steps: list[Step], found: Found, name: int | str) -> None:
+    """Players do not count secret rolls, so this slot may be their name for a later one."""
+    day, who, (roll, _, ordinal) = found.die.day, found.die.who, found.die.roll.partition("#")
+    alike = (
+        r
+        for s in steps
+        for r in s.rolls
+        if (r.day, r.who, without_ordinal(r.roll)) == (day, who, roll)
+    )
+    dice = {read.id: die for read in alike if isinstance(die := store.event(read.id), Rolled)}
+    public = [id for id, die in dice.items() if not die.secret]
+    theirs = public[int(ordinal or 1) - 1 :][:1]
+    if len(public) < len(dice) and theirs not in ([], [found.id]):
+        raise Refused(
+            f"{name} is roll {found.id} to you, and roll {theirs[0]} to the players.",
+            "Give the ID of the one that you mean.",
+        )
 
 
 def deeds_of(store: Store, entry: Entry) -> list[Deed]:

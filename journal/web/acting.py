@@ -7,6 +7,7 @@ from pathlib import Path
 from starlette.responses import RedirectResponse, Response
 
 from journal.api import Campaign, NeedsConfirmation, NeedsFaces, Refused, Stale, rulebooks
+from journal.errors import ImpossibleFace
 from journal.shapes import Report
 from journal.text import slug
 from journal.web import forms, table
@@ -35,13 +36,14 @@ def form(site: Site, fields: Fields, refusal: Refused | None = None) -> Response
 
 def do(site: Site, fields: Fields) -> Response:
     command = forms.command_named(fields.get("command", ""))
+
+    def write(expect: int, faces: list[str]) -> Report:
+        given = forms.given(command, fields) | {"roll": faces}
+        done: Report = command.call(site.campaign, given, expect=expect)
+        return done
+
     try:
-        return _attempt(
-            site,
-            "do",
-            fields,
-            lambda expect: command.call(site.campaign, forms.given(command, fields), expect=expect),
-        )
+        return _attempt(site, "do", fields, write)
     except Refused as refusal:
         if isinstance(refusal, Stale) or "from-form" not in fields:
             raise
@@ -49,15 +51,13 @@ def do(site: Site, fields: Fields) -> Response:
 
 
 def turn(site: Site, fields: Fields) -> Response:
-    def play(expect: int) -> Report:
+    def write(expect: int, faces: list[str]) -> Report:
         status, camp = site.campaign.status(), fields.getlist("camp")
-        done = site.campaign.run_text(
-            table.turn_script(status, camp), roll=forms.faces(fields), expect=expect
-        )
+        done = site.campaign.run_text(table.turn_script(status, camp), roll=faces, expect=expect)
         site.camp = camp if status["phase"] == "day" else site.camp
         return done
 
-    return _attempt(site, "turn", fields, play)
+    return _attempt(site, "turn", fields, write)
 
 
 def new(site: Site, fields: Fields) -> Response:
@@ -77,25 +77,36 @@ def new(site: Site, fields: Fields) -> Response:
     return RedirectResponse(f"{site.gm_root}deed?command=add", 303)
 
 
-def _attempt(site: Site, action: str, fields: Fields, write: Callable[[int], Report]) -> Response:
+def _attempt(
+    site: Site, action: str, fields: Fields, write: Callable[[int, list[str]], Report]
+) -> Response:
     """Writes, or shows the question that has to be answered first, with the form inside it."""
     if not re.fullmatch("[0-9]{1,15}", expect := fields.get("expect", "")):
         raise Stale("That form does not say which page it came from.", "This is how things stand.")
-    carried = [
-        (key, value) for key, value in fields.multi_items() if key not in ("roll", "slot", "face")
-    ]
-    carried += [("roll", face) for face in forms.faces(fields)]
-    try:
-        site.last = write(int(expect))
-    except NeedsConfirmation as question:
-        return site.page(
-            "preview", about=site.campaign.about(), preview=question.preview, carried=carried
-        )
-    except NeedsFaces as question:
-        return site.page(
-            "faces", about=site.campaign.about(), due=question.due, carried=carried, action=action
-        )
-    except Refused as refusal:
-        refusal.message = re.sub(r"^(The script, line \d+: |--roll )+", "", refusal.message)
-        raise
-    return RedirectResponse(site.gm_root + ("deed?command=add" if "another" in fields else ""), 303)
+    faces, slip = forms.faces(fields), None
+    # A slip costs only its own face: that one is asked for again, and the rest are carried on.
+    while True:
+        carried = [
+            pair for pair in fields.multi_items() if pair[0] not in ("roll", "slot", "typed")
+        ]
+        asking = {"carried": carried + [("roll", face) for face in faces], "refusal": slip}
+        try:
+            site.last = write(int(expect), faces)
+        except NeedsConfirmation as question:
+            about = site.campaign.about()
+            return site.page("preview", 200, about=about, preview=question.preview, **asking)
+        except NeedsFaces as question:
+            about = site.campaign.about()
+            return site.page("faces", 200, about=about, due=question.due, action=action, **asking)
+        except Refused as refusal:
+            wrong = (
+                refusal.where.removeprefix("--roll ") if isinstance(refusal, ImpossibleFace) else ""
+            )
+            refusal.message = re.sub(r"^(The script, line \d+: |--roll )+", "", refusal.message)
+            if wrong not in faces:
+                raise
+            faces.remove(wrong)
+            slip = refusal
+        else:
+            onward = "deed?command=add" if "another" in fields else ""
+            return RedirectResponse(site.gm_root + onward, 303)

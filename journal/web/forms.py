@@ -91,17 +91,23 @@ def given(command: Command, fields: Fields) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for word in command.own + command.shared:
         typed = [value for value in fields.getlist(word.name) if value.strip()]
-        if typed and word.name not in ("rolls", "whole", "dry_run"):
-            shapes = {"flag": True, "many": typed, "pairs": " ".join(typed).split()}
+        if typed and word.name not in ("roll", "rolls", "whole", "dry_run"):
+            shapes = {
+                "flag": True,
+                "many": typed,
+                "pairs": " ".join(typed).replace(",", " ").split(),
+            }
             values[word.name] = shapes.get(word.shape, typed[-1])
     if command.name == "rules add":
         rulebooks.source(values.get("rulebook", ""))
-    return values | {"roll": faces(fields)}
+    return values
 
 
 def faces(fields: Fields) -> list[str]:
     """Those of earlier rounds of asking, then those just typed."""
-    typed = zip(fields.getlist("slot"), fields.getlist("face"), strict=False)
+    typed = zip(fields.getlist("slot"), fields.getlist("typed"), strict=False)
+    if fields.get("command") == "reroll" and fields.get("face") and not fields.get("roll"):
+        return [f"{fields.get('rerolled')}={fields.get('face')}"]
     return fields.getlist("roll") + [
         f"{slot}={face.strip()}" for slot, face in typed if face.strip()
     ]

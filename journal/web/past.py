@@ -100,7 +100,8 @@ def odds(site: Site, fields: Fields) -> Response:
     legs = legs or [(status["miasma"], "7")]
     ahead = refusal = None
     try:
-        ahead = campaign.odds(route=",".join(f"{where}:{days}" for where, days in legs), camp=camp)
+        route = ",".join(f"{where}:{days}" for where, days in legs)
+        ahead = campaign.odds(route=route, camp=camp) if fields else None
     except Refused as error:
         refusal = error
     return site.page(

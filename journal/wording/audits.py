@@ -94,7 +94,7 @@ def of_fate(fate: Fate) -> Document:
     lead = (
         f"{fate['character']} is {fate['standing']}."
         if fate["standing"] in ("dead", "gone")
-        else f"Today: {fate['standing']}."
+        else f"Standing: {fate['standing']}."
     )
     lead += " Nothing has befallen them." * (not chain)
     return Document(

@@ -77,7 +77,7 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
             return f"{who}'s sheet is changed: {_sheet(deed)}"
         case d.Renamed():
             return (
-                f"{who} is now called {deed.new}" if who != deed.new else f"{who} takes that name"
+                f"{who} is now called {deed.new}" if who != deed.new else f"{who} takes a new name"
             )
         case d.Joined():
             return f"{who} rejoins the party"
@@ -102,7 +102,9 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
             )
         case d.Killed():
             return f"The GM rules that {who} dies"
-    return f"The GM rules that {who} lives again"
+        case d.Revived():
+            return f"The GM rules that {who} lives again, at {deed.hp} HP"
+    return ""
 
 
 def _medical(deed: d.Medical, who: str, names: Names) -> str:

@@ -103,3 +103,18 @@ def test_with_json_every_example_prints_one_value(demo, ague, monkeypatch):
             ran = ague(command.epilog.removeprefix("Example: ague ").split(" > ")[0] + " --json")
             assert ran.code in (0, 1, 3), (name, ran.err)
             assert ("error" in json.loads(ran.out)) == bool(ran.code), name
+
+
+def test_with_json_wrong_usage_prints_one_value_too(ague):
+    ran = ague("dusk --bogus --json")
+    assert (ran.code, ran.json["error"]) == (2, "Wrong usage.")
+
+
+def test_an_interruption_says_that_nothing_was_written(given, ague, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    game = given("add Mara hp=8")
+    monkeypatch.setattr("journal.play.desk.Desk.finish", interrupt)
+    ran = ague("day")
+    assert (ran.code, "as it was" in ran.err, game.status()["day"]) == (1, True, 1)

@@ -136,6 +136,8 @@ def test_a_secret_exposure_takes_no_ordinal_from_the_players(given):
     assert [(roll["roll"], roll["face"], roll["id"]) for roll in game.rolls(players=True)] == [
         ("catch/rashes", 18, None)
     ]
+    game.refuses("reroll 1:Mara:catch/rashes --why x", "to the players")
+    assert game.explain("1:Mara:catch/rashes#2")["face"] == 18
 
 
 @pytest.mark.parametrize("form", ["md", "html", "csv", "jsonl", "script"])

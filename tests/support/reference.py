@@ -8,7 +8,7 @@ from typer.main import get_command
 from journal.api import Campaign, rulebooks
 from journal.cli.main import build
 
-_GROUPS = ("Every command", "Point of view", "Dice", "Correcting")
+_GROUPS = ("Common", "Writing", "Point of view", "Dice", "Correcting")
 _INTRO = """# Commands
 
 `make docs` generates this page from the program's help.

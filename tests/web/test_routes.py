@@ -155,6 +155,40 @@ def test_a_correction_is_previewed_before_anything_is_written(page, demo):
     )
 
 
+def submit(page, shown, **more):
+    """Posts the last form of a page, with its hidden fields."""
+    form = shown.text.rpartition("<form")[2]
+    fields = {}
+    for name, value in re.findall(r'type="hidden" name="(.+?)" value="(.*?)"', form):
+        fields.setdefault(name, []).append(html.unescape(value))
+    return page.post(re.search(r'action=".*/(\w+)"', form)[1], **fields | more)
+
+
+@pytest.mark.parametrize("command", ["fix-roll", "reroll"])
+def test_a_roll_is_changed_from_its_audit(page, demo, command):
+    preview = submit(page, page.get("roll?id=1:Mara:check"), command=command, face="9", why="x")
+    assert demo.rolls()[0]["face"] == 10
+    assert (submit(page, preview).status_code, demo.rolls()[0]["face"]) == (200, 9)
+
+
+def test_a_refused_amendment_keeps_what_was_typed(page, demo):
+    refused = submit(
+        page, page.get("change?id=92&day=4"), command="amend", deed="damage Bron 5", why="two bites"
+    )
+    assert (refused.status_code, 'value="two bites"' in refused.text) == (400, True)
+    submit(page, submit(page, refused, id="92", deed="damage Brún 5", why="two bites"))
+    assert demo.status()["characters"][2]["hp"] == 10
+
+
+def test_a_mistyped_face_costs_only_that_face(given):
+    game = given("add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; travel low")
+    page = open_page(game.path)
+    again = submit(page, page.post("do", command="day"), typed=["33", "8"])
+    assert ("cannot show" in again.text, again.text.count('name="typed"')) == (True, 1)
+    submit(page, again, typed="9")
+    assert [roll["face"] for roll in game.rolls()] == [9, 8]
+
+
 def test_the_page_reads_none_of_the_servers_files(page, demo):
     Path("mine.toml").write_text('extends = "fever"')
     assert page.post("do", command="rules add", rulebook="mine.toml").status_code == 400
