@@ -1,5 +1,6 @@
 """Every kind of command, through each interface, on campaigns of each size and rulebook."""
 
+import os
 import re
 import shutil
 from contextlib import suppress
@@ -70,6 +71,7 @@ def grid(full=False):
         )
         lines = AT_THE_TABLE + WHOLE_CAMPAIGN * (full or count < _MOST_EVENTS)
         shutil.copy("grid.ague", "work.ague")
+        os.sync()  # or the first write would pay for the copy
         _row(
             "CLI", {re.sub("{.*?}", "N", line): ague(line.format(**known), None) for line in lines}
         )
