@@ -45,7 +45,7 @@ class Correcting(Rolling, total=False):
 
 
 class Placing(Correcting, total=False):
-    """Deeds, which may be put in the past. `amends` is how `amend` puts one in another's place.
+    """Deeds, which may be put in the past. `amends` is for `amend`: the old deed, and the reason.
 
     Args:
         on (DAY): Backdate it to just before that day's dusk, or a session's end (s2).
@@ -56,7 +56,7 @@ class Placing(Correcting, total=False):
     on: int | str | None
     night: bool
     before: int | None
-    amends: int | None
+    amends: tuple[int, str] | None
 
 
 class Backdating(Placing, total=False):

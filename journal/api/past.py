@@ -64,9 +64,8 @@ class PastCommands(Writing):
                 f"`{found.name}` cannot take another deed's place.", "Give a single deed."
             )
         roll = [*given.get("roll", ()), *how.get("roll", ())]
-        report: Report = found.call(
-            self, given, **{**how, "roll": roll}, amends=id, why=reason(why)
-        )
+        given.setdefault("why", why)  # an overruling may have a reason of its own
+        report: Report = found.call(self, given, **{**how, "roll": roll}, amends=(id, reason(why)))
         return report
 
     @command(PAST)

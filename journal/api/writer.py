@@ -55,6 +55,7 @@ class Writing(Reader):
             work, lambda: self._faces(how), bool(how.get("dry_run")), how.get("expect"), corrects
         )
         try:
+            job.faces()  # a sheet is read, or refused, before the file is locked
             if corrects and not job.dry and not how.get("yes"):
                 job = self._confirmed(job)
             with readable_faults():
@@ -149,7 +150,7 @@ class Writing(Reader):
                 "That gives the deed two places.", "Use --on DAY [--night], or --before ID."
             )
         if amends is not None:
-            return corrections.amend(desk, amends, told, why, let_stand)
+            return corrections.amend(desk, amends[0], told, amends[1], let_stand)
         anchor: Step | None
         if before is not None:
             anchor = corrections.anchor_before(desk, before)

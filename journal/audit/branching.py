@@ -50,14 +50,14 @@ class _EveryFace:
     """Dice that take one path through the rolls, and note the turnings not taken."""
 
     def __init__(
-        self, path: tuple[int, ...], chance: float, todo: list[tuple[tuple[int, ...], float]]
+        self, path: tuple[int, ...], chance: float, untaken: list[tuple[tuple[int, ...], float]]
     ) -> None:
-        self.path, self.chance, self._todo, self._at = path, chance, todo, 0
+        self.path, self.chance, self._untaken, self._at = path, chance, untaken, 0
 
     def roll(self, call: Call) -> Face:
         if self._at == len(self.path):
             *others, (face, share) = _distinct_faces(call)
-            self._todo += [((*self.path, other), self.chance * p) for other, p in others]
+            self._untaken += [((*self.path, other), self.chance * p) for other, p in others]
             self.path, self.chance = (*self.path, face), self.chance * share
         self._at += 1
         return Face(0, call.roll, self.path[self._at - 1], None, "guess")
@@ -178,15 +178,15 @@ class Explorer:
         if node.hp is not None:
             who = who._replace(stats=who.stats | {"hp": node.hp})
         state = Campaign({"them": who}, clock=now, where=where)
-        todo: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
-        while todo:
+        untaken: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
+        while untaken:
             self.decisions += 1
             if self.decisions > _MOST_DECISIONS:
                 raise Refused(
                     f"{who.name}'s illnesses can go too many ways to count them all.",
                     "Ask about fewer days, or about the others by name.",
                 )
-            dice = _EveryFace(*todo.pop(), todo)
+            dice = _EveryFace(*untaken.pop(), untaken)
             yield decide(state, deed, 0, self.rules, dice), dice.chance
 
     def _next_deed(self, node: Node) -> Deed:

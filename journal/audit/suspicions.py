@@ -85,7 +85,7 @@ def _kind(step: Step, before: Campaign) -> str | None:
         return "let-stand" if deed.let_stand else _KINDS.get(deed.how, "correction")
     if isinstance(deed, d.OptionSet | d.RulesAdopted) and step.entry > 1:
         return "rule-change"
-    if isinstance(deed, d.DiceChosen) and deed.source != "sealed":
+    if isinstance(deed, d.DiceChosen) and deed.source != "sealed" and step.state == "standing":
         sources = [before.characters[who].dice for who in deed.who or before.characters]
         return "unsealed" if "sealed" in (before.dice, *sources) else None
     return "overruling" if isinstance(deed, d.OVERRULINGS) else None

@@ -130,6 +130,13 @@ def test_amending_keeps_the_place_and_the_character(given):
     assert game.card()["hp"] == 9
 
 
+def test_an_amended_overruling_keeps_its_own_reason(given):
+    game = given("add Mara hp=9; kill Mara --why pike")
+    game.amend(game.id_of("kill"), "kill Mara --why crocodile", why="misremembered", yes=True)
+    said = " ".join(row["text"] for row in game.timeline())
+    assert ("dies: crocodile" in said, "Reason: misremembered" in said) == (True, True)
+
+
 def test_an_exposure_keeps_its_ordinal(given):
     game = given("add Mara hp=9 might=0", "diseases")
     game.when("expose Mara rashes; expose Mara rashes", "catch/rashes=15", "catch/rashes#2=3")

@@ -51,6 +51,7 @@ def test_every_view_shows_and_none_writes(page, demo):
     deeds = [f"deed?command={name}&who=Kit" for name in COMMANDS if name not in forms.READ_FILES]
     for view in VIEWS + deeds:
         assert page.get(view).status_code == 200, view
+    assert "<title>Day 23 · The Sallow Expedition</title>" in page.get().text
     assert demo.path.read_bytes() == before
 
 
