@@ -42,11 +42,12 @@ class Campaign(PartyCommands, CareCommands, Overrulings, TableCommands, PastComm
         from journal.rules import library
 
         made = cls(path, **setting)
-        books = dict.fromkeys(several(rules))  # type: ignore[arg-type]
+        loaded = map(library.load, dict.fromkeys(several(rules)))  # type: ignore[arg-type]
+        books = sorted(loaded, key=lambda book: len(book["extends"]))  # a parent before its heir
         with readable_faults():
             told = [
                 deeds.Began(title=title or made.path.stem or "Campaign", day=day),
-                *(deeds.RulesAdopted(book=library.load(book)) for book in books),
+                *(deeds.RulesAdopted(book=book) for book in books),
                 *house_rules(options or {}),
                 deeds.DiceChosen(source=dice),
             ]

@@ -191,7 +191,8 @@ def find_session(views: Projector, name: int | str) -> Session:
             numbered and int(numbered[1]) == session.number
         ):
             return session
-    known = (
-        f"or a session from s1 to s{len(sessions)}" if sessions else "since no session has begun"
-    )
-    raise Refused(f"{brief(name)} is no day, entry or session here.", f"Give a number, {known}.")
+    if not sessions:
+        raise Refused(
+            f"There is no session {brief(name)}.", "None has begun: see `ague session start`."
+        )
+    raise Refused(f"There is no session {brief(name)}.", f"Choose from s1 to s{len(sessions)}.")

@@ -4,7 +4,6 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -32,8 +31,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     code = run(sys.argv[1:])
     # Every file is closed by now. Taking the modules apart would cost as much as playing a day.
-    with suppress(BrokenPipeError):
-        sys.stdout.flush()
     sys.stderr.flush()
     os._exit(code)
 
@@ -47,10 +44,17 @@ def run(args: Sequence[str]) -> int:
     if words == ["--version"]:
         from importlib.metadata import version
 
-        print(version("ague-journal"))
+        print(version("ague-journal"), flush=True)
         return 0
     try:
-        build(words[:2])(words, prog_name="ague")
+        try:
+            build(words[:2])(words, prog_name="ague")
+        finally:
+            terminal.flush()
+    except OSError as error:  # the output's disk is full, say
+        hint = "Hint: The command may have been carried out: see `ague log`."
+        print(f"The system said: {error.strerror}.\n{hint}", file=sys.stderr)
+        return 1
     except Refused as refusal:
         terminal.refuse(refusal)
         return refusal.exit_code

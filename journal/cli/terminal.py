@@ -120,7 +120,7 @@ def refuse(refusal: Refused) -> None:
         from journal.cli import reports
 
         reports.preview(refusal.preview)
-    sys.stdout.flush()
+    flush()
     for text, style, lead in (
         (refusal.message, "bad", ""),
         *((fault, "", "  ") for fault in refusal.faults),
@@ -135,15 +135,22 @@ def refuse(refusal: Refused) -> None:
 
 def refuse_in_json(refusal: Refused) -> None:
     if _as_json and not _shown:
-        extra = {"missing": refusal.due} if isinstance(refusal, NeedsFaces) else {}
-        preview = {"preview": refusal.preview} if isinstance(refusal, NeedsConfirmation) else {}
-        print(
-            json.dumps(
-                {"error": refusal.message, "faults": refusal.faults, "hint": refusal.hint}
-                | extra
-                | preview
-            )
-        )
+        value: dict[str, object] = {
+            "error": refusal.message,
+            "faults": refusal.faults,
+            "hint": refusal.hint,
+        }
+        if isinstance(refusal, NeedsFaces):
+            value["missing"] = refusal.due
+        if isinstance(refusal, NeedsConfirmation):
+            value["preview"] = refusal.preview
+        print(json.dumps(value))
+    flush()
+
+
+def flush() -> None:
+    with suppress(BrokenPipeError):
+        sys.stdout.flush()
 
 
 @contextmanager

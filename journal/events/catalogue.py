@@ -2,7 +2,7 @@
 
 from pydantic import ValidationError
 
-from journal.errors import Broken
+from journal.errors import Broken, Refused
 from journal.events import deeds, outcomes, record
 from journal.events.base import Deed, Event, Outcome
 from journal.text import brief
@@ -20,7 +20,10 @@ OUTCOME_TOPICS = tuple(topic for topic, cls in CLASSES.items() if issubclass(cls
 
 def encode(event: Event) -> bytes:
     """Defaults are left out, so they are part of the file format."""
-    return event.__pydantic_serializer__.to_json(event, exclude_defaults=True)
+    try:
+        return event.__pydantic_serializer__.to_json(event, exclude_defaults=True)
+    except ValueError:
+        raise Refused("Some of that text is not valid Unicode.", "Type it again.") from None
 
 
 def decode(id: int, topic: str, state: bytes) -> Event:

@@ -109,7 +109,7 @@ def test_marsh_ague_comes_from_the_air_and_yields_to_three_doses(given):
 
 
 def test_bloody_flux_comes_from_water_and_yields_to_three_rests(given):
-    game = given(MARA, "fever named-fevers")
+    game = given(MARA, "named-fevers fever")
     game.when(
         "expose Mara bloody-flux; travel high; day 2 --rest",
         "catch/bloody-flux=2",
