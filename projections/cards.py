@@ -45,7 +45,7 @@ def card(state: Campaign, rules: Rules, who: Character) -> Card:
     except Impossible as refusal:
         lacks = f"{refusal.message} {refusal.hint}"
     soonest = min(filter(None, (risk, *courses.values())), key=lambda c: c[0], default=None)
-    stats, where, effects = who.stats, who.away or state.where, who.effects
+    stats, where, effects = who.stats, state.where_is(who), who.effects
     illnesses = [_illness(state, rules, who, b, _due(courses.get(b.key), who)) for b in who.bouts]
     return Card(
         name=who.name,
@@ -77,7 +77,7 @@ def card(state: Campaign, rules: Rules, who: Character) -> Card:
         waiting=list(dict.fromkeys(mark.kind for mark in who.marks)),
         next_save=_due(soonest, who),
         lacks=lacks,
-        dice=who.dice or state.dice,
+        dice=state.dice_of(who.id),
         deeds=_deeds(rules, who, illnesses),
     )
 

@@ -71,10 +71,8 @@ class Projector:
         deed = step.deed
         if isinstance(deed, deeds.SessionStarted | deeds.SessionEnded):
             self.sessions.add(step, after.session)
-        named = deed.named()
-        if text := headline(step, after, after.names if named else {}):
-            who = named[0] if len(named) == 1 else None
-            self._tell(step, after, step.day, deed.kind, who, text, "plain")
+        if text := headline(step, after, after.names if deed.named() else {}):
+            self._tell(step, after, step.day, deed.kind, deed.subject(), text, "plain")
 
     def _tell(self, step: Step, after: Campaign, day: int, *what: str | None) -> None:
         row = (self.timeline.number(step.day), step.id, day, step.session(after), *what)

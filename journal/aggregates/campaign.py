@@ -53,6 +53,12 @@ class Campaign(NamedTuple):
         hint = suggest(name, self.names.values(), "See `ague status`, or `ague add` them.")
         raise Refused(f"Nobody is called {brief(name)}.", hint)
 
+    def where_is(self, who: Character) -> Whereabouts:
+        return who.away or self.where
+
+    def dice_of(self, who: str) -> str:
+        return self.characters[who].dice or self.dice
+
     def playing(self) -> list[Character]:
         return [who for who in self.characters.values() if not (who.dead or who.gone)]
 

@@ -1,12 +1,10 @@
 """Puts the audits to a point of view, so that the players' audit knows only what they know."""
 
-from itertools import takewhile
-
 from journal import shapes
 from journal.api import listings
 from journal.api.view import Part, View
 from journal.events.record import Corrected
-from journal.history.steps import fold
+from journal.history.steps import fold_before
 from journal.store import finding
 from journal.store.finding import Found
 from journal.wording.rolls import slot
@@ -22,8 +20,7 @@ def explain(view: View, name: int | str) -> shapes.Explanation:
     )
     before = view.present
     if step := found.step:
-        start, steps = view.since(found.die.day)
-        before = fold(start, takewhile(lambda earlier: earlier.id != step.id, steps))
+        before = fold_before(*view.since(found.die.day), step.place)
     return explain(view.store, found, before, view.names, view.as_of, view.shows)
 
 
@@ -65,13 +62,7 @@ def _public(view: View, name: int | str) -> Found:
         found = finding.roll_in(view.since(named[0])[1], view.store, *named)
     else:
         id, die, *_ = finding.find_roll(view.store, view.present, name, view.as_of)
-        uses = (
-            Found(id, die, step, r)
-            for step in view.since(die.day)[1]
-            for r in step.rolls
-            if r.id == id
-        )
-        found = next(uses, None)
+        found = finding.use_of(view.since(die.day)[1], id, die)
     if found is None:
         raise finding.no_such_roll(name)
     return found

@@ -71,8 +71,7 @@ def _whole(view: View, done: Exported, output: Output, force: bool) -> Exported:
         from journal.api.spelling import script
 
         return _write(script(view), done, output, force)
-    entry = view.store.index.entry(view.as_of) if view.as_of != NOW else None
-    sound, damage = jsonl.sound_part(view.store, entry.last if entry else NOW)
+    sound, damage = jsonl.sound_part(view.store, view.last_event)
     if sound:
         _write(jsonl.lines(view.store, sound), done, output, force)
     if damage:

@@ -37,8 +37,7 @@ def event_log(view: View, part: Part) -> Iterator[Logged]:
     """In the order of record. Players get the order of play, which has no gaps to count."""
     last = min(part.last, view.through)
     for event, row in _played(view, part) if view.players else _recorded(view):
-        named = event.named() if isinstance(event, Deed) else [getattr(event, "who", None)]
-        wanted = part.session in (None, row["session"]) and part.who in (None, *named)
+        wanted = part.session in (None, row["session"]) and part.who in (None, *event.named())
         if row["text"] and wanted and part.first <= row["day"] <= last:
             yield row
 
@@ -65,10 +64,9 @@ def roll_list(view: View, who: str | None, unused_too: bool) -> list[Roll]:
 
 
 def _unused_rolls(view: View, who: str | None, used: set[int | None]) -> Iterator[Roll]:
-    entry = view.store.index.entry(view.as_of)
     if view.players:
         used = {roll.id for step in view.store.steps(as_of=view.as_of) for roll in step.rolls}
-    for id, die in view.store.all_dice(entry.last if entry and view.as_of != NOW else NOW):
+    for id, die in view.store.all_dice(view.last_event):
         wanted = id not in used and who in (None, die.who) and die.day <= view.through
         if wanted and view.shows(id, die.day, die):
             yield outcomes.as_roll(id, view.screen().die(die) if view.players else die, view.names)
@@ -120,10 +118,9 @@ def _played(view: View, part: Part) -> Iterator[tuple[Event, Logged]]:
 def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
     store, names = view.store, view.names
     live = {s.id: (s.decided, s.state, s.session(after)) for s, after in walk(*view.since(0))}
-    until = store.index.entry(view.as_of)
     entry = day = deed = 0
     session, undone = None, False
-    for id, event in store.events(1, until.last if until and view.as_of != NOW else NOW):
+    for id, event in store.events(1, view.last_event):
         if isinstance(event, record.Opened):
             entry, day, deed = event.entry, event.day, 0
             undone = event.purpose != "kept" and not store.index.is_live(entry, view.as_of)
@@ -143,11 +140,6 @@ def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
 def _row(
     id: int, entry: int, day: int, session: int | None, event: Event, names: Names, state: str
 ) -> Logged:
-    named = (
-        event.named()
-        if isinstance(event, Deed)
-        else list(filter(None, [getattr(event, "who", None)]))
-    )
     return Logged(
         id=id,
         entry=entry,
@@ -155,7 +147,7 @@ def _row(
         session=session,
         kind=event.kind,
         state=state,
-        character=deeds.name(named[0], names) if len(named) == 1 else None,
+        character=deeds.subject(event, names),
         text=_text(event, names),
     )
 

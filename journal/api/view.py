@@ -108,9 +108,14 @@ class View:
         return views
 
     @property
-    def seal(self) -> str:
+    def last_event(self) -> int:
+        """The last that this view sees. Today's includes faces kept since the last entry."""
         entry = self.store.index.entry(self.as_of) if self.as_of != NOW else None
-        return str(Seal.of(self.present.day, self.store.hash(entry and entry.last)))
+        return entry.last if entry else self.store.head
+
+    @property
+    def seal(self) -> str:
+        return str(Seal.of(self.present.day, self.store.hash(self.last_event)))
 
     def shows(self, id: int, day: int, event: Deed | Rolled) -> bool:
         """For a correction, and for a deed or die that is not in play."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import Campaign
 from journal.audit import provenance
 from journal.dice.slots import Slot, without_ordinal
@@ -27,7 +28,7 @@ def explain(
     """`before` is the state before the step that reads the die."""
     id, die, step, roll = found
     opened = store.opened(id, die.day)
-    slot = Slot(die.day, die.who, die.roll, die.die)
+    slot = slot_of(die)
     explained = Explanation(
         **outcomes.as_roll(id, roll or die, names),
         recorded=opened.at if isinstance(opened, Opened) else "",
@@ -37,7 +38,7 @@ def explain(
             outcomes.as_roll(other, twin, names) | {"roll": (roll or die).roll, "used": False}
             for other, entry, twin in store.dice(die.day)
             if isinstance(twin, Rolled) and other != id and entry <= as_of
-            and (twin.who, twin.roll, twin.die) == slot[1:] and shows(other, die.day, twin)
+            and slot_of(twin) == slot and shows(other, die.day, twin)
         ],
         sealed=die.sealed,
     )  # fmt: skip
@@ -89,7 +90,7 @@ def _saves_named(rules: Rules, die: Rolled) -> Iterator[tuple[Rulebook, Disease,
     roll = without_ordinal(die.roll)
     for name in sorted(rules.diseases, key=lambda name: name != die.about):
         disease = rules.diseases[name]
-        for save in filter(None, (*disease.catch.values(), disease.course, disease.treat)):
+        for save in disease.saves():
             if f"{roll}/".startswith(f"{roll_name(save, name)}/"):
                 yield rules.book_of[name], disease, save
 
@@ -98,10 +99,10 @@ def _target(state: Campaign, roll: Judged, disease: Disease, save: Save) -> str:
     who = state.characters[roll.who]
     bout = who.bout(roll.bout or "")
     if save.target == "place":
-        return f"{who.name} was in {party.whereabouts(*(who.away or state.where))}."
+        return f"{who.name} was in {party.whereabouts(*state.where_is(who))}."
     if isinstance(save, Course) and bout and disease.stage(bout.stage).target is not None:
         return f"The bout was at stage {bout.stage}, on its day {state.day - bout.began}."
-    return f"The rulebook's target for {spaced((roll.bout or 'the disease').partition('/')[0])}."
+    return f"The rulebook's target for {spaced(disease_of(roll.bout or 'the disease'))}."
 
 
 def _rules(rules: Rules, book: Rulebook, save: Save) -> Iterator[Basis]:

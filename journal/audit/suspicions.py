@@ -37,18 +37,17 @@ def in_play(
 
 
 def _deed(kind: str, step: Step, names: Names) -> Suspicion:
-    named, text = step.deed.named(), deeds.sentence(step.deed, names)
+    who, text = deeds.subject(step.deed, names), deeds.sentence(step.deed, names)
     if isinstance(step.deed, Corrected) and step.deed.let_stand:
         text += "".join(f"\nIt would have meant: {change}" for change in step.deed.changes[:12])
     text += f" ({step.state})" * (step.state != "standing")
-    who = deeds.name(named[0], names) if len(named) == 1 else None
     return _found(kind, step.id, step.entry, step.day, who, text)
 
 
 def _unsealed(step: Step, after: Campaign, names: Names) -> Iterator[Suspicion]:
     for roll in step.rolls:
         typed = roll.origin in ("table", "reported")
-        if typed and (after.characters[roll.who].dice or after.dice) == "sealed":
+        if typed and after.dice_of(roll.who) == "sealed":
             shown = outcomes.as_roll(roll.id, roll, names)
             text = f"{rolls.slot(shown)} was typed in while dice were sealed: {rolls.told(shown)}."
             yield _found("unsealed", roll.id, step.decided, roll.day, shown["character"], text)

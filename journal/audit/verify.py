@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from journal.aggregates.campaign import Campaign
 from journal.dice import notation, sources
-from journal.dice.slots import Slot, without_ordinal
+from journal.dice.slots import without_ordinal
 from journal.errors import Broken, Refused
 from journal.events.catalogue import TOPICS
 from journal.events.record import Closed, KeyMade, KeyRevealed, Rolled
@@ -99,9 +99,7 @@ def _sealed(die: Rolled, key: KeyMade) -> int | None:
 
     Only the ordinal may differ.
     """
-    text = sources.sealed_text(
-        Slot(die.day, die.who, without_ordinal(die.roll), die.die), die.attempt
-    )
+    text = sources.sealed_text(slot_of(die)._replace(roll=without_ordinal(die.roll)), die.attempt)
     if die.sealed is None or re.sub(r"#[0-9]+(?=:[^:]+:[0-9]+$)", "", die.sealed) != text:
         return None
     return sources.throw(die.die, sources.sealed_die(key.secret, key.phrase, die.sealed))

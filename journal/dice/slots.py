@@ -81,6 +81,10 @@ def without_ordinal(roll: str) -> str:
     return roll.partition("#")[0]
 
 
+def ordinal_of(roll: str) -> int:
+    return int(roll.partition("#")[2] or 1)
+
+
 def with_ordinal(roll: str, ordinal: int) -> str:
     return roll if ordinal == 1 else f"{roll}#{ordinal}"
 

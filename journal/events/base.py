@@ -18,14 +18,19 @@ class Event(BaseModel):
 
     kind: ClassVar[str]
 
+    def named(self) -> list[str]:
+        """The characters whom it is about."""
+        who = self.__dict__.get("who") or ()
+        return [who] if isinstance(who, str) else list(who)
+
+    def subject(self) -> str | None:
+        """The character whom it is about, if there is just one."""
+        named = self.named()
+        return named[0] if len(named) == 1 else None
+
 
 class Deed(Event):
     """What the table said. Its `kind` is the command, and its fields are that command's words."""
-
-    def named(self) -> list[str]:
-        """The characters whom the deed is about."""
-        who = self.__dict__.get("who") or ()
-        return [who] if isinstance(who, str) else list(who)
 
     def renamed(self, rename: Callable[[str], str]) -> Self:
         """The same deed, with every character in it called something else."""

@@ -102,7 +102,7 @@ def _facts(state: Campaign, id: str) -> dict[str, str]:
     return sheet | {
         "": outcomes.standing(who),
         " name": f"called {who.name}",
-        " place": f"in {party.whereabouts(*(who.away or state.where))}",
+        " place": f"in {party.whereabouts(*state.where_is(who))}",
         " skills": f"skills: {listed(who.skills) or 'none'}",
         " waiting": f"toward the next save: {listed(waiting) or 'nothing'}",
         " death": f"dies on day {who.dying.dies_on}" if who.dying else "no countdown",
@@ -200,8 +200,7 @@ def _undated(event: o.Befell) -> o.Befell:
 
 
 def _lapse(step: Step, names: Names) -> Change:
-    named, text = step.deed.named(), deeds.sentence(step.deed, names)
-    who = deeds.name(named[0], names) if len(named) == 1 else None
+    who, text = deeds.subject(step.deed, names), deeds.sentence(step.deed, names)
     if step.state == "lapsed":
         return _change(step.day, who, "lapsed", f"Lapses: {text} ({step.reason})", "plain")
     return _change(step.day, who, "stands", f"Stands again: {text}", "plain")

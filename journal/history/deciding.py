@@ -8,7 +8,7 @@ from journal.dice.slots import Call, Face, Slot, with_ordinal, without_ordinal
 from journal.errors import Impossible
 from journal.events.deeds import Exposed, Treated
 from journal.events.outcomes import Judged, Read
-from journal.events.record import Corrected
+from journal.events.record import Corrected, Rolled
 from journal.history.steps import Step, advance
 from journal.rules.decide import decide
 from journal.rules.in_force import Shelf
@@ -93,7 +93,7 @@ def slots_held(step: Step) -> tuple[str, ...]:
     return tuple(saves) or step.held
 
 
-def slot_of(roll: Read) -> Slot:
+def slot_of(roll: Read | Rolled) -> Slot:
     return Slot(roll.day, roll.who, roll.roll, roll.die)
 
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from journal.aggregates.campaign import Campaign
 from journal.aggregates.character import Character
-from journal.dice.slots import with_ordinal, without_ordinal
+from journal.dice.slots import ordinal_of, with_ordinal, without_ordinal
 from journal.events import deeds
 from journal.events import outcomes as o
 from journal.events.base import Deed, Event, Outcome
@@ -70,12 +70,12 @@ class Screen:
         for event, veil in zip(tagged.step.outcomes, tagged.over, strict=True):
             covered = hidden or bool(veil and veil.drawn)
             if isinstance(event, o.Read):
-                base, _, ordinal = event.roll.partition("#")
+                base, ordinal = without_ordinal(event.roll), ordinal_of(event.roll)
                 earlier = self._hidden_rolls.setdefault((event.day, event.who, base), [])
                 if covered or base == "dying":
-                    earlier.append(int(ordinal or 1))
+                    earlier.append(ordinal)
                 else:
-                    yield _roll(event, sum(n < int(ordinal or 1) for n in earlier), unseen)
+                    yield _roll(event, sum(n < ordinal for n in earlier), unseen)
             elif isinstance(event, o.Sank):
                 yield o.Sank(who=event.who, bout=None if covered else event.bout, dies_on=None)
             elif not covered:
@@ -117,7 +117,7 @@ def _scrubbed(event: E, unseen: set[Key]) -> E:
 def _roll(event: o.Read, skipped: int, unseen: set[Key]) -> o.Read:
     changes: dict[str, object] = {}
     if skipped:
-        ordinal = int(event.roll.partition("#")[2]) - skipped
+        ordinal = ordinal_of(event.roll) - skipped
         changes["roll"] = with_ordinal(without_ordinal(event.roll), ordinal)
     if isinstance(event, o.Judged):
         modifiers = tuple(

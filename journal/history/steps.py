@@ -1,6 +1,7 @@
 """The order of play: each deed in its place, with its outcomes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from journal.aggregates import campaign, clock
@@ -72,6 +73,10 @@ def walk(state: Campaign, steps: Iterable[Step]) -> Iterator[tuple[Step, Campaig
     for step in steps:
         state = advance(state, step)
         yield step, state
+
+
+def fold_before(state: Campaign, steps: Iterable[Step], place: str) -> Campaign:
+    return fold(state, takewhile(lambda step: step.place < place, steps))
 
 
 def fold(state: Campaign, steps: Iterable[Step], through: int | None = None) -> Campaign:

@@ -1,7 +1,6 @@
 """The five corrections: what each changes, and where in the order of play."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from journal.aggregates.campaign import Campaign
 from journal.dice.slots import Call, Face, Slot, read_face
@@ -9,8 +8,8 @@ from journal.errors import Impossible, Refused
 from journal.events import deeds as d
 from journal.events.base import Deed
 from journal.events.record import CorrectionKind, Rolled
-from journal.history.deciding import Source, slots_held
-from journal.history.steps import Step, fold, place_after, place_before, place_last
+from journal.history.deciding import Source, slot_of, slots_held
+from journal.history.steps import Step, fold_before, place_after, place_before, place_last
 from journal.play.desk import Desk, resolved
 from journal.play.redeciding import Edit, correct
 from journal.play.tray import with_face
@@ -124,9 +123,7 @@ def _roll_edit(
 
 def _replace_die(desk: Desk, edit: Edit, die: Rolled, source: Source, what: str) -> None:
     with desk.entry("correction"):
-        correct(
-            desk, edit._replace(what=what, die=(Slot(die.day, die.who, die.roll, die.die), source))
-        )
+        correct(desk, edit._replace(what=what, die=(slot_of(die), source)))
 
 
 def _changeable(desk: Desk, id: int) -> Step:
@@ -142,8 +139,7 @@ def _changeable(desk: Desk, id: int) -> Step:
 
 
 def _state_before(desk: Desk, day: int, place: str) -> Campaign:
-    state, steps = desk.store.since(day)
-    return fold(state, takewhile(lambda step: step.place < place, steps))
+    return fold_before(*desk.store.since(day), place)
 
 
 def _sentences(steps: Sequence[Step], desk: Desk) -> str:

@@ -6,9 +6,18 @@ from typing import NamedTuple
 
 from journal.aggregates.campaign import Campaign
 from journal.dice import notation, sources
-from journal.dice.slots import Call, Face, Slot, read_face, with_ordinal
+from journal.dice.slots import (
+    Call,
+    Face,
+    Slot,
+    ordinal_of,
+    read_face,
+    with_ordinal,
+    without_ordinal,
+)
 from journal.errors import Refused
 from journal.events.record import Rolled
+from journal.history.deciding import slot_of
 from journal.play.faces import Faces, Offer
 from journal.shapes import Origin, Result
 from journal.store.store import Store
@@ -75,7 +84,7 @@ class Tray:
             return self._typed(call, slot, attempt, offer, None)
         if faces.assume_pass and call.catching and call.bands and not attempt:
             return self.record(with_face(self._die_for(call, slot, attempt), "success"))
-        source = self._state.characters[slot.who].dice or self._state.dice
+        source = self._state.dice_of(slot.who)
         if source == "table" or not self.draws or slot.who in self.doubt:
             return self._guess(call, slot, attempt)
         return self._draw(call, slot, attempt, source == "sealed" and not call.secret)
@@ -116,10 +125,10 @@ class Tray:
 
     def _public(self, slot: Slot) -> Slot:
         """The slot as the players know it: its ordinal does not count secret rolls."""
-        roll, _, ordinal = slot.roll.partition("#")
-        dice = (die for *_, die in self._store.dice(slot.day)) if ordinal else ()
+        roll, ordinal = without_ordinal(slot.roll), ordinal_of(slot.roll)
+        dice = (die for *_, die in self._store.dice(slot.day)) if ordinal > 1 else ()
         secret = {d.roll for d in dice if isinstance(d, Rolled) and d.secret and d.who == slot.who}
-        public = [n for n in range(1, int(ordinal or 1)) if with_ordinal(roll, n) not in secret]
+        public = [n for n in range(1, ordinal) if with_ordinal(roll, n) not in secret]
         return slot._replace(roll=with_ordinal(roll, len(public) + 1))
 
     def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
@@ -175,11 +184,11 @@ class Tray:
         dice: dict[int | None, Die] = {}
         for id, entry, event in self._store.dice(day):
             if isinstance(event, Rolled):
-                dice[id] = attempts[_slot(event), event.attempt] = (id, event)
+                dice[id] = attempts[slot_of(event), event.attempt] = (id, event)
                 if not event.chosen:
-                    current[_slot(event)] = (id, event)
+                    current[slot_of(event)] = (id, event)
             elif event.new in dice and not event.let_stand and self._store.index.is_live(entry):
-                current[_slot(dice[event.new][1])] = dice[event.new]
+                current[slot_of(dice[event.new][1])] = dice[event.new]
         return current, attempts
 
 
@@ -188,10 +197,6 @@ def with_face(die: Rolled, face: int | Result) -> Rolled:
     if isinstance(face, int):
         return die.model_copy(update={"face": face, "reported": None, "origin": "table"})
     return die.model_copy(update={"face": None, "reported": face, "origin": "reported"})
-
-
-def _slot(die: Rolled) -> Slot:
-    return Slot(die.day, die.who, die.roll, die.die)
 
 
 def _face(id: int, die: Rolled) -> Face:

@@ -74,9 +74,8 @@ class Rules:
 
     def checks(self) -> Iterator[Check | Save]:
         for disease in self.diseases.values():
-            yield from filter(
-                None, (disease.check, disease.course, disease.treat, *disease.catch.values())
-            )
+            yield disease.check
+            yield from disease.saves()
 
     @cached_property
     def dying(self) -> str | None:

@@ -38,7 +38,7 @@ def target_of(state: Campaign, rules: Rules, who: Character, test: Test) -> int 
     """None where the place calls for no save."""
     save, bout = test.save, test.bout
     if save.target == "place":
-        place = rules.places.get((who.away or state.where).miasma)
+        place = rules.places.get(state.where_is(who).miasma)
         return place.target if place else None
     by_stage = test.disease.stage(bout.stage).target if bout and isinstance(save, Course) else None
     if by_stage is not None:

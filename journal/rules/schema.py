@@ -232,11 +232,14 @@ class Disease(Part):
     def per_wound(self) -> bool:
         return any(catch.needs == "wound" for catch in self.catch.values())
 
+    def saves(self) -> list[Save]:
+        return list(filter(None, (*self.catch.values(), self.course, self.treat)))
+
     def actions(self) -> list[Action]:
         """Every action anywhere in the disease."""
         found = [action for stage in self.stages for action in stage.enter]
         found += [action for actions in self.care.values() for action in actions]
-        for save in filter(None, (*self.catch.values(), self.course, self.treat)):
+        for save in self.saves():
             found += [a for key in (*WORST_FIRST, "again") for a in getattr(save, key, ()) or ()]
         return with_nested(found)
 

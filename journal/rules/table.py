@@ -30,7 +30,7 @@ def adopt(turn: Turn, deed: deeds.RulesAdopted) -> None:
                     f"{who.name} has {spaced(bout.disease)}, which {name} leaves out.",
                     "Keep that disease in the rulebook until the bout is over.",
                 )
-        if (miasma := (who.away or turn.state.where).miasma) not in after.places:
+        if (miasma := turn.state.where_is(who).miasma) not in after.places:
             raise Impossible(
                 f"{who.name} is in {miasma} Miasma, which {name} leaves out.",
                 "Travel somewhere else first.",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from journal.aggregates.campaign import Campaign
-from journal.dice.slots import without_ordinal
+from journal.dice.slots import ordinal_of, without_ordinal
 from journal.errors import Refused
 from journal.events.base import Deed, Event
 from journal.events.deeds import DawnBroke
@@ -66,8 +66,7 @@ def find_roll(store: Store, state: Campaign, name: int | str, as_of: int = NOW) 
             id, event = event.id, _event(store, event.id)
         if isinstance(event, Rolled):
             steps = list(store.steps(event.day, event.day + 1, as_of))
-            uses = (Found(id, event, step, r) for step in steps for r in step.rolls if r.id == id)
-            return next(uses, Found(id, event))
+            return use_of(steps, id, event) or Found(id, event)
     raise no_such_roll(name)
 
 
@@ -85,9 +84,13 @@ def roll_in(steps: Iterable[Step], store: Store, day: int, who: str, roll: str) 
     return None
 
 
+def use_of(steps: Iterable[Step], id: int, die: Rolled) -> Found | None:
+    return next((Found(id, die, s, read) for s in steps for read in s.rolls if read.id == id), None)
+
+
 def _check_players_agree(store: Store, steps: list[Step], found: Found, name: int | str) -> None:
     """Players do not count secret rolls, so this slot may be their name for a later one."""
-    day, who, (roll, _, ordinal) = found.die.day, found.die.who, found.die.roll.partition("#")
+    day, who, roll = found.die.day, found.die.who, without_ordinal(found.die.roll)
     alike = (
         r
         for s in steps
@@ -96,7 +99,7 @@ def _check_players_agree(store: Store, steps: list[Step], found: Found, name: in
     )
     dice = {read.id: die for read in alike if isinstance(die := store.event(read.id), Rolled)}
     public = [id for id, die in dice.items() if not die.secret]
-    theirs = public[int(ordinal or 1) - 1 :][:1]
+    theirs = public[ordinal_of(found.die.roll) - 1 :][:1]
     if len(public) < len(dice) and theirs not in ([], [found.id]):
         raise Refused(
             f"{name} is roll {found.id} to you, and roll {theirs[0]} to the players.",

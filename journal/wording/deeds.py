@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from journal.dice.notation import spoken
 from journal.events import deeds as d
-from journal.events.base import Deed
+from journal.events.base import Deed, Event
 from journal.events.record import Corrected
 from journal.text import capital, counted, listed, spaced, stat_name, stopped
 from journal.wording.party import ailment
@@ -20,6 +20,10 @@ _DICE = {
 def name(who: str, names: Names) -> str:
     """Someone whose arrival was undone has only their id left."""
     return names.get(who) or who.title()
+
+
+def subject(event: Event, names: Names) -> str | None:
+    return name(who, names) if (who := event.subject()) else None
 
 
 def sentence(deed: Deed, names: Names) -> str:

@@ -55,8 +55,7 @@ def disease_lines(book: Table, name: str, *, rolls: bool = True) -> list[str]:
         "Note": disease.note, "Onset": disease.onset, "Longest": disease.longest,
     }  # fmt: skip
     lines = [f"{label}: {fact}" for label, fact in facts.items() if fact]
-    saves = (*disease.catch.values(), disease.course, disease.treat)
-    lines += [_save(disease, save, name) for save in saves if save and rolls]
+    lines += [_save(disease, save, name) for save in disease.saves() if rolls]
     lines += [f"Stage {n}: {_stage(disease, n)}" for n in range(1, len(disease.stages) + 1)]
     lines += filter(None, [_PAST_THE_LAST.get(disease.beyond)])
     if disease.worsens_every:
