@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from journal.events.outcomes import Ended, Infected, Staged
 from journal.shapes import BoutRow
-from journal.wording.deeds import Names, name
-from projections.table import Table
+from projections.rows import Projection
+from projections.wording.deeds import Names, name
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
 
-class Bouts(Table):
+class Bouts(Projection):
     """`stages` holds each change as its day, the new stage, and its deed's day.
 
     That last day, like `closed`, is what a correction rewinds by.

@@ -2,7 +2,7 @@
 
 from journal.aggregates import clock
 from journal.aggregates.bout import Bout
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import SEVERITIES, Character
 from journal.errors import Impossible
 from journal.rules import forecast, passing
@@ -10,7 +10,7 @@ from journal.rules.forecast import Coming
 from journal.rules.in_force import Rules
 from journal.shapes import Card, Due, Illness, Injury, Status
 from journal.text import spaced
-from journal.wording.outcomes import as_due
+from projections.wording.outcomes import as_due
 
 _TIMERS = {
     "recovers": "cured by Recovery Project at",
@@ -19,7 +19,7 @@ _TIMERS = {
 }
 
 
-def status(state: Campaign, rules: Rules) -> Status:
+def status(state: GameState, rules: Rules) -> Status:
     camp = (mark.name for who in state.party() for mark in who.marked("camp"))
     return Status(
         day=state.day,
@@ -36,7 +36,7 @@ def status(state: Campaign, rules: Rules) -> Status:
     )
 
 
-def card(state: Campaign, rules: Rules, who: Character) -> Card:
+def card(state: GameState, rules: Rules, who: Character) -> Card:
     courses: dict[str, Coming | None] = {}
     risk = lacks = None
     try:
@@ -115,7 +115,9 @@ def _due(coming: Coming | None, who: Character) -> Due | None:
     return due
 
 
-def _illness(state: Campaign, rules: Rules, who: Character, bout: Bout, due: Due | None) -> Illness:
+def _illness(
+    state: GameState, rules: Rules, who: Character, bout: Bout, due: Due | None
+) -> Illness:
     disease = rules.diseases[bout.disease]
     stage, worsens = disease.stage(bout.stage), passing.worsens_on(bout, disease, state.day)
     outlook = [f"loses {stage.toll} HP with each failed save"] * bool(bout.stage and stage.toll)

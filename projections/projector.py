@@ -2,19 +2,19 @@
 
 import sqlite3
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
 from journal.events import deeds, outcomes
-from journal.history.scenes import headline
-from journal.history.steps import Step
 from journal.rules.in_force import Rules
 from journal.shapes import About
-from journal.wording.outcomes import sentence
 from projections import cards, party
 from projections.bouts import Bouts
 from projections.rolls import Rolls
+from projections.rows import database
 from projections.sessions import Sessions
-from projections.table import database
 from projections.timeline import Timeline
+from projections.wording.outcomes import sentence
+from projections.wording.scenes import headline
 
 _UNTOLD = (deeds.DuskFell, deeds.DawnBroke, deeds.Waited)
 _OF_BOUTS = (outcomes.Infected, outcomes.Staged, outcomes.Ended)
@@ -41,7 +41,7 @@ class Projector:
         for table in self._tables:
             table.rewind(day)
 
-    def add(self, step: Step, after: Campaign) -> None:
+    def add(self, step: Step, after: GameState) -> None:
         if step.state != "standing":
             return
         if not isinstance(step.deed, _UNTOLD):
@@ -49,7 +49,7 @@ class Projector:
         for day, event in step.dated():
             if isinstance(event, outcomes.Read):
                 self.rolls.add(step.day, event)
-            elif isinstance(event, outcomes.Befell):
+            elif isinstance(event, outcomes.CharacterOutcome):
                 if isinstance(event, _OF_BOUTS):
                     self.bouts.add(step.day, day, event)
                 people = filter(None, (event.who, event.__dict__.get("from_")))
@@ -58,7 +58,7 @@ class Projector:
         if len(self.rolls.rows) + len(self.timeline.rows) > _BATCH:
             self.flush()
 
-    def finish(self, state: Campaign, rules: Rules, entry: int) -> None:
+    def finish(self, state: GameState, rules: Rules, entry: int) -> None:
         self.flush()
         about = About(title=state.title, entry=entry, first_day=state.first_day)
         party.write(self.db, about, cards.status(state, rules), list(state.characters))
@@ -67,13 +67,13 @@ class Projector:
         for table in self._tables:
             table.flush()
 
-    def _add_deed(self, step: Step, after: Campaign) -> None:
+    def _add_deed(self, step: Step, after: GameState) -> None:
         deed = step.deed
         if isinstance(deed, deeds.SessionStarted | deeds.SessionEnded):
             self.sessions.add(step, after.session)
         if text := headline(step, after, after.names if deed.named() else {}):
             self._tell(step, after, step.day, deed.kind, deed.subject(), text, "plain")
 
-    def _tell(self, step: Step, after: Campaign, day: int, *what: str | None) -> None:
+    def _tell(self, step: Step, after: GameState, day: int, *what: str | None) -> None:
         row = (self.timeline.number(step.day), step.id, day, step.session(after), *what)
         self.timeline.rows.append(row)

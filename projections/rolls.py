@@ -7,12 +7,12 @@ from typing import ClassVar
 
 from journal.events.outcomes import Judged, Read
 from journal.shapes import Modifier, Roll
-from journal.wording.deeds import Names, name
-from journal.wording.outcomes import as_bonuses
-from projections.table import Table
+from projections.rows import Projection
+from projections.wording.deeds import Names, name
+from projections.wording.outcomes import as_bonuses
 
 
-class Rolls(Table):
+class Rolls(Projection):
     name = "rolls"
     columns: ClassVar = {
         "n": int, "id": int, "day": int, "who": str, "roll": str, "die": str, "face": int,

@@ -2,9 +2,9 @@
 
 from typing import ClassVar, NamedTuple
 
+from journal.aggregates.steps import Step
 from journal.events.deeds import SessionStarted
-from journal.history.steps import Step
-from projections.table import Table
+from projections.rows import Projection
 
 
 class Session(NamedTuple):
@@ -18,7 +18,7 @@ class Session(NamedTuple):
     end_entry: int | None
 
 
-class Sessions(Table):
+class Sessions(Projection):
     name = "sessions"
     columns: ClassVar = {
         "n": int,

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from journal.shapes import Happening
-from journal.wording.deeds import Names, name
-from projections.table import PER_DAY, Table, database
+from projections.rows import PER_DAY, Projection, database
+from projections.wording.deeds import Names, name
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
 
-class Timeline(Table):
+class Timeline(Projection):
     """Its full-text index is kept here and not by triggers, which Ague never runs."""
 
     name = "timeline"

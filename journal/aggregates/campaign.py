@@ -17,7 +17,7 @@ _LIFTED_BY = {
 }
 
 
-class Campaign(NamedTuple):
+class GameState(NamedTuple):
     """`laws` and `maps` hold the ids of deeds, so that a snapshot stays small."""
 
     characters: dict[str, Character]
@@ -65,17 +65,17 @@ class Campaign(NamedTuple):
     def party(self) -> list[Character]:
         return [who for who in self.playing() if who.away is None]
 
-    def having(self, *changed: Character) -> "Campaign":
+    def having(self, *changed: Character) -> "GameState":
         characters = self.characters.copy()
         for who in changed:
             characters[who.id] = who
-        return Campaign(characters, *self[1:])
+        return GameState(characters, *self[1:])
 
 
-UNBEGUN = Campaign({})
+UNBEGUN = GameState({})
 
 
-def begin(state: Campaign, deed: Deed, id: int) -> Campaign:
+def begin(state: GameState, deed: Deed, id: int) -> GameState:
     """What a deed does by being said. Its outcomes come next."""
     match deed:
         case deeds.DuskFell() | deeds.DawnBroke():
@@ -107,11 +107,11 @@ def begin(state: Campaign, deed: Deed, id: int) -> Campaign:
     return state
 
 
-def evolve(state: Campaign, event: Outcome, deed: int) -> Campaign:
+def evolve(state: GameState, event: Outcome, deed: int) -> GameState:
     if isinstance(event, outcomes.Read):
         return state
     match event:
-        case outcomes.Befell():
+        case outcomes.CharacterOutcome():
             who = state.characters[event.who]
             return state.having(character.evolve(who, event, state.day, deed))
         case outcomes.Marked():
@@ -128,14 +128,14 @@ def evolve(state: Campaign, event: Outcome, deed: int) -> Campaign:
     return state
 
 
-def finish(state: Campaign, deed: Deed) -> Campaign:
+def finish(state: GameState, deed: Deed) -> GameState:
     """Dusk and dawn lift their marks once their rolls are done."""
     kinds = _LIFTED_BY.get(type(deed))
     marked = kinds and [who.unmarked(*kinds) for who in state.characters.values() if who.marks]
     return state.having(*marked) if marked else state
 
 
-def fold(state: Campaign, deed: Deed, id: int, events: Iterable[Outcome]) -> Campaign:
+def fold(state: GameState, deed: Deed, id: int, events: Iterable[Outcome]) -> GameState:
     state = begin(state, deed, id)
     for event in events:
         if type(event) is not outcomes.Judged:  # by far the commonest, and it changes nothing

@@ -84,7 +84,7 @@ class Character(NamedTuple):
         return self._replace(marks=tuple([m for m in self.marks if m.kind not in kinds]))
 
 
-def evolve(who: Character, event: outcomes.Befell, day: int, deed: int) -> Character:
+def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int) -> Character:
     match event:
         case outcomes.BoutChanged():
             changed = [
@@ -112,7 +112,7 @@ def evolve(who: Character, event: outcomes.Befell, day: int, deed: int) -> Chara
             return who._replace(
                 immune=tuple({**dict(who.immune), event.disease: event.until}.items())
             )
-        case outcomes.Sank():
+        case outcomes.BeganDying():
             return who._replace(dying=Countdown(event.bout, day, event.dies_on))
         case outcomes.Rallied():
             return who._replace(dying=None)

@@ -39,7 +39,7 @@ class Campaign(PartyCommands, CareCommands, Overrulings, TableCommands, PastComm
         **setting: Any,
     ) -> Self:
         """Make a campaign file. It never overwrites. `setting` goes to the constructor."""
-        from journal.rules import library
+        from journal.files import rulebooks as library
 
         made = cls(path, **setting)
         loaded = map(library.load, dict.fromkeys(several(rules)))  # type: ignore[arg-type]

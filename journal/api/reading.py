@@ -12,7 +12,7 @@ from journal.store.file import transaction
 from projections import party
 
 if TYPE_CHECKING:
-    from journal.api.view import View
+    from projections.view import View
 
 Moment = int | str | None
 Format = Literal["md", "html", "csv", "jsonl", "script"]
@@ -69,7 +69,7 @@ class Reader:
         self, name: str | None = None, *, all: bool = False, **seen: Unpack[Seen]
     ) -> list[shapes.Roll]:
         """The rolls in use, and with `all`, those that are not."""
-        from journal.api import listings
+        from projections import listings
 
         with self._view(**seen) as view:
             return view.shown(listings.roll_list(view, view.find(name), all))
@@ -88,7 +88,7 @@ class Reader:
 
         `days` is one day or a range, such as `"3-9"`. `kind` is a command's or an event's name.
         """
-        from journal.api import listings
+        from projections import listings
 
         with self._view(**seen) as view:
             rows = (listings.deed_log if deeds else listings.event_log)(
@@ -110,7 +110,7 @@ class Reader:
 
         `last` keeps only that many days, and `as_played` leaves out later corrections.
         """
-        from journal.api import listings
+        from projections import listings
 
         with self._view(**seen) as view:
             return view.shown(
@@ -138,7 +138,7 @@ class Reader:
 
     def rules(self, **seen: Unpack[Seen]) -> list[shapes.BookShown]:
         """The rulebooks in force, with their tables, rulings and options."""
-        from journal.wording.rulebooks import shown
+        from projections.wording.rulebooks import shown
 
         with self._view(**seen) as view:
             return [shown(book) for book in view.rules.books]
@@ -168,28 +168,28 @@ class Reader:
 
     def explain(self, roll: int | str, **seen: Unpack[Seen]) -> shapes.Explanation:
         """One roll, by its ID or its slot (`"3:Mara:check"`): `ague audit ID`."""
-        from journal.api import auditing
+        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
             return view.shown(auditing.explain(view, roll))
 
     def audit(self, **seen: Unpack[Seen]) -> list[shapes.Suspicion]:
         """All that a suspicious player would ask about."""
-        from journal.api import auditing
+        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
             return view.shown(auditing.suspicions(view))
 
     def audit_dice(self, **seen: Unpack[Seen]) -> shapes.Fairness:
         """Tests of each die and of each character's luck."""
-        from journal.api import auditing
+        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
             return auditing.fairness(view)
 
     def why(self, name: str, **seen: Unpack[Seen]) -> shapes.Fate:
         """The chain behind a character's present state or death."""
-        from journal.api import auditing
+        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
             return view.shown(auditing.fate(view, name))
@@ -204,7 +204,7 @@ class Reader:
         **seen: Unpack[Seen],
     ) -> shapes.Odds:
         """Exact chances over a `route` such as `"high:3,low:4"`, or for `days` where they are."""
-        from journal.audit import odds
+        from projections.odds import chances as odds
 
         with self._view(**seen) as view:
             road = odds.read_route(view.state, view.rules, route, days)
@@ -220,8 +220,8 @@ class Reader:
 
     def verify(self, seal: str | None = None) -> shapes.Verdict:
         """Checks the chain, every roll, the projections, and any seal that is given."""
-        from journal.audit.verify import verify
         from journal.store.chain import Seal
+        from projections.audit.verify import verify
         from projections.projector import TABLES, Projector
 
         with transaction(self.path) as db:
@@ -242,7 +242,7 @@ class Reader:
         **seen: Unpack[Seen],
     ) -> shapes.Exported:
         """Writes to `output`, or as linked notes to `folder`, or else returns `content`."""
-        from journal.api import exporting
+        from projections.exports import writing as exporting
 
         with self._view(**seen) as view:
             return exporting.export(view, format, (days, session, name), output, folder, force)
@@ -285,7 +285,7 @@ class Reader:
     def _view(
         self, day: Moment = None, as_of: Moment = None, players: bool = False
     ) -> Iterator["View"]:
-        from journal.api.view import View
+        from projections.view import View
 
         with transaction(self.path) as db, closing(View(db, day, as_of, players)) as view:
             yield view

@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 from journal.errors import Refused, suggest
+from journal.files import rulebooks as library
 from journal.files.text import FilePath, drafted
-from journal.rules import library
 from journal.rules.schema import Rulebook
 from journal.shapes import BookShown
 from journal.text import brief
-from journal.wording.rulebooks import shown
+from projections.wording.rulebooks import shown
 
 
 def names() -> list[str]:

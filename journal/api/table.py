@@ -121,7 +121,7 @@ class TableCommands(Writing):
         Example:
             rules add diseases
         """
-        from journal.rules import library
+        from journal.files import rulebooks as library
 
         if whole is None:
             book, known = library.load(rulebook), self._present()[1].diseases
@@ -145,8 +145,8 @@ class TableCommands(Writing):
         Example:
             rules import blocks.txt
         """
-        from journal.rules import statblocks
-        from journal.wording import rulebooks
+        from journal.files import statblocks
+        from projections.wording import rulebooks
 
         blocks = statblocks.read(read_text(file, MB), str(file))
         rules = self._present()[1]
@@ -178,7 +178,7 @@ class TableCommands(Writing):
         Example:
             import party party.csv
         """
-        from journal.play import importing
+        from journal.files import importing
 
         state, rules = self._present()
         told, notices = importing.party(file, state, rules)
@@ -191,7 +191,7 @@ class TableCommands(Writing):
         Example:
             import map hexes.csv
         """
-        from journal.play import importing
+        from journal.files import importing
 
         deed, notices = importing.hexes(file, self._present()[1])
         return self._noting(self._tell_all([deed], how), notices)

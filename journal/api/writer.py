@@ -7,14 +7,14 @@ from typing import Any, cast
 
 from pydantic import ValidationError
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
 from journal.api.options import Backdating
 from journal.api.reading import Reader
 from journal.dice.sources import Thrower, system_die
 from journal.errors import Misused, NeedsConfirmation, Refused
 from journal.events.base import Deed
 from journal.files.text import FilePath
-from journal.history.steps import Step
 from journal.play.desk import Desk
 from journal.play.faces import Faces, Sheet
 from journal.play.writing import Job, Setting, Writer
@@ -92,9 +92,9 @@ class Writing(Reader):
         # Nobody reads a line's report: the script makes one for all of them.
         return Report(entry=None, day=0, phase="day", scenes=[], notices=[])
 
-    def _present(self) -> tuple[Campaign, Rules]:
+    def _present(self) -> tuple[GameState, Rules]:
         if desk := self._script:
-            return desk.state, desk.store.shelf.rules(desk.state)
+            return desk.state, desk.store.rules_cache.rules(desk.state)
         with self._view() as view:
             return view.state, view.rules
 
@@ -138,8 +138,8 @@ class Writing(Reader):
         return self._write(work, how)
 
     def _place(self, desk: Desk, told: Sequence[Deed], how: Backdating, why: str) -> None:
-        from journal.api.view import find_session, number_in
         from journal.play import corrections
+        from projections.view import find_session, number_in
 
         on, before, amends = how.get("on"), how.get("before"), how.get("amends")
         let_stand = bool(how.get("let_stand"))

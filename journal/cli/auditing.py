@@ -12,8 +12,8 @@ from journal.cli import figures
 from journal.cli.registry import Registry, complete_name
 from journal.cli.terminal import progress_bar, raw, say, show
 from journal.shapes import Verdict
-from journal.wording import audits
-from journal.wording.audits import Document
+from projections.wording import audits
+from projections.wording.audits import Document
 
 T = TypeVar("T")
 Format = Annotated[Literal["text", "md"], Option("--format", help="md is for pasting into a chat.")]

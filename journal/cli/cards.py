@@ -3,7 +3,7 @@
 from journal.cli.terminal import column, pad, paint, raw, say, width
 from journal.shapes import BoutRow, Card, Happening, Status
 from journal.text import capital, listed, spaced, visible
-from journal.wording import party
+from projections.wording import party
 
 _TONES = {"well": "good", "ill": "bad", "dying": "grave", "dead": "faint", "gone": "faint"}
 _SHADES = "·░▒▓█"

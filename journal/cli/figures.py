@@ -3,7 +3,7 @@
 from journal.cli.terminal import raw, say, width
 from journal.shapes import DiceTest, Fairness, Luck, Odds
 from journal.text import counted, percent
-from journal.wording import odds as wording
+from projections.wording import odds as wording
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
 

@@ -6,7 +6,7 @@ from journal.cli import reports, terminal
 from journal.errors import Refused
 from journal.shapes import Due, Preview, Scene
 from journal.text import visible
-from journal.wording import rolls
+from projections.wording import rolls
 
 
 class Terminal:

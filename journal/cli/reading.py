@@ -12,7 +12,7 @@ from journal.cli.registry import Days, Registry, Session, complete_name
 from journal.cli.terminal import column, pad, say, show
 from journal.shapes import BoutRow, Happening, Logged, Roll
 from journal.text import folded, visible
-from journal.wording import rolls as wording
+from projections.wording import rolls as wording
 
 Who = Annotated[
     str | None, Argument(metavar="NAME", help="One character.", autocompletion=complete_name)

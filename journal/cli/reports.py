@@ -6,7 +6,7 @@ from itertools import groupby
 from journal.cli.terminal import aside, cells, column, pad, paint, raw, say, stream, width
 from journal.shapes import Due, Line, Preview, Report, Scene
 from journal.text import visible
-from journal.wording import rolls
+from projections.wording import rolls
 
 _TURNINGS = ("dusk", "dawn")
 

@@ -30,7 +30,7 @@ class Marked(Outcome):
     value: int = 0
 
 
-class Befell(Outcome):
+class CharacterOutcome(Outcome):
     """It happened to one character.
 
     `bout` is `disease` or `disease/wound`, where one is the cause.
@@ -40,7 +40,7 @@ class Befell(Outcome):
     bout: str | None = None
 
 
-class Read(Befell):
+class Read(CharacterOutcome):
     """The rules read the die recorded as event `id`."""
 
     id: int
@@ -78,27 +78,27 @@ class Judged(Read):
         return self.total == (None if self.face is None else self.face + added)
 
 
-class Spent(Befell):
+class Spent(CharacterOutcome):
     """A save used up the boosts that were waiting for it."""
 
     kind = "spent"
     save: str
 
 
-class SheetWritten(Befell):
+class SheetWritten(CharacterOutcome):
     kind = "written"
     stats: dict[str, int]
     capped: tuple[str, ...] = ()
 
 
-class Adjusted(Befell):
+class Adjusted(CharacterOutcome):
     kind = "adjusted"
     stat: str
     before: int
     after: int
 
 
-class WoundChanged(Befell):
+class WoundChanged(CharacterOutcome):
     """`depth` 0 to 2 is minor to major; each step past that is Overkill."""
 
     kind = "wound-changed"
@@ -111,35 +111,35 @@ class Deepened(WoundChanged):
     kind = "deepened"
 
 
-class Immunised(Befell):
+class Immunised(CharacterOutcome):
     kind = "immunised"
     disease: str
     until: int
 
 
-class Spared(Befell):
+class Spared(CharacterOutcome):
     """An exposure that called for no roll."""
 
     kind = "spared"
     immune: bool = False
 
 
-class Sank(Befell):
+class BeganDying(CharacterOutcome):
     """Dying. The players' copy has no `dies_on`."""
 
     kind = "dying"
     dies_on: int | None
 
 
-class Rallied(Befell):
+class Rallied(CharacterOutcome):
     kind = "rallied"
 
 
-class Died(Befell):
+class Died(CharacterOutcome):
     kind = "died"
 
 
-class Infected(Befell):
+class Infected(CharacterOutcome):
     """`pending` is the stage that follows the onset."""
 
     kind = "infected"
@@ -150,14 +150,14 @@ class Infected(Befell):
     secret: bool = False
 
 
-class Ended(Befell):
+class Ended(CharacterOutcome):
     kind = "ended"
     bout: str
     by: EndedBy
     days: int
 
 
-class BoutChanged(Befell):
+class BoutChanged(CharacterOutcome):
     bout: str
 
 

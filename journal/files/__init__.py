@@ -1,1 +1,1 @@
-"""The files that people bring: text, tables and scripts."""
+"""The files that people bring: text, tables, scripts, rulebooks and stat blocks."""

@@ -2,20 +2,26 @@
 
 from collections.abc import Sequence
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import (
+    Step,
+    fold_before,
+    position_after,
+    position_before,
+    position_last,
+)
 from journal.dice.slots import Call, Face, Slot, read_face
 from journal.errors import Impossible, Refused
 from journal.events import deeds as d
 from journal.events.base import Deed
 from journal.events.record import CorrectionKind, Rolled
-from journal.history.deciding import Source, slot_of, slots_held
-from journal.history.steps import Step, fold_before, place_after, place_before, place_last
 from journal.play.desk import Desk, resolved
 from journal.play.redeciding import Edit, correct
 from journal.play.tray import with_face
+from journal.rules.deciding import Source, slot_of, slots_held
 from journal.store.finding import find_deed, find_roll
-from journal.wording import deeds, rolls
-from journal.wording.outcomes import as_roll
+from projections.wording import deeds, rolls
+from projections.wording.outcomes import as_roll
 
 _FIXED = (d.Began, d.DuskFell, d.DawnBroke)
 
@@ -25,13 +31,13 @@ def backdate(
 ) -> None:
     """Puts deeds just before `anchor`, or with none, last."""
     day = anchor.day - isinstance(anchor.deed, d.DawnBroke) if anchor else desk.state.day
-    then = _state_before(desk, day, anchor.place) if anchor else desk.state
+    then = _state_before(desk, day, anchor.position) if anchor else desk.state
     with desk.entry("correction") as entry:
         added = []
         for deed in told:
             deed = resolved(deed, then, desk.state)
             id = desk.store.append(deed)
-            place = place_before(anchor.place, id) if anchor else place_last(id)
+            place = position_before(anchor.position, id) if anchor else position_last(id)
             added.append(Step(id, day, place, entry, entry, deed))
         what = f"Added to day {day}: {_sentences(added, desk)}"
         edit = Edit("backdate", why, let_stand, what, added[0], then, added, new=added[0].id)
@@ -64,7 +70,7 @@ def anchor_before(desk: Desk, id: int) -> Step:
 
 def amend(desk: Desk, id: int, told: Sequence[Deed], why: str, let_stand: bool) -> None:
     old = _changeable(desk, id)
-    then = _state_before(desk, old.day, old.place)
+    then = _state_before(desk, old.day, old.position)
     with desk.entry("correction") as entry:
         added = []
         for deed in told:
@@ -72,7 +78,7 @@ def amend(desk: Desk, id: int, told: Sequence[Deed], why: str, let_stand: bool) 
             if isinstance(deed, d.Added) and isinstance(old.deed, d.Added):
                 deed = deed.model_copy(update={"who": old.deed.who})
             new = desk.store.append(deed)
-            place = place_after(old.place, new)
+            place = position_after(old.position, new)
             added.append(Step(new, old.day, place, entry, entry, deed, held=slots_held(old)))
         what = f'On day {old.day}, "{_sentences([old], desk)}" became "{_sentences(added, desk)}"'
         correct(desk, Edit("amend", why, let_stand, what, old, then, added, old.id, added[0].id))
@@ -80,7 +86,7 @@ def amend(desk: Desk, id: int, told: Sequence[Deed], why: str, let_stand: bool) 
 
 def retract(desk: Desk, id: int, why: str, let_stand: bool) -> None:
     old = _changeable(desk, id)
-    then = _state_before(desk, old.day, old.place)
+    then = _state_before(desk, old.day, old.position)
     what = f"Taken out of day {old.day}: {_sentences([old], desk)}"
     with desk.entry("correction"):
         correct(desk, Edit("retract", why, let_stand, what, old, then, old=old.id))
@@ -117,7 +123,7 @@ def _roll_edit(
     id, die, step, read = find_roll(desk.store, desk.state, name)
     if step is None or read is None:
         raise Refused(f"The roll {name} is not in use.", "See those that are with `ague rolls`.")
-    edit = Edit(how, why, let_stand, "", step, _state_before(desk, step.day, step.place), old=id)
+    edit = Edit(how, why, let_stand, "", step, _state_before(desk, step.day, step.position), old=id)
     return edit, die, rolls.slot(as_roll(id, read, desk.state.names))
 
 
@@ -138,7 +144,7 @@ def _changeable(desk: Desk, id: int) -> Step:
     return step
 
 
-def _state_before(desk: Desk, day: int, place: str) -> Campaign:
+def _state_before(desk: Desk, day: int, place: str) -> GameState:
     return fold_before(*desk.store.since(day), place)
 
 

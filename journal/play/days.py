@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from journal.aggregates import clock
+from journal.aggregates.steps import Step
 from journal.dice import notation
 from journal.errors import Refused
 from journal.events import deeds, outcomes
 from journal.events.base import Deed
-from journal.history.steps import Step
 from journal.play.desk import Desk
 from journal.shapes import Progress
 from journal.text import brief
@@ -67,7 +67,7 @@ def seconds_in(text: str) -> int:
 
 def _alarming(step: Step) -> bool:
     return any(
-        isinstance(event, outcomes.Sank)
+        isinstance(event, outcomes.BeganDying)
         or (isinstance(event, outcomes.Staged) and 0 < event.was < event.stage)
         for event in step.outcomes
     )

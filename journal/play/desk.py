@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from journal.aggregates.campaign import UNBEGUN, Campaign
+from journal.aggregates.campaign import UNBEGUN, GameState
+from journal.aggregates.steps import Step, position_last
 from journal.errors import Refused
 from journal.events.base import Deed
 from journal.events.deeds import Added, DawnBroke
 from journal.events.record import EntryKind
-from journal.history.changes import Doubt, Pair
-from journal.history.deciding import Referee
-from journal.history.steps import Step, place_last
-from journal.history.veils import stamped
 from journal.play.tray import Missing, Tray
+from journal.rules.deciding import Referee
 from journal.store import folding
 from journal.store.file import REBUILD
 from journal.store.folding import Views
 from journal.store.store import Store
 from journal.text import folded
+from projections.players.veils import stamped
+from projections.preview import Doubt, Pair
 
 MOST_TOLD = 200
 
@@ -32,8 +32,8 @@ class Interrupted(Exception):
 class Amended:
     """A transaction's corrections, gathered so that they can be shown together."""
 
-    before: Campaign
-    after: Campaign
+    before: GameState
+    after: GameState
     let_stand: bool
     what: list[str] = field(default_factory=list)
     changed: dict[int, Pair] = field(default_factory=dict)
@@ -46,7 +46,7 @@ class Amended:
 class Telling:
     """What the report will say. Of many steps, it keeps the last, each with its states."""
 
-    steps: deque[tuple[Step, Campaign, Campaign]] = field(
+    steps: deque[tuple[Step, GameState, GameState]] = field(
         default_factory=lambda: deque(maxlen=MOST_TOLD)
     )
     played: int = 0
@@ -90,8 +90,10 @@ class Desk:
         referee = self._referee or self._seat_referee()
         deed = resolved(deed, before) if deed.__dict__ else deed
         id, entry = store.append(deed), store.entry + 1
-        step = Step(id, before.day + (type(deed) is DawnBroke), place_last(id), entry, entry, deed)
-        self.tray.at(before, before, (step.day, step.place))
+        step = Step(
+            id, before.day + (type(deed) is DawnBroke), position_last(id), entry, entry, deed
+        )
+        self.tray.at(before, before, (step.day, step.position))
         step, self.state = referee.judge(before, step)
         self.stop_for_faces()
         store.append_outcomes(step.outcomes)
@@ -111,11 +113,11 @@ class Desk:
         self.tray.forget()
 
     def finish(self) -> None:
-        self.views.finish(self.state, self.store.shelf.rules(self.state), self.store.entry)
+        self.views.finish(self.state, self.store.rules_cache.rules(self.state), self.store.entry)
         self.store.snapshot(self.state)
 
     def _seat_referee(self) -> Referee:
-        referee = self._referee = Referee(self.store.shelf, self.tray.face)
+        referee = self._referee = Referee(self.store.rules_cache, self.tray.face)
         for step in self.store.steps(self.state.day):
             referee.note(step)
         return referee
@@ -128,7 +130,7 @@ class Desk:
             raise Refused("The campaign's index is damaged.", REBUILD)
 
 
-def resolved(deed: Deed, state: Campaign, today: Campaign | None = None) -> Deed:
+def resolved(deed: Deed, state: GameState, today: GameState | None = None) -> Deed:
     """The deed with ids for names. A name that is added again regains its id."""
     if isinstance(deed, Added):
         id = folded(deed.name)

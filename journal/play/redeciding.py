@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from heapq import merge
 from typing import NamedTuple
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step, advance, position_after
 from journal.dice.slots import Call, Face, Slot
 from journal.errors import Impossible, Refused
 from journal.events import deeds as d
 from journal.events.record import Corrected, CorrectionKind, Redecided, Rolled
-from journal.history import changes, veils
-from journal.history.changes import Pair
-from journal.history.deciding import Referee, Source, disagreements, slots_held
-from journal.history.steps import Step, advance, place_after
 from journal.play.desk import Amended, Desk
 from journal.rules.decide import ENGINE
+from journal.rules.deciding import Referee, Source, disagreements, slots_held
+from projections import preview as changes
+from projections.players import veils
+from projections.preview import Pair
 
 _MOST_KEPT = 200
 
@@ -27,7 +28,7 @@ class Edit(NamedTuple):
     let_stand: bool
     what: str
     subject: Step
-    then: Campaign
+    then: GameState
     added: Sequence[Step] = ()
     old: int | None = None
     new: int | None = None
@@ -59,15 +60,15 @@ def correct(desk: Desk, edit: Edit) -> None:
 class _Run:
     def __init__(self, desk: Desk, edit: Edit) -> None:
         self.desk, self.edit, self.state = desk, edit, edit.then
-        self.referee = Referee(desk.store.shelf, self._face)
+        self.referee = Referee(desk.store.rules_cache, self._face)
         self.chosen: int | None = None
 
     def changed_steps(self) -> Iterator[Pair]:
         desk, edit, referee = self.desk, self.edit, self.referee
         added = {step.id for step in edit.added}
         recorded = desk.store.steps(edit.subject.day - 1, as_of=desk.store.entry)
-        for step in referee.by_day(merge(recorded, edit.added, key=lambda step: step.place)):
-            if step.place < edit.subject.place:
+        for step in referee.by_day(merge(recorded, edit.added, key=lambda step: step.position)):
+            if step.position < edit.subject.position:
                 referee.note(step)
             elif step.state != "retracted":
                 new = self._decide(step, step.id in added)
@@ -86,7 +87,7 @@ class _Run:
         elif step.id == edit.old:
             self.referee.release(step)
             return step._replace(state="retracted", outcomes=())
-        tray.at(self.state, self.desk.state, (step.day, step.place))
+        tray.at(self.state, self.desk.state, (step.day, step.position))
         try:
             new, self.state = self.referee.judge(self.state, step)
         except Impossible as refusal:
@@ -117,7 +118,7 @@ class _Run:
                 Redecided(
                     deed=new.id,
                     day=new.day,
-                    place=new.place,
+                    place=new.position,
                     entry=new.entry,
                     state=new.state,
                     reason=new.reason,
@@ -127,7 +128,7 @@ class _Run:
             self.desk.store.append_outcomes(new.outcomes)
 
 
-def _mark(desk: Desk, edit: Edit, pairs: list[Pair], after: Campaign) -> Corrected:
+def _mark(desk: Desk, edit: Edit, pairs: list[Pair], after: GameState) -> Corrected:
     names, doubt = desk.state.names | after.names, desk.tray.doubt
     found = changes.deaths(pairs, doubt, names) + changes.changes(pairs, doubt, names)
     said = [f"Day {c['day']}, {c['character'] or 'the party'}: {c['text']}" for c in found]
@@ -139,7 +140,7 @@ def _mark(desk: Desk, edit: Edit, pairs: list[Pair], after: Campaign) -> Correct
         how=edit.how,
         why=edit.why,
         day=last.day,
-        place=place_after(last.place, desk.store.head + 1),
+        place=position_after(last.position, desk.store.head + 1),
         what=edit.what,
         old=edit.old,
         new=edit.new,
@@ -155,5 +156,5 @@ def _engine_differences(desk: Desk, day: int) -> list[str]:
     """What deciding again would change even with no correction, since the engine has been fixed."""
     store = desk.store
     older = store.index.query("SELECT 1 FROM _entries WHERE engine < ? LIMIT 1", ENGINE).fetchone()
-    found = disagreements(*store.since(day), store.shelf) if older else ()
+    found = disagreements(*store.since(day), store.rules_cache) if older else ()
     return [f"Day {step.day}, {step.deed.kind}: {problem}" for step, problem in found]

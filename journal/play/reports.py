@@ -1,13 +1,13 @@
 """What a transaction did, as the API reports it."""
 
-from journal.history import changes, scenes
 from journal.play.desk import Amended, Desk
 from journal.play.tray import Missing
 from journal.shapes import Due, Preview, Report, Scene
 from journal.store.chain import Seal
 from journal.text import counted, listed
-from journal.wording import deeds
-from journal.wording.outcomes import as_due
+from projections import preview as changes
+from projections.wording import deeds, scenes
+from projections.wording.outcomes import as_due
 
 
 def report(desk: Desk, already_told: int, began_at: int, dry: bool) -> Report:
@@ -40,7 +40,7 @@ def told(desk: Desk, already: int) -> list[Scene]:
     return [
         scenes.scene(step, after, after.names | before.names)
         for step, before, after in list(desk.telling.steps)[skipped:]
-        if doubt is None or (step.day, step.place) < doubt
+        if doubt is None or (step.day, step.position) < doubt
     ]
 
 

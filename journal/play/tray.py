@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.dice import notation, sources
 from journal.dice.slots import (
     Call,
@@ -17,8 +17,8 @@ from journal.dice.slots import (
 )
 from journal.errors import Refused
 from journal.events.record import Rolled
-from journal.history.deciding import slot_of
 from journal.play.faces import Faces, Offer
+from journal.rules.deciding import slot_of
 from journal.shapes import Origin, Result
 from journal.store.store import Store
 from journal.text import folded, visible
@@ -65,7 +65,7 @@ class Tray:
         if pretending:
             self.draws, self.missing, self.doubt = before
 
-    def at(self, state: Campaign, today: Campaign, position: tuple[int, str]) -> None:
+    def at(self, state: GameState, today: GameState, position: tuple[int, str]) -> None:
         self._state, self._today, self._position = state, today, position
 
     def face(self, call: Call, slot: Slot, attempt: int = 0) -> Face:

@@ -18,7 +18,7 @@ from journal.store.file import transaction
 from journal.store.folding import Views
 from journal.store.store import Store
 from journal.text import counted
-from journal.wording import rolls
+from projections.wording import rolls
 
 
 class Setting(NamedTuple):

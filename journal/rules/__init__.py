@@ -1,1 +1,1 @@
-"""The rulebook's schema, and `decide`. Pure, apart from `library`, which reads TOML."""
+"""The rulebook's schema, and `decide`. All of it is pure."""

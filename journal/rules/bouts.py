@@ -88,7 +88,7 @@ def run_course(turn: Turn, who: str, bout: Bout) -> None:
     if disease.course is None:
         return
     turn.count_step(who, bout.key)
-    if result := saves.make(turn, who, saves.Test(disease, disease.course, bout.key, bout)):
+    if result := saves.make(turn, who, saves.DueSave(disease, disease.course, bout.key, bout)):
         before = len(turn.outcomes)
         act(turn, who, bout.key, disease.course.actions(result), "save")
         _take_toll(turn, who, bout.key, disease)
@@ -195,7 +195,7 @@ def _take_toll(turn: Turn, who: str, key: str, disease: Disease) -> None:
     if disease.dying and turn[who].stats["hp"] == 0 and not turn[who].dying:
         # The face gives away the day of death, which players never see.
         days = turn.measure(who, "dying", notation.amount(disease.dying), key, secret=True)
-        turn.emit(outcomes.Sank(who=who, bout=key, dies_on=turn.state.day + days))
+        turn.emit(outcomes.BeganDying(who=who, bout=key, dies_on=turn.state.day + days))
 
 
 def _limit(turn: Turn, who: str, key: str, disease: Disease) -> None:

@@ -6,7 +6,7 @@ from journal.aggregates.character import Character
 from journal.dice.slots import PASSED
 from journal.rules import bouts, saves
 from journal.rules.in_force import Trigger
-from journal.rules.saves import Test
+from journal.rules.saves import DueSave
 from journal.rules.schema import Catch
 from journal.rules.turn import Turn
 
@@ -15,7 +15,7 @@ def is_immune(who: Character, disease: str, clock: int) -> bool:
     return any(name == disease and clock < until for name, until in who.immune)
 
 
-def tests_due(who: Character, trigger: Trigger, clock: int) -> Iterator[Test]:
+def tests_due(who: Character, trigger: Trigger, clock: int) -> Iterator[DueSave]:
     """The saves that a trigger asks of a character: none, one, or one for each wound."""
     name, disease, catch, track = trigger
     if who.immune and is_immune(who, name, clock):
@@ -24,18 +24,18 @@ def tests_due(who: Character, trigger: Trigger, clock: int) -> Iterator[Test]:
         for wound in who.wounds:
             key = f"{name}/{wound.label}"
             if (catch.treated_wounds or not wound.treated) and not who.bout(key):
-                yield Test(disease, catch, key)
+                yield DueSave(disease, catch, key)
     elif catch.needs is None or (who.marks and who.marked("damage")):
         held = (
             next((bout for bout in who.bouts if bout.track == track), None) if who.bouts else None
         )
         if held is None:
-            yield Test(disease, catch, name)
+            yield DueSave(disease, catch, name)
         elif catch.again is not None:
-            yield Test(disease, catch, held.key, held)
+            yield DueSave(disease, catch, held.key, held)
 
 
-def risk(turn: Turn, who: str, test: Test, source: str | None = None) -> None:
+def risk(turn: Turn, who: str, test: DueSave, source: str | None = None) -> None:
     result = saves.make(turn, who, test)
     if result is None:
         return

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from journal.aggregates import campaign
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.dice.slots import Dice
 from journal.errors import Impossible
 from journal.events import deeds
 from journal.events.base import Deed, Outcome
-from journal.rules import care, medicine, party, passing, table
+from journal.rules import care, housekeeping, medicine, party, passing
 from journal.rules.in_force import Rules
 from journal.rules.turn import Turn
 
@@ -48,20 +48,20 @@ _RULE_FOR: dict[type[Deed], Callable[[Turn, Any], None]] = {
     deeds.StageRuled: medicine.rule_stage,
     deeds.Hid: medicine.hide,
     deeds.Revealed: medicine.reveal,
-    deeds.SessionStarted: table.start_session,
-    deeds.SessionEnded: table.end_session,
-    deeds.RulesAdopted: table.adopt,
-    deeds.OptionSet: table.set_option,
+    deeds.SessionStarted: housekeeping.start_session,
+    deeds.SessionEnded: housekeeping.end_session,
+    deeds.RulesAdopted: housekeeping.adopt,
+    deeds.OptionSet: housekeeping.set_option,
 }
 _MAY_NAME_THE_DEAD = (deeds.Revived, deeds.Noted, deeds.Renamed, deeds.Revealed)
 
 
 class Decision(NamedTuple):
     outcomes: list[Outcome]
-    state: Campaign
+    state: GameState
 
 
-def decide(state: Campaign, deed: Deed, id: int, rules: Rules, dice: Dice) -> Decision:
+def decide(state: GameState, deed: Deed, id: int, rules: Rules, dice: Dice) -> Decision:
     """What follows from a deed. Raises `Impossible` if the rules refuse it."""
     if deed.__dict__ and not isinstance(deed, deeds.Added):
         deed.renamed(lambda who: _present(state, deed, who))
@@ -72,7 +72,7 @@ def decide(state: Campaign, deed: Deed, id: int, rules: Rules, dice: Dice) -> De
     return Decision(turn.outcomes, campaign.finish(turn.state, deed))
 
 
-def _present(state: Campaign, deed: Deed, id: str) -> str:
+def _present(state: GameState, deed: Deed, id: str) -> str:
     who = state.characters.get(id)
     if who is None:
         raise Impossible(

@@ -2,7 +2,7 @@
 
 from journal.aggregates import clock
 from journal.aggregates.bout import Bout
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice.slots import Call
 from journal.rules import bouts, catching, passing, saves
@@ -12,7 +12,7 @@ Coming = tuple[int, str, Call]
 """When on the clock, when in words, and the call."""
 
 
-def next_course(state: Campaign, rules: Rules, who: Character, bout: Bout) -> Coming | None:
+def next_course(state: GameState, rules: Rules, who: Character, bout: Bout) -> Coming | None:
     disease = rules.diseases[bout.disease]
     course = disease.course
     if course is None or bout.recovers is not None or bout.pending:
@@ -25,12 +25,12 @@ def next_course(state: Campaign, rules: Rules, who: Character, bout: Bout) -> Co
     if who.dying and who.dying.dies_on and clock.dawn_of(who.dying.dies_on) <= at:
         return None
     who = _at_dawn(state, rules, who, at)
-    test = saves.Test(disease, course, bout.key, who.bout(bout.key))
+    test = saves.DueSave(disease, course, bout.key, who.bout(bout.key))
     call = saves.call_for(state._replace(clock=at), rules, who, test)
     return call and (at, "the next rest" if course.at == "rest" else _when(state, at), call)
 
 
-def next_risk(state: Campaign, rules: Rules, who: Character) -> Coming | None:
+def next_risk(state: GameState, rules: Rules, who: Character) -> Coming | None:
     at = _next("dusk", state.clock + 1)
     for trigger in rules.triggers["dusk"]:
         for test in catching.tests_due(who, trigger, at):
@@ -45,16 +45,16 @@ def _next(turning: str, earliest: int) -> int:
     return earliest + ((clock.HALF if turning == "dusk" else 0) - earliest) % clock.DAY
 
 
-def _when(state: Campaign, at: int) -> str:
+def _when(state: GameState, at: int) -> str:
     soon = at % clock.HALF == 0 and at <= clock.dawn_of(state.day + 1)
     return clock.time_of(at) if soon else clock.moment(at)
 
 
-def _unboosted(state: Campaign, who: Character, at: int) -> Character:
+def _unboosted(state: GameState, who: Character, at: int) -> Character:
     return who.unmarked("boost", "edge") if at > clock.dawn_of(state.day + 1) else who
 
 
-def _at_dawn(state: Campaign, rules: Rules, who: Character, at: int) -> Character:
+def _at_dawn(state: GameState, rules: Rules, who: Character, at: int) -> Character:
     """The character as a save at `at` will find them, if a dawn worsens a bout first."""
     aged = []
     for bout in who.bouts:

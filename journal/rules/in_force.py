@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.dice.slots import Stakes
 from journal.errors import Impossible, suggest
 from journal.events.base import Event
@@ -15,7 +15,7 @@ from journal.events.deeds import Mapped, OptionSet, RulesAdopted
 from journal.rules.schema import Action, Camp, Catch, Check, Disease, Place, Rulebook, Save
 from journal.text import brief, slug
 
-Table = dict[str, Any]
+BookData = dict[str, Any]
 Value = bool | int | str
 
 
@@ -120,14 +120,14 @@ class Rules:
         }
 
 
-class Shelf:
+class RulesCache:
     """Finds the rules for a state, which holds only the ids of the deeds that adopted them."""
 
     def __init__(self, event: Callable[[int], Event]) -> None:
         self._event = event
         self._known: dict[tuple[tuple[int, ...], tuple[int, ...]], Rules] = {}
 
-    def rules(self, state: Campaign) -> Rules:
+    def rules(self, state: GameState) -> Rules:
         key = laws, maps = state.laws, state.maps
         if key not in self._known:
             adopted = [self._event(id) for id in laws]
@@ -140,7 +140,7 @@ def hex_key(name: str) -> str:
     return name.strip().casefold().lstrip("0") or "0"
 
 
-def option_fields(book: Table, option: str) -> Iterator[tuple[Table, str]]:
+def option_fields(book: BookData, option: str) -> Iterator[tuple[BookData, str]]:
     """The fields that an option sets. A path into a disease reaches every disease like it."""
     for path in book["options"][option]["sets"]:
         *parents, key = path.split(".")
@@ -154,14 +154,14 @@ def option_fields(book: Table, option: str) -> Iterator[tuple[Table, str]]:
         yield from ((table, key) for table in tables if isinstance(table.get(key), Value))
 
 
-def _within(table: Table, key: str) -> Table | None:
+def _within(table: BookData, key: str) -> BookData | None:
     inner = table.get(key)
     if isinstance(inner, list):
         return {str(index): item for index, item in enumerate(inner)}
     return inner if isinstance(inner, dict) else None
 
 
-def _not_superseded(books: list[Table]) -> list[Table]:
+def _not_superseded(books: list[BookData]) -> list[BookData]:
     """A book takes the place of an earlier one of its name, and of any that it extends."""
     latest = {book["name"]: book for book in books}
     extended = {
@@ -170,7 +170,7 @@ def _not_superseded(books: list[Table]) -> list[Table]:
     return [book for name, book in latest.items() if name not in extended]
 
 
-def _with_options(book: Table, house: dict[str, Value]) -> Rulebook:
+def _with_options(book: BookData, house: dict[str, Value]) -> Rulebook:
     book = deepcopy(book) if house else book
     for full_name, value in house.items():
         prefix, _, option = full_name.partition(".")

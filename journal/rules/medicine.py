@@ -64,7 +64,7 @@ def treat(turn: Turn, deed: deeds.Treated) -> None:
         skill = (stat_name(stat), need(turn[deed.by], stat), "self")
     else:
         raise Impossible("Treatment needs a healer.", "Name one with --by, or give their --bonus.")
-    test = saves.Test(disease, disease.treat, bout.key, bout, skill=skill)
+    test = saves.DueSave(disease, disease.treat, bout.key, bout, skill=skill)
     if result := saves.make(turn, deed.who, test):
         bouts.act(turn, deed.who, bout.key, disease.treat.actions(result), "recovery", "treatment")
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from journal.aggregates.bout import Bout, disease_of
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice import notation
 from journal.dice.slots import PASSED, Call, Stakes
@@ -15,7 +15,7 @@ from journal.shapes import Modifier, Result
 from journal.text import spaced, stat_name
 
 
-class Test(NamedTuple):
+class DueSave(NamedTuple):
     """A save about to be made. `skill` stands in for the roller's own stat and penalties."""
 
     disease: Disease
@@ -34,7 +34,7 @@ def roll_name(save: Save, key: str) -> str:
     return save.roll or f"{purpose}/{key}"
 
 
-def target_of(state: Campaign, rules: Rules, who: Character, test: Test) -> int | None:
+def target_of(state: GameState, rules: Rules, who: Character, test: DueSave) -> int | None:
     """None where the place calls for no save."""
     save, bout = test.save, test.bout
     if save.target == "place":
@@ -46,7 +46,7 @@ def target_of(state: Campaign, rules: Rules, who: Character, test: Test) -> int 
     return test.disease.target if save.target is None else save.target
 
 
-def call_for(state: Campaign, rules: Rules, who: Character, test: Test) -> Call | None:
+def call_for(state: GameState, rules: Rules, who: Character, test: DueSave) -> Call | None:
     target = target_of(state, rules, who, test)
     if target is None:
         return None
@@ -74,7 +74,7 @@ def call_for(state: Campaign, rules: Rules, who: Character, test: Test) -> Call 
     )
 
 
-def make(turn: Turn, id: str, test: Test) -> Result | None:
+def make(turn: Turn, id: str, test: DueSave) -> Result | None:
     """Rolls and judges the save, and spends what was waiting for it."""
     who = turn[id]
     call = call_for(turn.state, turn.rules, who, test)
@@ -125,7 +125,7 @@ def make(turn: Turn, id: str, test: Test) -> Result | None:
     return result
 
 
-def _modifiers(rules: Rules, who: Character, test: Test, roll: str) -> list[Modifier]:
+def _modifiers(rules: Rules, who: Character, test: DueSave, roll: str) -> list[Modifier]:
     """Each is its source in words, its value, and a key that finds the deed behind it."""
     check, save = test.disease.check, test.save
     found: list[Modifier] = []
@@ -164,7 +164,7 @@ def _precautions(rules: Rules, who: Character, catch: Catch) -> list[Modifier]:
     return found
 
 
-def _edge(who: Character, test: Test, roll: str) -> int:
+def _edge(who: Character, test: DueSave, roll: str) -> int:
     """Advantage is 1 and disadvantage -1. Any of the one cancels all of the other."""
     keep = test.disease.check.keep
     if keep == "one" and not who.marks:

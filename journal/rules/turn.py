@@ -2,7 +2,7 @@
 
 from journal.aggregates import campaign
 from journal.aggregates.bout import disease_of
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice import notation
 from journal.dice.slots import Call, Dice, Face
@@ -16,7 +16,7 @@ MOST_STEPS = 1000
 
 
 class Turn:
-    def __init__(self, state: Campaign, deed: int, rules: Rules, dice: Dice) -> None:
+    def __init__(self, state: GameState, deed: int, rules: Rules, dice: Dice) -> None:
         self.before = self.state = state
         self.deed, self.rules, self.dice = deed, rules, dice
         self.outcomes: list[Outcome] = []

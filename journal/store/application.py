@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.events.base import Event
 from journal.events.catalogue import decode
 from journal.events.record import Closed, Opened, Rolled
@@ -31,7 +31,7 @@ class Recorded(NamedTuple):
     originator_version: int
     topic: str
     state: bytes
-    content: Event | Campaign | None = None
+    content: Event | GameState | None = None
     originator_id: str = STREAM
 
 
@@ -40,11 +40,11 @@ class Outdated(Exception):
 
 
 @cache
-def states() -> TypeAdapter[Campaign]:
-    return TypeAdapter(Campaign)
+def states() -> TypeAdapter[GameState]:
+    return TypeAdapter(GameState)
 
 
-def snapshot_of(version: int, state: Campaign) -> Recorded:
+def snapshot_of(version: int, state: GameState) -> Recorded:
     return Recorded(version, _SNAPSHOT, states().dump_json(state))
 
 
@@ -114,7 +114,7 @@ class Journal(application.Application[str]):
     def create_table(self, name: str) -> None:
         Recorder(self.datastore, name).create_table()
 
-    def present(self) -> Campaign:
+    def present(self) -> GameState:
         """Raises `Outdated`, or pydantic's error for a damaged snapshot."""
         state: Any = self.repository.get(STREAM, projector_func=_mutate)
         return state  # type: ignore[no-any-return]
@@ -135,7 +135,7 @@ class _Factory(sqlite.SQLiteFactory):
 def _mutate(state: Any, tail: Iterable[Any]) -> Any:
     """Every write ends with a snapshot, so only faces that were kept can follow one."""
     for recorded in tail:
-        if isinstance(recorded.content, Campaign):
+        if isinstance(recorded.content, GameState):
             state = recorded.content
         elif state is None or not isinstance(recorded.content, Opened | Rolled | Closed):
             raise Outdated

@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
 from journal.dice.slots import ordinal_of, without_ordinal
 from journal.errors import Refused
 from journal.events.base import Deed, Event
 from journal.events.deeds import DawnBroke
 from journal.events.outcomes import Read
 from journal.events.record import Corrected, Rolled
-from journal.history.steps import Step
 from journal.store.index import NOW, Entry
 from journal.store.store import Store
 from journal.text import brief, counted
-from journal.wording.deeds import Names, sentence
+from projections.wording.deeds import Names, sentence
 
 Shows = Callable[[int, int, Deed | Rolled], bool]
 """Whether a point of view may see an event, given its id and its day."""
@@ -47,7 +47,7 @@ def find_deed(store: Store, id: int) -> Step:
     return step
 
 
-def find_roll(store: Store, state: Campaign, name: int | str, as_of: int = NOW) -> Found:
+def find_roll(store: Store, state: GameState, name: int | str, as_of: int = NOW) -> Found:
     if slot := parse_slot(str(name), state):
         day = slot[0]
         steps = list(store.steps(day, day + 1, as_of))
@@ -70,7 +70,7 @@ def find_roll(store: Store, state: Campaign, name: int | str, as_of: int = NOW) 
     raise no_such_roll(name)
 
 
-def parse_slot(text: str, state: Campaign) -> tuple[int, str, str] | None:
+def parse_slot(text: str, state: GameState) -> tuple[int, str, str] | None:
     found = re.fullmatch(r"([0-9]{1,9}):(.+):([^:]+)", text, re.DOTALL)
     return found and (int(found[1]), state.find(found[2]), found[3].casefold().removesuffix("#1"))
 

@@ -2,11 +2,11 @@
 
 from typing import Protocol
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step, advance
 from journal.errors import Broken
 from journal.events.catalogue import OUTCOME_TOPICS, decode
 from journal.events.deeds import DawnBroke
-from journal.history.steps import Step, advance
 from journal.rules.in_force import Rules
 from journal.shapes import Progress
 from journal.store.application import states
@@ -20,17 +20,17 @@ class Views(Protocol):
 
     def create(self) -> None: ...
     def rewind(self, day: int) -> None: ...
-    def add(self, step: Step, after: Campaign) -> None: ...
-    def finish(self, state: Campaign, rules: Rules, entry: int) -> None: ...
+    def add(self, step: Step, after: GameState) -> None: ...
+    def finish(self, state: GameState, rules: Rules, entry: int) -> None: ...
 
 
-def project(store: Store, views: Views, before: Campaign, step: Step, after: Campaign) -> None:
+def project(store: Store, views: Views, before: GameState, step: Step, after: GameState) -> None:
     if type(step.deed) is DawnBroke and step.day % CHECKPOINT_DAYS == 0:
         store.index.checkpoint(step.day, states().dump_json(before))
     views.add(step, after)
 
 
-def refold(store: Store, views: Views, day: int, progress: Progress | None = None) -> Campaign:
+def refold(store: Store, views: Views, day: int, progress: Progress | None = None) -> GameState:
     """Forgets all that was derived from that day on, and derives it again."""
     store.index.query("DELETE FROM _checkpoints WHERE day > ?", day)
     state, steps = store.since(day)
@@ -46,7 +46,7 @@ def refold(store: Store, views: Views, day: int, progress: Progress | None = Non
     return state
 
 
-def rebuild(store: Store, views: Views, progress: Progress | None = None) -> Campaign:
+def rebuild(store: Store, views: Views, progress: Progress | None = None) -> GameState:
     """Remakes the index, the checkpoints and the projections from the events alone."""
     if store.db.execute("SELECT count(*) FROM stored_events").fetchone()[0] != store.head:
         ids = (row[0] for row in store.rows())
@@ -61,6 +61,6 @@ def rebuild(store: Store, views: Views, progress: Progress | None = None) -> Cam
         store.index.flush()
     views.create()
     present = refold(store, views, 0, progress)
-    views.finish(present, store.shelf.rules(present), store.entry)
+    views.finish(present, store.rules_cache.rules(present), store.entry)
     store.index.flush()
     return present

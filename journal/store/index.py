@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from journal.aggregates.steps import position_last
 from journal.events.base import Deed, Event
 from journal.events.deeds import DawnBroke
 from journal.events.record import (
@@ -16,7 +17,6 @@ from journal.events.record import (
     Redecided,
     Rolled,
 )
-from journal.history.steps import place_last
 
 NOW = 2**62
 TABLES = {
@@ -88,7 +88,7 @@ class Index:
             case Deed():
                 if opened.purpose != "correction":
                     self._day += type(event) is DawnBroke
-                    self._deciding = (self._day, place_last(id), opened.entry, id, id)
+                    self._deciding = (self._day, position_last(id), opened.entry, id, id)
             case Opened():
                 self._opened, self._day, self._earliest = (id, event), event.day, event.day
             case Closed():

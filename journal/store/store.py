@@ -10,14 +10,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from journal.aggregates.campaign import UNBEGUN, Campaign
+from journal.aggregates.campaign import UNBEGUN, GameState
+from journal.aggregates.steps import Step, advance, fold
 from journal.errors import Broken, Refused
 from journal.events.base import Deed, Event, Outcome
 from journal.events.catalogue import DEED_TOPICS, TOPICS, decode, encode
 from journal.events.record import Corrected, EntryKind, KeyMade, Opened, Redecided, Rolled
-from journal.history.steps import Step, advance, fold
 from journal.rules.decide import ENGINE
-from journal.rules.in_force import Shelf
+from journal.rules.in_force import RulesCache
 from journal.store import chain
 from journal.store.application import Journal, Outdated, Recorded, snapshot_of, states
 from journal.store.file import REBUILD
@@ -45,7 +45,7 @@ class Store:
         now: Callable[[], str] = wall_clock,
     ) -> None:
         self.db, self.index, self._now = db, Index(derived or db), now
-        self.journal, self.shelf = Journal(db), Shelf(self.event)
+        self.journal, self.rules_cache = Journal(db), RulesCache(self.event)
         last = db.execute("SELECT max(originator_version) FROM stored_events").fetchone()[0]
         self.head: int = last or 0
         self._cursor = db.cursor()
@@ -107,7 +107,7 @@ class Store:
             return Step(id, day, place, opening.entry, entry, deed, events, state, reason, held)
         raise Broken(first, "is missing, or is not the deed that it should be")
 
-    def since(self, day: int, as_of: int = NOW) -> tuple[Campaign, Iterator[Step]]:
+    def since(self, day: int, as_of: int = NOW) -> tuple[GameState, Iterator[Step]]:
         """The state just before that day's dawn, and every step from there on."""
         touched = self.index.query(
             "SELECT min(day) FROM _entries WHERE entry > ?", as_of
@@ -124,7 +124,7 @@ class Store:
             state = advance(state, step)
         return state, self.steps(day, NOW, as_of)
 
-    def present(self, as_of: int = NOW) -> Campaign:
+    def present(self, as_of: int = NOW) -> GameState:
         if as_of >= self.entry:
             try:
                 return self.journal.present()
@@ -198,7 +198,7 @@ class Store:
     def put(self, rows: list[Recorded]) -> None:
         self.journal.events.put(rows)
 
-    def snapshot(self, state: Campaign) -> None:
+    def snapshot(self, state: GameState) -> None:
         self.flush()
         self.db.execute("DELETE FROM stored_snapshots")
         assert self.journal.snapshots

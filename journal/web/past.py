@@ -6,7 +6,7 @@ from journal.api import Refused
 from journal.api.grammar import COMMANDS
 from journal.web.forms import READ_FILES, Fields
 from journal.web.site import Site
-from journal.wording import audits
+from projections.wording import audits
 
 _CHART_DAYS = 90
 

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse
 from journal import text
 from journal.api import Campaign, Refused
 from journal.shapes import Report
-from journal.wording import odds, party, rolls
+from projections.wording import odds, party, rolls
 
 HERE = Path(__file__).parent
 _templates = Environment(

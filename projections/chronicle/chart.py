@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
+from journal.aggregates.steps import Step
 from journal.events.deeds import DuskFell
-from journal.history.steps import Step
-from journal.wording import party
+from projections.wording import party
 
 DAYS_A_STRIP = 30
 _HEIGHTS = ("none", "low", "moderate", "high")
@@ -43,17 +43,17 @@ class Tracks:
     shades: dict[str, dict[int, Shade]] = field(default_factory=dict)
     hp: dict[str, dict[int, int]] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
-    _last: tuple[int, Campaign] | None = None
+    _last: tuple[int, GameState] | None = None
     _dusk: int = 0
 
     @classmethod
-    def of(cls, walk: Iterable[tuple[Step, Campaign]]) -> "Tracks":
+    def of(cls, walk: Iterable[tuple[Step, GameState]]) -> "Tracks":
         tracks = cls()
         for step, after in walk:
             tracks.add(step, after)
         return tracks.closed()
 
-    def add(self, step: Step, after: Campaign) -> None:
+    def add(self, step: Step, after: GameState) -> None:
         if self._last and self._last[0] != step.day:
             self.closed()
         if self._dusk != step.day:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
 from journal.events import deeds as d
 from journal.events import outcomes as o
-from journal.history.scenes import headline
-from journal.history.steps import Step
 from journal.text import capital, listed
-from journal.wording import outcomes, party
-from journal.wording.deeds import Names
+from projections.wording import outcomes, party
+from projections.wording.deeds import Names
+from projections.wording.scenes import headline
 
 _ROUTINE = (
     d.Began,
@@ -31,12 +31,14 @@ _TURNING = {d.DuskFell: "At dusk", d.DawnBroke: "At dawn"}
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
-def sentences(step: Step, after: Campaign, names: Names, only: str | None) -> Iterator[str]:
+def sentences(step: Step, after: GameState, names: Names, only: str | None) -> Iterator[str]:
     deed, named = step.deed, step.deed.named()
     if not isinstance(deed, _ROUTINE) and (only is None or not named or only in named):
         text = headline(step, after, names)
         yield from [text] if text else []
-    events = [e for e in step.outcomes if isinstance(e, o.Befell) and only in (None, e.who)]
+    events = [
+        e for e in step.outcomes if isinstance(e, o.CharacterOutcome) and only in (None, e.who)
+    ]
     told = list(_consequences(events, names, isinstance(deed, d.OVERRULINGS)))
     if told and (turning := _TURNING.get(type(deed))):
         told[0] = f"{turning}, {told[0]}"
@@ -50,7 +52,7 @@ def arrivals(names: list[str], first: bool) -> str:
     return f"{listed(names)} set{s} out." if first else f"{listed(names)} join{s} the party."
 
 
-def quiet(days: int, state: Campaign, ill: list[str], lost: Mapping[str, int]) -> str:
+def quiet(days: int, state: GameState, ill: list[str], lost: Mapping[str, int]) -> str:
     """Days on which nothing changed, in a sentence."""
     number = _NUMBERS[days] if days < len(_NUMBERS) else f"{days:,}"
     where = f" at {state.where.place}" if state.where.place else ""
@@ -61,7 +63,7 @@ def quiet(days: int, state: Campaign, ill: list[str], lost: Mapping[str, int]) -
     return f"{text}. {costs}." if costs else f"{text}." if ill else f"{text}, and nobody falls ill."
 
 
-def _consequences(events: list[o.Befell], names: Names, ruled: bool) -> Iterator[str]:
+def _consequences(events: list[o.CharacterOutcome], names: Names, ruled: bool) -> Iterator[str]:
     together: dict[tuple[str, str], list[str]] = {}
     rest = []
     caught = {(event.who, event.bout) for event in events if isinstance(event, o.Infected)}
@@ -73,7 +75,8 @@ def _consequences(events: list[o.Befell], names: Names, ruled: bool) -> Iterator
             if (event.who, event.bout) not in caught or event.stage > 1:
                 together.setdefault((str(event.stage), what), []).append(who)
         elif isinstance(
-            event, o.Infected | o.Ended | o.Sank | o.Rallied | o.Died | o.Deepened | o.Immunised
+            event,
+            o.Infected | o.Ended | o.BeganDying | o.Rallied | o.Died | o.Deepened | o.Immunised,
         ):
             rest += [said[0]] if not ruled and (said := outcomes.sentence(event, names)) else []
     for (change, what), people in together.items():

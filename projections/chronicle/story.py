@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from journal.aggregates.campaign import Campaign
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
 from journal.events import deeds as d
 from journal.events import outcomes as o
 from journal.events.record import Corrected
-from journal.history.steps import Step
 from journal.text import counted
-from journal.wording import deeds, outcomes, party, rolls
 from projections.chronicle import prose
 from projections.chronicle.chart import Tracks
+from projections.wording import deeds, outcomes, party, rolls
 
-Walk = Iterable[tuple[Step, Campaign]]
+Walk = Iterable[tuple[Step, GameState]]
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Passage:
     blocks: list[Block] = field(default_factory=list)
     footnotes: list[int] = field(default_factory=list)
     lost: Counter[str] = field(default_factory=Counter)
-    state: Campaign | None = None
+    state: GameState | None = None
 
     @property
     def opening(self) -> Block | None:
@@ -89,42 +89,42 @@ class Story:
     summary: str = ""
 
 
-def tell(walk: Walk, present: Campaign, only: str | None, seal: str, players: bool) -> Story:
+def tell(walk: Walk, present: GameState, only: str | None, seal: str, players: bool) -> Story:
     title = f"{present.title}: {present.characters[only].name}" if only else present.title
-    teller = _Teller(Story(title, seal, only), present)
+    builder = _StoryBuilder(Story(title, seal, only), present)
     for step, after in walk:
-        teller.story.tracks.add(step, after)
+        builder.story.tracks.add(step, after)
         if step.state == "standing":
-            teller.add(step, after)
-            teller.story.secrets = teller.story.secrets or (
+            builder.add(step, after)
+            builder.story.secrets = builder.story.secrets or (
                 not players and _is_secret(step, present)
             )
-    return teller.finished()
+    return builder.finished()
 
 
-def holds_secrets(walk: Walk, present: Campaign) -> bool:
+def holds_secrets(walk: Walk, present: GameState) -> bool:
     return any(_is_secret(step, present) for step, _ in walk)
 
 
-def _is_secret(step: Step, present: Campaign) -> bool:
+def _is_secret(step: Step, present: GameState) -> bool:
     """Errs toward yes: while anyone has a secret, any day may show it."""
     if isinstance(step.deed, d.Noted | Corrected) and step.deed.secret:
         return True
     return any(who.secrets or who.dying for who in present.characters.values()) or any(
-        isinstance(event, o.Sank) for event in step.outcomes
+        isinstance(event, o.BeganDying) for event in step.outcomes
     )
 
 
-class _Teller:
-    def __init__(self, story: Story, present: Campaign) -> None:
+class _StoryBuilder:
+    def __init__(self, story: Story, present: GameState) -> None:
         self.story, self.names, self.only = story, present.names, story.only
-        self._state: Campaign | None = None
+        self._state: GameState | None = None
         self._arriving: list[str] = []
         self._bouts: dict[str, list[str]] = {}
         self._peaks: dict[tuple[str, str], int] = {}
         self._count = Counter[str]()
 
-    def add(self, step: Step, after: Campaign) -> None:
+    def add(self, step: Step, after: GameState) -> None:
         deed, story = step.deed, self.story
         if not isinstance(deed, d.Added | d.SheetChanged):
             self._announce_arrivals()
@@ -140,7 +140,7 @@ class _Teller:
         else:
             self._write(" ".join(prose.sentences(step, after, self.names, self.only)))
         for day, event in step.dated():
-            if isinstance(event, o.Befell) and self.only in (None, event.who):
+            if isinstance(event, o.CharacterOutcome) and self.only in (None, event.who):
                 self._note(
                     day, event, passage, isinstance(deed, d.DuskFell | d.DawnBroke | d.Waited)
                 )
@@ -182,7 +182,7 @@ class _Teller:
         story.summary = ", ".join(counted(n, noun) for noun, n in figures.items() if n)
         return story
 
-    def _passage(self, step: Step, after: Campaign) -> Passage:
+    def _passage(self, step: Step, after: GameState) -> Passage:
         """Play between sessions stays with the chapter before it."""
         chapters = self.story.chapters
         if isinstance(step.deed, d.SessionStarted):
@@ -219,7 +219,7 @@ class _Teller:
             )
         self._arriving = []
 
-    def _note(self, day: int, event: o.Befell, passage: Passage, by_time: bool) -> None:
+    def _note(self, day: int, event: o.CharacterOutcome, passage: Passage, by_time: bool) -> None:
         key = (event.who, event.bout or "")
         self._count["roll" if isinstance(event, o.Read) else event.kind] += 1
         if isinstance(event, o.Read):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from journal.audit.fairness import chi_square
+from projections.audit.fairness import chi_square
 from tests.support.chance import seeded_die
 from tests.support.game import failing
 

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 from journal.api import Campaign, Refused, rulebooks
 from journal.api.grammar import COMMANDS
 from journal.dice import notation
-from journal.files import scripts
+from journal.files import scripts, statblocks
 from journal.play.days import seconds_in
-from journal.rules import statblocks
 from journal.store.chain import Seal
 from tests.support.game import Game
 

@@ -246,8 +246,8 @@ def test_replay_as_played_and_sessions_for_days_and_entries(given):
 
 
 def test_an_older_engines_answer_is_a_notice_and_is_listed_apart(given, monkeypatch):
-    from journal.audit import verify
     from journal.rules import care, decide
+    from projections.audit import verify
 
     game = given("add Mara hp=9; damage Mara 1; day")
     monkeypatch.setitem(

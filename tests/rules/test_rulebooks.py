@@ -7,7 +7,7 @@ import pytest
 
 import journal
 from journal.api import Refused, rulebooks
-from journal.rules import statblocks
+from journal.files import statblocks
 
 JUNGLE = """
 extends = "fever"
@@ -146,7 +146,7 @@ def test_the_schema_describes_every_table():
 
 def test_the_engine_names_no_disease():
     names = {name for book in rulebooks.shipped() for name in book["diseases"]}
-    for layer in ("rules", "aggregates", "events", "history", "store", "play", "audit"):
+    for layer in ("rules", "aggregates", "events", "store", "play"):
         for path in (Path(journal.__file__).parent / layer).glob("*.py"):
             nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
             texts = [

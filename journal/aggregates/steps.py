@@ -1,0 +1,92 @@
+"""The order of play: each deed in its place, with its outcomes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from journal.aggregates import campaign, clock
+from journal.aggregates.campaign import GameState
+from journal.errors import Broken
+from journal.events.base import Deed, Outcome
+from journal.events.deeds import SessionEnded
+from journal.events.outcomes import Read, Ticked
+from journal.shapes import DeedState
+
+
+class Step(NamedTuple):
+    """`entry` recorded the deed, and `decided` gave it these outcomes.
+
+    A dawn has the day it opens.
+    """
+
+    id: int
+    day: int
+    position: str
+    entry: int
+    decided: int
+    deed: Deed
+    outcomes: Sequence[Outcome] = ()
+    state: DeedState = "standing"
+    reason: str = ""
+    held: tuple[str, ...] = ()
+
+    @property
+    def rolls(self) -> list[Read]:
+        return [event for event in self.outcomes if isinstance(event, Read)]
+
+    def session(self, after: GameState) -> int | None:
+        return after.session if after.in_session or isinstance(self.deed, SessionEnded) else None
+
+    def dated(self) -> Iterator[tuple[int, Outcome]]:
+        """Each outcome with its day: a dawn first settles the timers of the night before."""
+        day = self.day
+        for event in self.outcomes:
+            if type(event) is Ticked:
+                day = clock.day_of(event.clock)
+            yield day, event
+
+
+# Places sort as text. `~` sorts after every digit, so there is always room before a deed.
+def position_last(id: int) -> str:
+    return f"{id:09}~"
+
+
+def position_before(position: str, id: int) -> str:
+    return position[:-1] + position_last(id)
+
+
+def position_after(position: str, id: int) -> str:
+    return position + position_last(id)
+
+
+def advance(state: GameState, step: Step) -> GameState:
+    if step.state != "standing":
+        return state
+    try:
+        return campaign.fold(state, step.deed, step.id, step.outcomes)
+    except (KeyError, ValueError):
+        raise Broken(step.id, "or an outcome of it does not fit what came before") from None
+
+
+def walk(state: GameState, steps: Iterable[Step]) -> Iterator[tuple[Step, GameState]]:
+    """Each step, with the state that it leaves."""
+    for step in steps:
+        state = advance(state, step)
+        yield step, state
+
+
+def fold_before(state: GameState, steps: Iterable[Step], position: str) -> GameState:
+    return fold(state, takewhile(lambda step: step.position < position, steps))
+
+
+def fold(state: GameState, steps: Iterable[Step], through: int | None = None) -> GameState:
+    """The state after the steps, or at the very end of the day `through`."""
+    for step in steps:
+        if through is not None and step.day > through:
+            before = state.clock
+            for day, event in step.dated():
+                if day == through:
+                    state = campaign.evolve(state, event, step.id)
+            return state._replace(clock=before)
+        state = advance(state, step)
+    return state

@@ -1,1 +1,0 @@
-"""Answers for a doubting player: one roll, one fate, the dice, the chain, the odds."""

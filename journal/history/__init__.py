@@ -1,1 +1,0 @@
-"""The order of play: deciding it again, comparing two versions, keeping secrets."""

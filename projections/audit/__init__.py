@@ -1,0 +1,1 @@
+"""Answers for a doubting player: one roll, one fate, the dice and the chain."""

@@ -1,0 +1,1 @@
+"""The chances of illness and death on a road."""

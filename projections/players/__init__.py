@@ -1,0 +1,1 @@
+"""The one filter between the record and the players."""

@@ -1,0 +1,56 @@
+"""What the projections of play share: rows numbered in the order of play, written in batches."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+PER_DAY = 10**9
+"""A row's `n` is its deed's day times this, plus its position in the day."""
+
+
+def database(db: sqlite3.Connection) -> "Database":
+    """Imported here, since loading sqlite-utils costs more than playing a day."""
+    from sqlite_utils import Database
+
+    return Database(db, execute_plugins=False, recursive_triggers=False)
+
+
+class Projection:
+    name: ClassVar[str]
+    columns: ClassVar[dict[str, type]]
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self.rows: list[tuple[Any, ...]] = []
+        self._last: int | None = None
+
+    def create(self, views: "Database") -> None:
+        views.table(self.name).drop(ignore=True)
+        views.table(self.name).create(self.columns, pk="n")
+
+    def number(self, day: int) -> int:
+        last = self._last
+        if last is None:
+            last = self.db.execute(f"SELECT max(n) FROM {self.name}").fetchone()[0] or 0
+        n = self._last = max(last, day * PER_DAY) + 1
+        return n
+
+    def rewind(self, day: int) -> None:
+        self.flush()
+        self.db.execute(f"DELETE FROM {self.name} WHERE n > ?", (day * PER_DAY,))
+        self._last = None
+
+    def flush(self) -> None:
+        if self.rows:
+            marks = ", ".join("?" * len(self.columns))
+            self.db.executemany(f"INSERT OR REPLACE INTO {self.name} VALUES ({marks})", self.rows)
+            self.rows = []
+
+    def select(self, conditions: dict[str, object]) -> Iterator[dict[str, Any]]:
+        """Rows in the order of play. A condition whose value is None is left out."""
+        given = {sql: value for sql, value in conditions.items() if value is not None}
+        table = database(self.db).table(self.name)
+        return table.rows_where(" AND ".join(given) or None, list(given.values()), order_by="n")

@@ -1,0 +1,203 @@
+"""One point of view on a campaign: up to a day, as of an entry, the GM's or the players'."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import takewhile
+from typing import NamedTuple, TypeVar
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step, fold, walk
+from journal.errors import Refused
+from journal.events.base import Deed
+from journal.events.record import Rolled
+from journal.rules.in_force import Rules
+from journal.store.chain import Seal
+from journal.store.file import scratch
+from journal.store.index import NOW
+from journal.store.store import Store
+from journal.text import brief
+from projections.players.filter import PlayerFilter, unnumbered
+from projections.players.veils import Veil
+from projections.projector import Projector
+from projections.sessions import Session
+
+T = TypeVar("T")
+Moment = int | str | None
+
+
+class Part(NamedTuple):
+    """Some of a campaign: days, a session and a character, each of which may be left open."""
+
+    first: int = 0
+    last: int = NOW
+    session: int | None = None
+    who: str | None = None
+
+
+class View:
+    def __init__(self, db: sqlite3.Connection, day: Moment, as_of: Moment, players: bool) -> None:
+        self.store, self.players = Store(db), players
+        self._scratch: sqlite3.Connection | None = None
+        self._filters: dict[int, PlayerFilter] = {}
+        self.as_of, self.through = NOW, NOW
+        self.hidden_since: list[Veil] = []
+        if as_of is not None:
+            self.as_of = self._entry(as_of)
+        if day is not None:
+            self.through = self.day(day)
+
+    def close(self) -> None:
+        if self._scratch:
+            self._scratch.close()
+
+    def player_filter(self, day: int = 0) -> PlayerFilter:
+        if day not in self._filters:
+            start = (self.present, iter(())) if day == NOW else self.store.since(day, self.as_of)
+            self._filters[day] = PlayerFilter(*start, self.hidden_since)
+        return self._filters[day]
+
+    def since(self, day: int) -> tuple[GameState, Iterator[Step]]:
+        """The state before that day's dawn and the steps from there, as this view may see them."""
+        if self.players:
+            return self.player_filter(day).start, iter(self.player_filter(day).steps)
+        return self.store.since(day, self.as_of)
+
+    def walk(self, part: Part) -> Iterator[tuple[Step, GameState]]:
+        """The part's steps, with the state after each.
+
+        Choosing the character is left to the builder.
+        """
+        state, steps = self.since(part.first)
+        last = min(part.last, self.through)
+        for step, after in walk(state, takewhile(lambda step: step.day <= last, steps)):
+            if part.session in (None, step.session(after)):
+                yield step, after
+
+    @cached_property
+    def present(self) -> GameState:
+        """Secrets and all, so never shown as it is."""
+        return self.store.present(self.as_of)
+
+    @cached_property
+    def state(self) -> GameState:
+        if self.through < self.present.day:
+            return fold(*self.since(self.through), self.through)
+        return self.player_filter(NOW).start if self.players else self.present
+
+    @property
+    def rules(self) -> Rules:
+        return self.store.rules_cache.rules(self.state)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return self.present.names
+
+    @cached_property
+    def views(self) -> Projector:
+        """The campaign's own projections, or others made for this view in just the same way."""
+        if self.as_of == NOW and not self.players:
+            return Projector(self.store.db)
+        self._scratch = scratch()
+        views = Projector(self._scratch)
+        views.create()
+        for step, after in walk(*self.since(0)):
+            views.add(step, after)
+        views.flush()
+        return views
+
+    @property
+    def last_event(self) -> int:
+        """The last that this view sees. Today's includes faces kept since the last entry."""
+        entry = self.store.index.entry(self.as_of) if self.as_of != NOW else None
+        return entry.last if entry else self.store.head
+
+    @property
+    def seal(self) -> str:
+        return str(Seal.of(self.present.day, self.store.hash(self.last_event)))
+
+    def shows(self, id: int, day: int, event: Deed | Rolled) -> bool:
+        """For a correction, and for a deed or die that is not in play."""
+        return not self.players or self.player_filter().shows(id, day, event)
+
+    def shown(self, result: T) -> T:
+        return unnumbered(result) if self.players else result
+
+    def find(self, name: str | None) -> str | None:
+        return None if name is None else self.present.find(name)
+
+    def day(self, given: int | str, start: bool = False) -> int:
+        """A day of the campaign. A session stands for its last day, or with `start`, its first."""
+        today, day = self.present.day, number_in(given)
+        if day is None:
+            session = self.session(given)
+            return session.first_day if start else session.last_day or today
+        first = self.present.first_day
+        if not first <= day <= today:
+            raise Refused(
+                f"There is no day {day} in this campaign.", f"Choose from {first} to {today}."
+            )
+        return day
+
+    def session(self, name: int | str) -> Session:
+        # Sessions are never secret, so the players' view needs no projection of its own.
+        return find_session(Projector(self.store.db) if self.as_of == NOW else self.views, name)
+
+    def part(self, days: Moment, session: Moment, who: str | None, last: int | None = None) -> Part:
+        """`days` is `3`, `3-9`, `s2` or `s1-s3`. `last` counts days back from the view's own."""
+        if (
+            session is None
+            and days is not None
+            and re.fullmatch(_SESSION, str(days), re.IGNORECASE)
+            and number_in(days) is None
+        ):
+            days, session = None, days
+        part = Part(
+            min(self.through, self.present.day) - last + 1 if last else 0, who=self.find(who)
+        )
+        if session is not None:
+            found = self.session(session)
+            part = part._replace(
+                first=found.first_day, last=found.last_day or NOW, session=found.number
+            )
+        if days is not None:
+            ends = re.split(r" *(?:-|\.\.|–) *", str(days), maxsplit=1)
+            first = self.day(ends[0], start=True) if ends[0] else 0
+            final = self.day(ends[-1]) if ends[-1] else NOW
+            if first > final:
+                raise Refused(f"The days {brief(days)} run backwards.", "Write them as in 3-9.")
+            part = part._replace(first=max(first, part.first), last=min(final, part.last))
+        return part
+
+    def _entry(self, given: int | str) -> int:
+        entry, last = number_in(given), self.store.entry
+        if entry is None:
+            return self.session(given).end_entry or last
+        if not 1 <= entry <= last:
+            hint = "Choose an earlier one." if self.players else f"Choose from 1 to {last}."
+            raise Refused(f"There is no entry {entry}.", hint)
+        return entry
+
+
+_SESSION = r"(?:s|session)?[ :]?([0-9]{1,9})"
+
+
+def number_in(given: object) -> int | None:
+    return int(str(given)) if re.fullmatch(r"-?[0-9]{1,15}", str(given).strip()) else None
+
+
+def find_session(views: Projector, name: int | str) -> Session:
+    """By number (`2`, `s2`, `session 2`), by title, or `last`."""
+    sessions, text = views.sessions.read(), str(name).strip().casefold()
+    numbered = re.fullmatch(_SESSION, text)
+    for session in reversed(sessions):
+        if text in ("last", (session.title or "last").casefold()) or (
+            numbered and int(numbered[1]) == session.number
+        ):
+            return session
+    if not sessions:
+        raise Refused(
+            f"There is no session {brief(name)}.", "None has begun: see `ague session start`."
+        )
+    raise Refused(f"There is no session {brief(name)}.", f"Choose from s1 to s{len(sessions)}.")

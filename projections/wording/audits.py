@@ -1,0 +1,138 @@
+"""Audits as small documents, for the terminal, Markdown and the page to set."""
+
+from typing import NamedTuple
+
+from journal.shapes import Explanation, Fate, Judgement, Suspicion
+from journal.text import capital, counted, markdown, percent
+from projections.wording import rolls
+
+_ORIGINS = {
+    "table": "rolled at the table and typed in",
+    "reported": "reported as a result, with no face",
+    "journal": "rolled by the journal",
+    "sealed": "rolled with sealed dice",
+}
+_BASES = {"source": "Source text", "ruling": "Ague's ruling", "house": "House rule"}
+_HEADINGS = {
+    "late-modifier": "Recorded after the face was seen",
+    "unsealed": "Rolled around the sealed dice",
+    "overruling": "Overrulings",
+    "correction": "Corrections",
+    "let-stand": "Mistakes let stand",
+    "reroll": "Rerolls",
+    "replaced-face": "Replaced faces",
+    "undone": "Undone entries",
+    "unused-roll": "Unused rolls",
+    "rule-change": "Rule changes",
+}
+
+
+class Document(NamedTuple):
+    title: str
+    lead: str
+    sections: dict[str, list[str]]
+
+
+def as_markdown(document: Document) -> str:
+    """Bold and bullets only, which chat programs show too."""
+    lines = [f"**{markdown(document.title)}**", "", markdown(document.lead)]
+    for heading, items in document.sections.items():
+        lines += ["", f"**{markdown(heading)}**", *(f"- {markdown(item)}" for item in items)]
+    return "\n".join(lines)
+
+
+def of_roll(roll: Explanation) -> Document:
+    verdict = rolls.verdict(roll)
+    face = [
+        f"{capital(_ORIGINS[roll['origin']])}, and recorded "
+        f"{_when(roll['recorded'], roll['entry'])}."
+    ]
+    face += ["It was rolled late, when a correction called for it."] * roll["late"]
+    face += [f"Its sealed text is {roll['sealed']}"] * bool(roll["sealed"])
+    face += [
+        f"Also on record for this slot: {other['face'] or other['result']} ({other['origin']})."
+        for other in roll["other_faces"]
+    ]
+    sections = {
+        f"The {roll['die']}": face,
+        "Modifiers": [
+            f"{cause['value']:+} {cause['source']}: {cause['text']}"
+            + (f" (day {cause['day']}{_deed(cause['id'])})" if cause["day"] else "")
+            + " Recorded after the face was seen." * cause["late"]
+            for cause in roll["causes"]
+        ],
+        "Target": [f"{roll['target']}. {roll['target_why']}", _needed(roll)]
+        * (roll["target"] is not None),
+        "Rules": [f"{_BASES[rule['basis']]}: {rule['text']}" for rule in roll["rules"]],
+        "What followed": (roll["followed"] or ["Nothing changed."]) * roll["used"],
+        "Judged": [_judged(each) for each in roll["judgements"]] * (len(roll["judgements"]) > 1),
+    }
+    lead = f"{rolls.reckoning(roll)}{f': {verdict}' if verdict else ''}."
+    title = f"{roll['character']}'s {roll['roll']} roll on day {roll['day']}"
+    return Document(title, lead, {heading: lines for heading, lines in sections.items() if lines})
+
+
+def of_fate(fate: Fate) -> Document:
+    chain = [
+        f"Day {scene['day']}, {scene['deed']}: " * (scene["deed"] in ("dusk", "dawn"))
+        + f"Day {scene['day']}: {scene['text']} " * (scene["deed"] not in ("dusk", "dawn"))
+        + " ".join(line["text"] + "." * (line["kind"] == "roll") for line in scene["lines"])
+        for scene in fate["scenes"]
+    ]
+    sections = {
+        "The chain": [link.strip() for link in chain],
+        "Corrections that touched it": fate["corrections"],
+    }
+    if fate["chance"] == 1:
+        sections["How likely"] = ["No save in the last illness could have gone otherwise."]
+    elif chance := fate["chance"]:
+        rare = f", or 1 in {1 / chance:,.0f}" if 1e-12 < chance < 0.2 else ""
+        sections["How likely"] = [
+            f"The chance that the last illness's {counted(fate['saves'], 'save')} would pass and "
+            f"fail just so was {percent(chance)}{rare}. Any long run is unlikely, a lucky one too."
+        ]
+    lead = (
+        f"{fate['character']} is {fate['standing']}."
+        if fate["standing"] in ("dead", "gone")
+        else f"Standing: {fate['standing']}."
+    )
+    lead += " Nothing has befallen them." * (not chain)
+    return Document(
+        f"Why {fate['character']} stands so", lead, {h: s for h, s in sections.items() if s}
+    )
+
+
+def of_suspicions(found: list[Suspicion]) -> Document:
+    sections = {
+        heading: [f"Day {one['day']}: {one['text']}" for one in found if one["kind"] == kind]
+        for kind, heading in _HEADINGS.items()
+    }
+    lead = f"{counted(len(found), 'thing')} that a player might ask about."
+    clean = (
+        "Nothing to ask about: no overruling, correction, undo, replaced face or change of rules."
+    )
+    return Document("Audit", lead if found else clean, {h: s for h, s in sections.items() if s})
+
+
+def _needed(roll: Explanation) -> str:
+    if roll["needs"] is None:
+        return "No face could have passed."
+    way = "less" if roll["under"] else "more"
+    return f"A face of {roll['needs']} or {way} passes: a chance of {percent(roll['chance'] or 0)}."
+
+
+def _judged(one: Judgement) -> str:
+    sums = f", {one['total']} vs {one['target']}" if one["total"] is not None else ""
+    why = f" Corrected because: {one['why']}" if one["why"] else ""
+    outcome = f"face {one['face'] or 'unknown'}{sums}, {one['result'] or 'read'}"
+    return (
+        f"{capital(_when(one['at'], one['entry']))}: {outcome}{' (undone)' * one['undone']}.{why}"
+    )
+
+
+def _when(at: str, entry: int | None) -> str:
+    return f"on {at[:10]} at {at[11:16]} UTC" + (f" (entry {entry})" if entry else "")
+
+
+def _deed(id: int | None) -> str:
+    return f", deed {id}" if id else ""

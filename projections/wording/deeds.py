@@ -1,0 +1,152 @@
+"""Each deed as a sentence."""
+
+from collections.abc import Mapping
+
+from journal.dice.notation import spoken
+from journal.events import deeds as d
+from journal.events.base import Deed, Event
+from journal.events.record import Corrected
+from journal.text import capital, counted, listed, spaced, stat_name, stopped
+from projections.wording.party import ailment
+
+Names = Mapping[str, str]
+_DICE = {
+    "journal": "The journal rolls the dice",
+    "table": "The table rolls the dice",
+    "sealed": "Sealed dice are rolled",
+}
+
+
+def name(who: str, names: Names) -> str:
+    """Someone whose arrival was undone has only their id left."""
+    return names.get(who) or who.title()
+
+
+def subject(event: Event, names: Names) -> str | None:
+    return name(who, names) if (who := event.subject()) else None
+
+
+def sentence(deed: Deed, names: Names) -> str:
+    if isinstance(deed, d.Personal):
+        who = name(deed.who, names)
+        text = (
+            _medical(deed, who, names)
+            if isinstance(deed, d.Medical)
+            else _personal(deed, who, names)
+        )
+        return stopped(f"{text}: {deed.why}" if isinstance(deed, d.OVERRULINGS) else text)
+    people = [name(who, names) for who in deed.named()]
+    party, s = listed(people) or "The party", "" if len(people) > 1 else "s"
+    match deed:
+        case d.DuskFell():
+            return "Dusk falls."
+        case d.DawnBroke():
+            return "Dawn breaks."
+        case d.Noted():
+            return deed.text
+        case d.Travelled():
+            return f"{party} travel{s} to {deed.place or deed.where}."
+        case d.Camped():
+            return f"{party} make{s} camp: {listed(map(spaced, deed.measures))}."
+        case d.Rested():
+            return f"{party} rest{s}."
+        case d.Waited():
+            return f"Time passes: {spoken(deed.seconds)}."
+        case d.SessionStarted():
+            return f"A session begins: {deed.title}" if deed.title else "A session begins."
+        case d.SessionEnded():
+            return "The session ends."
+        case d.Began():
+            return f"The campaign begins on day {deed.day}."
+        case d.RulesAdopted():
+            return f"The rulebook {deed.book['name']} is adopted."
+        case d.OptionSet():
+            return f"House rule: {deed.option} is {str(deed.value).lower()}."
+        case d.Mapped():
+            return f"The map gains {counted(len(deed.hexes), 'hex', 'hexes')}."
+        case d.DiceChosen():
+            return _DICE[deed.source] + (f" for {party}." if people else ".")
+        case Corrected():
+            lead = "A mistake, let stand" if deed.let_stand else "A correction"
+            return f"{lead}. {deed.what} Reason: {stopped(deed.why)}"
+    return ""
+
+
+def _personal(deed: d.Personal, who: str, names: Names) -> str:
+    match deed:
+        case d.Added():
+            sheet = _sheet(deed)
+            return f"{deed.name} joins the party" + (f" ({sheet})" if sheet else "")
+        case d.SheetChanged():
+            return f"{who}'s sheet is changed: {_sheet(deed)}"
+        case d.Renamed():
+            return (
+                f"{who} is now called {deed.new}" if who != deed.new else f"{who} takes a new name"
+            )
+        case d.Joined():
+            return f"{who} rejoins the party"
+        case d.Left():
+            return f"{who} leaves the campaign"
+        case d.Damaged():
+            return f"{who} takes {deed.amount} damage"
+        case d.Healed():
+            return f"{who} is healed for {deed.amount} HP" + " by magic" * deed.magic
+        case d.Dressed():
+            healer = f" by {name(deed.by, names)}" if deed.by else ""
+            return f"{who}'s {deed.label + ' is' if deed.label else 'hurts are'} dressed{healer}"
+        case d.Wounded():
+            return f"{who} takes a {deed.severity} wound: {deed.label}"
+        case d.Mended():
+            return f"{who}'s {deed.label} mends"
+        case d.Boosted():
+            gains = [f"{deed.amount:+}"] * bool(deed.amount) + _edge(deed)
+            return (
+                f"{who} {'spends PP for' if deed.pp else 'gets'} "
+                f"{listed(gains)} on the next {deed.save} roll"
+            )
+        case d.Killed():
+            return f"The GM rules that {who} dies"
+        case d.Revived():
+            return f"The GM rules that {who} lives again, at {deed.hp} HP"
+    return ""
+
+
+def _medical(deed: d.Medical, who: str, names: Names) -> str:
+    what = ailment(f"{deed.disease or 'illness'}/{deed.wound or ''}")
+    secretly = "secretly " * getattr(deed, "secret", False)
+    match deed:
+        case d.Exposed():
+            source = f" by {name(deed.from_, names)}" if deed.from_ else ""
+            edge = "".join(f", with {edge}" for edge in _edge(deed))
+            return f"{who} is {secretly}exposed to {what}{source}{edge}"
+        case d.Dosed():
+            return f"{who} takes a dose" + f" for {what}" * bool(deed.disease)
+        case d.Blessed():
+            return f"{who} is blessed"
+        case d.Treated():
+            return f"{name(deed.by, names) if deed.by else 'A healer'} treats {who}'s {what}"
+        case d.Recovering():
+            return (
+                f"{who} {'abandons the' if deed.stop else 'begins a'} Recovery Project for {what}"
+            )
+        case d.Postponed():
+            return f"{who}'s next save against {what} is put off by {counted(deed.days, 'day')}"
+        case d.InfectionRuled():
+            return f"The GM {secretly}rules that {who} has {what}"
+        case d.CureRuled():
+            return f"The GM rules that {who} is cured of {what}"
+        case d.StageRuled():
+            return f"The GM rules that {who}'s {what} is at stage {deed.stage}"
+    return (
+        f"{who}'s {what} is {'hidden from' if isinstance(deed, d.Hid) else 'revealed to'} "
+        "the players"
+    )
+
+
+def _sheet(deed: d.Added | d.SheetChanged) -> str:
+    stats = [f"{capital(stat_name(stat))} {value}" for stat, value in deed.stats.items()]
+    return ", ".join(stats + [f"skill {skill}" for skill in deed.skill])
+
+
+def _edge(deed: d.Boosted | d.Exposed) -> list[str]:
+    return ["advantage"] * deed.advantage + ["disadvantage"] * deed.disadvantage

@@ -1,0 +1,157 @@
+"""Each outcome as a sentence, and rolls as plain data."""
+
+from collections.abc import Iterable
+
+from journal.aggregates import clock
+from journal.aggregates.character import SEVERITIES, Character
+from journal.dice.slots import Call
+from journal.events import outcomes as o
+from journal.events.base import Outcome
+from journal.events.record import Rolled
+from journal.shapes import Bonus, Due, Modifier, Roll, Tone
+from journal.text import counted, listed, spaced, stat_name
+from projections.wording import party
+from projections.wording.deeds import Names, name
+
+Said = tuple[str, Tone]
+_ENDED = {
+    "save": "{who} shakes off {what}",
+    "bless": "The blessing ends {who}'s {what}",
+    "recovery": "{who} recovers from {what}",
+    "ruling": "{who} is free of {what}",
+}
+
+
+def sentence(event: Outcome, names: Names) -> Said | None:
+    """None for a roll, and for bookkeeping that nobody would tell."""
+    if not isinstance(event, o.CharacterOutcome):
+        return None
+    who, what = name(event.who, names), party.ailment(event.bout) if event.bout else ""
+    match event:
+        case o.Infected():
+            source = f" from {name(event.from_, names)}" if event.from_ else ""
+            return f"{who} catches {what}{source}.", "bad"
+        case o.Staged():
+            return _staged(event, who, what)
+        case o.Ended() if event.by in _ENDED:
+            after = f" after {counted(event.days, 'day')}" if event.days else ""
+            return _ENDED[event.by].format(who=who, what=what) + f"{after}.", "good"
+        case o.Adjusted():
+            change = event.after - event.before
+            verb = f"gains {change}" if change > 0 else f"loses {-change}"
+            tone: Tone = "good" if (change > 0) != (event.stat == "fatigue") else "bad"
+            cause = f" to {what}" if what and change < 0 else ""
+            return f"{who} {verb} {stat_name(event.stat)}{cause} (now {event.after}).", tone
+        case o.SheetWritten() if event.capped:
+            held = (f"{stat_name(stat)} at {event.stats[stat]}" for stat in event.capped)
+            return f"The maximum holds {who}'s {listed(held)}.", "plain"
+        case o.BeganDying():
+            end = f", and will die at dawn on day {event.dies_on}" if event.dies_on else ""
+            return f"{who} is dying{end}.", "grave"
+        case o.Rallied():
+            return f"{who} is no longer dying.", "good"
+        case o.Died():
+            return f"{who} dies{f' of {what}' if what else ''}.", "grave"
+        case o.Deepened():
+            return f"{who}'s {event.label} deepens to {depth(event.depth)}.", "bad"
+        case o.Spared():
+            return f"{who} {'is immune' if event.immune else 'is ill already'}: no roll.", "plain"
+        case o.Immunised():
+            return (
+                f"{who} is immune to {spaced(event.disease)} "
+                f"until day {clock.day_of(event.until)}.",
+                "good",
+            )
+        case o.Counted() if event.of:
+            return f"{who}'s {what}: {event.value} of {event.of} {spaced(event.name)}.", "plain"
+        case o.Aided() if event.source:
+            return f"{who} has {event.value:+} on the next save against {what}.", "plain"
+        case o.Scheduled(timer="calm"):
+            if event.clock is None:
+                return f"{who}'s {what} returns.", "bad"
+            return f"{who}'s {what} is held off until {clock.moment(event.clock)}.", "good"
+        case o.Scheduled(timer="recovers") if event.clock is not None:
+            return f"{who} will be cured at dawn on day {clock.day_of(event.clock)}.", "good"
+    return None
+
+
+def depth(steps: int) -> str:
+    return SEVERITIES[steps] if steps < 3 else f"major, Overkill {steps - 2}"
+
+
+def standing(who: Character) -> str:
+    """A character in a few words: `fever stage 2, 7/8 HP`."""
+    if not who.playing:
+        return who.condition
+    parts = ["dying"] * bool(who.dying)
+    parts += [f"{party.ailment(bout.key)} {party.staged(bout.stage)}" for bout in who.bouts]
+    parts = parts or ["well"]
+    for pool in ("hp", "pp"):
+        if pool in who.stats and (pool == "hp" or who.stats[pool] < who.stats[f"max_{pool}"]):
+            parts.append(f"{who.stats[pool]}/{who.stats[f'max_{pool}']} {pool.upper()}")
+    if who.stats.get("fatigue"):
+        parts.append(f"Fatigue {who.stats['fatigue']}")
+    return ", ".join(parts + [f"{wound.label} {depth(wound.depth)}" for wound in who.wounds])
+
+
+def as_due(call: Call, names: Names) -> Due:
+    stakes = call.stakes
+    return Due(
+        day=call.day,
+        character=name(call.who, names),
+        roll=call.roll,
+        die=call.die,
+        modifiers=as_bonuses(call.modifiers),
+        target=stakes.target if stakes else None,
+        under=bool(stakes and stakes.under),
+        needs=stakes.needs if stakes else None,
+        chance=stakes.chance if stakes else None,
+        results=list(call.bands),
+        edge=call.edge,
+    )
+
+
+def as_roll(id: int, event: o.Read | Rolled, names: Names) -> Roll:
+    """A die that no outcome reads is unused."""
+    roll = Roll(
+        id=id,
+        day=event.day,
+        character=name(event.who, names),
+        roll=event.roll,
+        die=event.die,
+        face=event.face,
+        origin=event.origin,
+        used=isinstance(event, o.Read),
+        late=event.late,
+        modifiers=[],
+        total=None,
+        target=None,
+        result=getattr(event, "reported", None),
+        needs=None,
+        chance=None,
+        under=False,
+        natural=False,
+    )
+    if isinstance(event, o.Judged):
+        roll["modifiers"], roll["total"] = as_bonuses(event.modifiers), event.total
+        roll["target"], roll["result"], roll["needs"] = event.target, event.result, event.needs
+        roll["chance"], roll["under"], roll["natural"] = event.chance, event.under, event.natural
+    return roll
+
+
+def as_bonuses(modifiers: Iterable[Modifier]) -> list[Bonus]:
+    return [Bonus(source=source, value=value) for source, value, _ in modifiers]
+
+
+def _staged(event: o.Staged, who: str, what: str) -> Said:
+    felt = party.burdens(dict(event.effects), list(event.restrictions))
+    detail = "; ".join(filter(None, (", ".join(felt), event.note)))
+    verb = (
+        "reaches"
+        if event.stage > event.was
+        else "eases to"
+        if event.stage < event.was
+        else "stays at"
+    )
+    text = f"{who}'s {what} {verb} stage {event.stage}{f': {detail}' if detail else ''}."
+    return text, "good" if event.stage < event.was else "bad"

@@ -1,0 +1,109 @@
+"""A character's card in words. These read the API's plain data, so they load nothing heavy."""
+
+from journal.shapes import BoutRow, Card, Illness, Injury, Status
+from journal.text import counted, spaced, stat_name
+from projections.wording import rolls
+
+_RESTRICTIONS = {"no-pp-recovery": "no PP recovery"}
+ENDINGS = {
+    "save": "shaken off",
+    "bless": "ended by a blessing",
+    "recovery": "recovered from",
+    "ruling": "ended by the GM",
+    "death": "ended in death",
+    "left": "closed on leaving",
+}
+
+
+def ailment(key: str) -> str:
+    """`infected-wound/arm` as `infected wound (arm)`."""
+    disease, _, wound = key.partition("/")
+    return spaced(disease) + (f" ({wound})" if wound else "")
+
+
+def named(bout: Illness | BoutRow) -> str:
+    return ailment(f"{bout['disease']}/{bout['wound'] or ''}")
+
+
+def staged(stage: int) -> str:
+    return f"stage {stage}" if stage else "incubating"
+
+
+def illness(bout: Illness) -> str:
+    age = f"day {bout['days']} of the bout" if bout["days"] else "caught today"
+    return f"{named(bout)}, {staged(bout['stage'])}, {age}" + " (hidden)" * bout["secret"]
+
+
+def bout_summary(bout: BoutRow, today: int) -> str:
+    if bout["ended"] is None or bout["ended_by"] is None:
+        span = f"since day {bout['began']} ({counted(today - bout['began'], 'day')})"
+    else:
+        span = f"days {bout['began']} to {bout['ended']}, {ENDINGS[bout['ended_by']]}"
+    worst = f"worst stage {bout['peak_stage']}" if bout["peak_stage"] else "never past incubation"
+    return f"{named(bout)}, {span}, {worst}"
+
+
+def burdens(effects: dict[str, int], restrictions: list[str]) -> list[str]:
+    """Penalties, then restrictions."""
+    return [_effect(name, value) for name, value in effects.items()] + [
+        _RESTRICTIONS.get(name, spaced(name)) for name in restrictions
+    ]
+
+
+def injury(wound: Injury) -> str:
+    overkill = f", Overkill {wound['overkill']}" if wound["overkill"] else ""
+    treated = "treated" if wound["treated"] else "untreated"
+    return f"{wound['label']} ({wound['severity']}{overkill}, {treated})"
+
+
+def pools(card: Card) -> list[str]:
+    shown = [("HP", card["hp"], card["max_hp"]), ("PP", card["pp"], card["max_pp"])]
+    plain = [("Fatigue", card["fatigue"]), ("DR", card["dr"])]
+    return [f"{name} {now}/{most}" for name, now, most in shown if now is not None] + [
+        f"{name} {value}" for name, value in plain if value is not None
+    ]
+
+
+def details(card: Card) -> list[str]:
+    """All that ails or hinders a character, a line each."""
+    lines = []
+    for bout in card["illnesses"]:
+        lines.append("; ".join([illness(bout), *bout["outlook"]]))
+        lines += filter(None, (bout["symptoms"], bout["note"]))
+    lines += filter(None, [", ".join(burdens(card["effects"], card["restrictions"]))])
+    if card["wounds"]:
+        lines.append(f"wounds: {', '.join(map(injury, card['wounds']))}")
+    if not card["with_party"] and card["condition"] not in ("dead", "gone"):
+        lines.append(f"apart from the party, in {whereabouts(card['miasma'], card['place'])}")
+    if "damage" in card["waiting"]:
+        lines.append(
+            "hurt since the last dusk, "
+            f"{'dressed' if 'dressed' in card['waiting'] else 'not dressed'}"
+        )
+    return lines
+
+
+def next_saves(card: Card) -> list[tuple[str, bool]]:
+    """The next save, then each other bout's, and whether it is hopeless."""
+    dues = filter(None, [card["next_save"], *(bout["next_save"] for bout in card["illnesses"])])
+    said = {
+        f"{due['roll']} at {due.get('when')}: {rolls.asked(due)}, {rolls.prospect(due)}": due
+        for due in dues
+    }
+    return [(text, due["needs"] is None) for text, due in said.items()]
+
+
+def whereabouts(miasma: str, place: str | None) -> str:
+    air = "no Miasma" if miasma == "none" else f"{spaced(miasma)} Miasma"
+    return f"{place} ({air})" if place else air
+
+
+def hour(status: Status) -> str:
+    time = {"dawn": "", "dusk": ", night"}.get(status["time"], f", {status['time']}")
+    return f"Day {status['day']}{time}"
+
+
+def _effect(name: str, value: int) -> str:
+    if name == "rolls":
+        return f"{value:+} to all rolls"
+    return f"{value} {stat_name(name)}" if value < 0 else f"{spaced(name)} {value}"

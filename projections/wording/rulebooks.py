@@ -1,0 +1,126 @@
+"""A rulebook in words: its tables, its rulings and its options."""
+
+from journal.rules.in_force import BookData, option_fields
+from journal.rules.saves import roll_name
+from journal.rules.schema import (
+    WORST_FIRST,
+    Action,
+    Actions,
+    Catch,
+    Course,
+    Disease,
+    Rulebook,
+    Save,
+)
+from journal.shapes import BookShown
+from journal.text import capital, counted, listed, spaced, stat_name
+from projections.wording.party import burdens
+
+_MOMENTS = {
+    "exposure": "on exposure", "dusk": "at dusk", "dawn": "at dawn", "rest": "on a rest",
+    "timer": "when the stage's time is up",
+}  # fmt: skip
+_PAST_THE_LAST = {
+    "repeat": "Past the last stage, it repeats.",
+    "stack": "Stages stack, with no ceiling.",
+}
+
+
+def shown(book: Rulebook) -> BookShown:
+    whole = book.model_dump(mode="json")
+    return BookShown(
+        name=book.name,
+        title=book.title,
+        credit=book.credit,
+        places={
+            name: {"target": p.target, "terrain": list(p.terrain)}
+            for name, p in book.places.items()
+        },
+        camp=dict(book.camp.measures),
+        camp_cap=book.camp.cap,
+        diseases={name: disease_lines(whole, name) for name in book.diseases},
+        rulings=list(book.rulings.values()),
+        options=[
+            {"name": f"{book.name}.{name}", "value": table[key], "help": option.help}
+            for name, option in book.options.items()
+            for table, key in list(option_fields(whole, name))[:1]
+        ],
+    )
+
+
+def disease_lines(book: BookData, name: str, *, rolls: bool = True) -> list[str]:
+    disease = Disease.model_validate(book["diseases"][name])
+    facts = {
+        "Caught from": disease.source, "Symptoms": disease.symptoms, "Remedy": disease.remedy,
+        "Note": disease.note, "Onset": disease.onset, "Longest": disease.longest,
+    }  # fmt: skip
+    lines = [f"{label}: {fact}" for label, fact in facts.items() if fact]
+    lines += [_save(disease, save, name) for save in disease.saves() if rolls]
+    lines += [f"Stage {n}: {_stage(disease, n)}" for n in range(1, len(disease.stages) + 1)]
+    lines += filter(None, [_PAST_THE_LAST.get(disease.beyond)])
+    if disease.worsens_every:
+        lines.append(f"It worsens by a stage after every {counted(disease.worsens_every, 'day')}.")
+    if disease.dying:
+        lines.append(f"Brought to 0 HP, a character dies in {disease.dying} days.")
+    return lines + [
+        f"{capital(care)}: {_actions(actions)}" for care, actions in disease.care.items()
+    ]
+
+
+def _save(disease: Disease, save: Save, name: str) -> str:
+    stat, target = (
+        save.stat or disease.check.stat,
+        disease.target if save.target is None else save.target,
+    )
+    against = (
+        "the Miasma" if target == "place" else "the stage's target" if target is None else target
+    )
+    moment = f" {_MOMENTS[save.at]}" if isinstance(save, Catch | Course) else ""
+    needs = (
+        f", with {save.needs if save.needs == 'damage' else 'a wound'}"
+        if isinstance(save, Catch) and save.needs
+        else ""
+    )
+    results = [f"{r} {_actions(actions)}" for r in WORST_FIRST if (actions := getattr(save, r))]
+    roll = disease.check.die + (f" + {stat_name(stat)}" if stat else "")
+    way = "under" if disease.check.under else "vs"
+    return (
+        f"Roll {roll_name(save, name)}{moment}{needs}: {roll} {way} {against}; {'; '.join(results)}"
+    )
+
+
+def _stage(disease: Disease, number: int) -> str:
+    stage = disease.stage(number)
+    parts = burdens(stage.effects, list(stage.restrictions))
+    parts += [f"{stage.toll} HP for each failed save"] * bool(stage.toll)
+    parts += [_actions(stage.enter)] * bool(stage.enter)
+    parts += [f"target {stage.target}"] * (stage.target is not None)
+    parts += [f'reminder "{stage.note}"'] * bool(stage.note)
+    every = disease.interval(number)
+    return (", ".join(parts) or "no effect") + (f" ({every})" if every else "")
+
+
+def _actions(actions: Actions) -> str:
+    return listed(map(_action, actions))
+
+
+def _action(action: Action) -> str:
+    by, stat = action.by or 0, stat_name(action.stat or "hp")
+    match action.do:
+        case "infect":
+            return "infects" + (
+                f" at stage {action.stage}" if action.stage not in (None, 1) else ""
+            )
+        case "shift":
+            return f"{by:+} stage{'s' * (abs(by) > 1)}" if by else "repeats the stage"
+        case "lose" | "gain":
+            return f"{action.do}s {action.amount} {stat}"
+        case "aid":
+            return f"gives {by:+} on the next save"
+        case "count":
+            return f"{_actions(action.then or ())} at {action.reaches} {spaced(str(action.name))}"
+        case "reset":
+            return f"resets {spaced(str(action.name))}"
+        case "immunise" | "suppress" | "postpone":
+            return f"{action.do}{'e' * (action.do == 'suppress')}s for {action.lasts}"
+    return {"cure": "cures", "kill": "death", "deepen": "deepens the wound"}[action.do]

@@ -1,0 +1,65 @@
+"""A step as the table hears it: the deed, then each roll and consequence."""
+
+from collections.abc import Iterator
+
+from journal.aggregates import clock
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.events import deeds as d
+from journal.events import outcomes as o
+from journal.shapes import Line, Scene
+from journal.text import listed
+from projections.wording import deeds, outcomes, party, rolls
+from projections.wording.deeds import Names
+
+
+def headline(step: Step, after: GameState, names: Names) -> str:
+    """The deed's sentence, with what only its place in play can add."""
+    deed = step.deed
+    match deed:
+        case d.DuskFell():
+            where = "" if after.where == ("none", None) else f", {party.whereabouts(*after.where)}"
+            return f"Dusk of day {step.day}{where}"
+        case d.DawnBroke():
+            return f"Dawn of day {step.day}"
+        case d.Waited():
+            return f"{deeds.sentence(deed, names)} It is {clock.moment(after.clock)}."
+        case d.SessionStarted():
+            return f"Session {after.session} begins" + (f": {deed.title}" if deed.title else ".")
+        case d.SessionEnded():
+            return f"Session {after.session} ends."
+        case d.Travelled() if step.outcomes and isinstance(moved := step.outcomes[0], o.Moved):
+            people = listed(deeds.name(who, names) for who in deed.who) or "The party"
+            verb = "travel" if len(deed.who) > 1 else "travels"
+            where = party.whereabouts(moved.miasma, moved.place)
+            if not moved.place:
+                where = "clean air" if moved.miasma == "none" else where
+            way = "apart " * bool(deed.who) + ("to" if moved.place else "into")
+            return f"{people} {verb} {way} {where}."
+    return deeds.sentence(deed, names)
+
+
+def scene(step: Step, after: GameState, names: Names | None = None) -> Scene:
+    names = after.names if names is None else names
+    return Scene(
+        id=step.id,
+        day=step.day,
+        deed=step.deed.kind,
+        text=headline(step, after, names),
+        lines=list(lines(step, names)),
+    )
+
+
+def lines(step: Step, names: Names) -> Iterator[Line]:
+    for event, following in zip(step.outcomes, [*step.outcomes[1:], None], strict=False):
+        if isinstance(event, o.Ticked):
+            if isinstance(following, o.CharacterOutcome):
+                text = f"At {clock.moment(event.clock)}:"
+                yield Line(kind=event.kind, character=None, text=text, tone="plain")
+        elif isinstance(event, o.Read):
+            roll = outcomes.as_roll(event.id, event, names)
+            text, tone = rolls.told(roll), rolls.tone(roll)
+            yield Line(kind="roll", character=roll["character"], text=text, tone=tone, roll=roll)
+        elif isinstance(event, o.CharacterOutcome) and (said := outcomes.sentence(event, names)):
+            who = deeds.name(event.who, names)
+            yield Line(kind=event.kind, character=who, text=said[0], tone=said[1])
