@@ -1,18 +1,39 @@
 """Every way of saying no. Each carries one sentence and a hint."""
 
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
 
 from journal.shapes import Due, Preview
 
 
+class Fix(NamedTuple):
+    """A command that would put the cause right, with those of its values that are known."""
+
+    command: str
+    values: dict[str, str]
+
+
 class Refused(Exception):
-    """The command was not carried out, and the game is as it was."""
+    """The command was not carried out, and the game is as it was.
+
+    `field` is the word of the command that is at fault, where one is.
+    """
 
     exit_code = 1
 
-    def __init__(self, message: str, hint: str, faults: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        message: str,
+        hint: str,
+        faults: Sequence[str] = (),
+        *,
+        field: str | None = None,
+        fix: Fix | None = None,
+    ) -> None:
         super().__init__(message)
         self.message, self.hint, self.faults = message, hint, list(faults)
+        self.field, self.fix = field, fix
 
     def __str__(self) -> str:
         return "\n".join([self.message, *self.faults, f"Hint: {self.hint}"])
@@ -20,6 +41,10 @@ class Refused(Exception):
 
 class Impossible(Refused):
     """The rules do not allow this deed here. After a correction, such a deed lapses."""
+
+
+class MissingStat(Impossible):
+    """A sheet lacks a stat. No face could mend that, so none is asked for first."""
 
 
 class Misused(Refused):
@@ -77,8 +102,6 @@ class Broken(Refused):
 
 def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A hint for an unknown word: the nearest known one, or the choices."""
-    from difflib import get_close_matches
-
     by_fold = {name.casefold(): name for name in known}
     if near := get_close_matches(word.casefold()[:200], by_fold, n=1):
         return f"Did you mean {by_fold[near[0]]}?"

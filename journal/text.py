@@ -32,6 +32,10 @@ def folded(name: str) -> str:
     return normalize("NFC", name.strip()).casefold()
 
 
+def whole_number_in(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,15}", text.strip()) else None
+
+
 def brief(value: object) -> str:
     """Something that a user wrote, quoted and short enough for a message."""
     text = str(value)

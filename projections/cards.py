@@ -5,7 +5,7 @@ from journal.aggregates.bout import Bout
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import SEVERITIES, Character
 from journal.errors import Impossible
-from journal.rules import forecast, passing
+from journal.rules import applicable, forecast, passing
 from journal.rules.forecast import Coming
 from journal.rules.in_force import Rules
 from journal.shapes import Card, Due, Illness, Injury, Status
@@ -44,9 +44,11 @@ def card(state: GameState, rules: Rules, who: Character) -> Card:
         risk = forecast.next_risk(state, rules, who) if who.playing else None
     except Impossible as refusal:
         lacks = f"{refusal.message} {refusal.hint}"
-    soonest = min(filter(None, (risk, *courses.values())), key=lambda c: c[0], default=None)
+    soonest = min(filter(None, (risk, *courses.values())), key=lambda c: c.at, default=None)
     stats, where, effects = who.stats, state.where_is(who), who.effects
-    illnesses = [_illness(state, rules, who, b, _due(courses.get(b.key), who)) for b in who.bouts]
+    illnesses = [
+        _illness(state, rules, who, b, _due(courses.get(b.key), state, who)) for b in who.bouts
+    ]
     return Card(
         name=who.name,
         condition=who.condition,
@@ -73,45 +75,24 @@ def card(state: GameState, rules: Rules, who: Character) -> Card:
         skills=list(who.skills),
         miasma=where.miasma,
         place=where.place,
-        with_party=who.away is None and not who.gone,
+        with_party=who.with_party,
         waiting=list(dict.fromkeys(mark.kind for mark in who.marks)),
-        next_save=_due(soonest, who),
+        next_save=_due(soonest, state, who),
         lacks=lacks,
         dice=state.dice_of(who.id),
-        deeds=_deeds(rules, who, illnesses),
+        deeds=applicable.deeds_for(rules, who),
     )
 
 
-def _deeds(rules: Rules, who: Character, illnesses: list[Illness]) -> list[str]:
-    anyone = ["note", "rename", *["reveal"] * bool(who.secrets)]
-    if not who.playing:
-        return ["revive" if who.dead else "join", *anyone]
-    marks, infected = {mark.kind for mark in who.marks}, {bout.wound for bout in who.bouts}
-    remedies = {name for illness in illnesses for name in illness["remedies"]}
-    applies = {
-        "damage": "hp" in who.stats,
-        "heal": who.stats.get("hp") != who.stats.get("max_hp"),
-        "dress": marks & {"damage", "dressed"} == {"damage"}
-        or any(not w.treated for w in who.wounds),
-        **{name: name in remedies for name in ("dose", "bless", "treat", "recover", "postpone")},
-        "join": who.away is not None,
-        "rest": "rested" not in marks,
-        "boost": True,
-        "expose": bool(rules.triggers["exposure"]),
-        "wound": rules.has_wounds,
-        "mend": any(wound.label not in infected for wound in who.wounds),
-        "hide": any(not bout.secret for bout in who.bouts),
-        **dict.fromkeys(("travel", "set", *anyone, "leave", "infect", "kill"), True),
-        **dict.fromkeys(("cure", "stage"), bool(who.bouts)),
-    }
-    return [name for name, offered in applies.items() if offered]
-
-
-def _due(coming: Coming | None, who: Character) -> Due | None:
+def _due(coming: Coming | None, state: GameState, who: Character) -> Due | None:
     if coming is None:
         return None
-    due = as_due(coming[2], {who.id: who.name})
-    due["when"] = coming[1]
+    due = as_due(coming.call, {who.id: who.name})
+    is_next_turning = coming.at % clock.HALF == 0 and coming.at <= clock.dawn_of(state.day + 1)
+    if coming.on_a_rest:
+        due["when"] = "the next rest"
+    else:
+        due["when"] = clock.time_of(coming.at) if is_next_turning else clock.moment(coming.at)
     return due
 
 
@@ -120,7 +101,9 @@ def _illness(
 ) -> Illness:
     disease = rules.diseases[bout.disease]
     stage, worsens = disease.stage(bout.stage), passing.worsens_on(bout, disease, state.day)
-    outlook = [f"loses {stage.toll} HP with each failed save"] * bool(bout.stage and stage.toll)
+    outlook = []
+    if bout.stage and stage.toll:
+        outlook.append(f"loses {stage.toll} HP with each failed save")
     if worsens and not (who.dying and who.dying.dies_on and who.dying.dies_on <= worsens):
         outlook.append(f"worsens at dawn on day {worsens}")
     if bout.pending and bout.due is not None:
@@ -129,8 +112,6 @@ def _illness(
         if (at := getattr(bout, timer)) is not None:
             outlook.append(f"{words} {clock.moment(at)}")
     outlook += [f"{spaced(name)} so far: {value}" for name, value in bout.counts]
-    remedies = [*disease.care, *["treat"] * bool(disease.treat), *["recover"] * disease.recovery]
-    spent = ("dose", "treat", "rest") if bout.aid else ("rest",)
     return Illness(
         disease=bout.disease,
         wound=bout.wound,
@@ -141,7 +122,6 @@ def _illness(
         outlook=outlook,
         worsens_on=worsens,
         next_save=due,
-        remedies=[name for name in remedies if name not in spent]
-        + ["postpone"] * (bout.due is not None),
+        remedies=applicable.remedies_for(rules, bout),
         secret=bout.secret,
     )

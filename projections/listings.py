@@ -10,9 +10,11 @@ from journal.events import record
 from journal.events.base import Deed, Event, Outcome
 from journal.events.catalogue import TOPICS
 from journal.events.deeds import DawnBroke, DuskFell
+from journal.rules.rejudging import reason_for_lapse
 from journal.shapes import Logged, Roll, Scene
 from journal.store.index import NOW
 from journal.text import brief, listed
+from projections.exports.script import command_line
 from projections.players.filter import Unseen
 from projections.view import Part, View
 from projections.wording import deeds, outcomes, rolls, scenes
@@ -20,15 +22,15 @@ from projections.wording.deeds import Names
 
 
 def deed_log(view: View, part: Part) -> Iterator[Logged]:
-    from projections.exports.script import command_line
-
     for step, after in view.walk(part):
         deed, names = step.deed, view.names
         if not isinstance(deed, record.Corrected | Unseen) and part.who in (None, *deed.named()):
-            text = scenes.headline(step, after, names) if step.state == "standing" else ""
             row = _row(step.id, step.entry, step.day, step.session(after), deed, names, step.state)
-            row["deed"], row["text"] = deed.kind, text or row["text"]
-            row["command"], row["reason"] = command_line(deed, names), step.reason
+            row["deed"], row["command"], row["reason"] = deed.kind, command_line(deed, names), ""
+            if step.state == "standing":
+                row["text"] = scenes.headline(step, after, names) or row["text"]
+            elif step.state == "lapsed" and not view.players:
+                row["reason"] = reason_for_lapse(after, step, view.store.rules_cache)
             yield row
 
 
@@ -55,7 +57,7 @@ def of_kind(rows: Iterable[Logged], kind: str | None) -> Iterable[Logged]:
 
 
 def roll_list(view: View, who: str | None, unused_too: bool) -> list[Roll]:
-    used = list(view.views.rolls.read(view.names, who, view.through))
+    used = list(view.projections.rolls.read(view.names, who, view.through))
     if not unused_too:
         return used
     unused = _unused_rolls(view, who, {roll["id"] for roll in used})
@@ -65,12 +67,12 @@ def roll_list(view: View, who: str | None, unused_too: bool) -> list[Roll]:
 def _unused_rolls(view: View, who: str | None, used: set[int | None]) -> Iterator[Roll]:
     if view.players:
         used = {roll.id for step in view.store.steps(as_of=view.as_of) for roll in step.rolls}
-    for id, die in view.store.all_dice(view.last_event):
-        wanted = id not in used and who in (None, die.who) and die.day <= view.through
-        if wanted and view.shows(id, die.day, die):
-            yield outcomes.as_roll(
-                id, view.player_filter().die(die) if view.players else die, view.names
-            )
+    for id, die in view.store.events(1, view.last_event, record.Rolled):
+        if id not in used and who in (None, die.who):
+            day = view.day_number(die.day_id)
+            if day <= view.through and view.shows(id, day, die):
+                shown = view.player_filter().die(die) if view.players else die
+                yield outcomes.as_unused_roll(id, shown, day, view.names)
 
 
 def replay(view: View, part: Part, as_played: bool) -> Iterator[Scene]:
@@ -91,12 +93,10 @@ def replay(view: View, part: Part, as_played: bool) -> Iterator[Scene]:
 
 def _as_played(view: View, part: Part) -> Iterator[tuple[Step, GameState]]:
     """Each stretch of play between two corrections, as the journal stood before the second."""
-    fixes = view.store.index.query(
-        "SELECT entry FROM _entries WHERE purpose = 'correction' AND entry <= ?", view.as_of
-    ).fetchall()
+    fixes = view.store.index.corrections(view.as_of)
     standing = {step.id for step in view.since(part.first)[1]}
     start = 0
-    for end in [*(row[0] - 1 for row in fixes), view.as_of]:
+    for end in [*(entry - 1 for entry in fixes), view.as_of]:
         then = View(view.store.db, None, min(end, view.store.entry), view.players)
         then.hidden_since = view.player_filter().veils.hidden_afterwards() if view.players else []
         if end > start and then.present.day >= part.first:
@@ -134,7 +134,9 @@ def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
         shown = (
             "undone" if undone else "replaced" if replaced else state if deed == id else "standing"
         )
-        when = event.day if isinstance(event, o.Read | record.Rolled) else day
+        when = event.day if isinstance(event, o.Read) else day
+        if isinstance(event, record.Rolled):
+            when = view.day_number(event.day_id)
         yield event, _row(id, entry, when, session, event, names, shown)
 
 
@@ -158,7 +160,7 @@ def _text(event: Event, names: Names) -> str:
         case Deed():
             return deeds.sentence(event, names)
         case o.Read():
-            roll = outcomes.as_roll(event.id, event, names)
+            roll = outcomes.as_roll(event, names)
             return f"{roll['character']}, {rolls.told(roll)}"
         case Outcome():
             return (outcomes.sentence(event, names) or ("",))[0]
@@ -173,7 +175,7 @@ def _text(event: Event, names: Names) -> str:
                 f"{'Undid' if event.undone else 'Redid'} entry {listed(map(str, event.entries))}."
             )
         case record.Redecided():
-            return f"Deed {event.deed} is decided again: {event.state}. {event.reason}".strip()
+            return f"Deed {event.deed} is decided again: {event.state}."
         case record.KeyMade():
             return (
                 f"The players' phrase: {event.phrase}"

@@ -1,162 +1,143 @@
 """What a correction changes, in a GM's words."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step
 from journal.events import outcomes as o
-from journal.rules.deciding import slot_of
-from journal.shapes import Change, Shift, Tone
+from journal.play.consequences import Dated, certain_sides, dated, differences, is_in_doubt
+from journal.play.results import ChangedStep, Corrections, Doubt
+from journal.rules.allocating import slot_of
+from journal.shapes import Change, Preview, Roll, Shift, Tone
 from journal.text import listed, stat_name
+from projections.reports import as_dues
 from projections.wording import deeds, outcomes, party, rolls
 from projections.wording.deeds import Names
 
-Pair = tuple[Step | None, Step]
-Doubt = dict[str, tuple[int, str]]
-"""For each character with a missing roll, the day and place at which certainty ends."""
-
-_WORTH_TELLING = (o.Infected, o.Staged, o.Ended, o.BeganDying, o.Rallied, o.Died, o.Deepened)
+Doubts = Mapping[str, Doubt]
 _OPPOSITE: dict[Tone, Tone] = {"good": "bad", "bad": "good", "grave": "good", "plain": "plain"}
+_STANDING = ""
 
 
-def changes(pairs: Iterable[Pair], doubt: Doubt, names: Names) -> list[Change]:
+def preview(basis: int, corrections: Corrections) -> Preview:
+    changed = sorted(corrections.changed.values(), key=lambda change: change.new.position)
+    doubt, names = corrections.doubt, corrections.before.names | corrections.after.names
+    return Preview(
+        basis=basis,
+        corrections=[
+            deeds.what_was_corrected(mark, corrections.before.names) for mark in corrections.marks
+        ],
+        deaths=_deaths(changed, doubt, names),
+        changes=_changes(changed, doubt, names),
+        party=_shifts(corrections.before, corrections.after, doubt),
+        uncertain=as_dues([missing for missing in corrections.missing if missing.is_first], names),
+        engine=[
+            f"Day {one.step.day}, {one.step.deed.kind}: {one.problem}"
+            for one in corrections.by_engine
+        ],
+        let_stand=corrections.let_stand,
+    )
+
+
+def _changes(changed: Iterable[ChangedStep], doubt: Doubts, names: Names) -> list[Change]:
     """By character, then by day. Nothing is said past a character's first missing roll."""
     found: list[Change] = []
-    for old, new in sorted(pairs, key=lambda pair: pair[1][1:3]):
-        unsure = {who for who, since in doubt.items() if since < new[1:3]}
-        doubted = {who for who, since in doubt.items() if since == new[1:3]}
-        before = [(d, e) for d, e in _personal(old) if e.who not in unsure]
-        after = [(d, e) for d, e in _personal(new) if e.who not in unsure]
-        before, after = _short_of_doubt(before, after, doubted)
-        found += _rolls(before, after, names)
-        found += _consequences(before, after, names)
-        if old and old.state != new.state != "retracted" and not unsure & {*new.deed.named()}:
-            found.append(_lapse(new, names))
+    for change in changed:
+        old, new = certain_sides(change, doubt)
+        found += _roll_changes(old, new, names)
+        found += _consequences(old, new, names)
+        is_certain = not any(
+            who in doubt and is_in_doubt(doubt[who], change.new.position)
+            for who in change.new.deed.involved()
+        )
+        if change.old and change.old.state != change.new.state != "retracted" and is_certain:
+            found.append(_lapse(change, names))
     order = {name: rank for rank, name in enumerate(names.values())}
     return sorted(found, key=lambda change: order.get(change["character"] or "", -1))
 
 
-def deaths(pairs: Iterable[Pair], doubt: Doubt, names: Names) -> list[Change]:
+def _deaths(changed: Iterable[ChangedStep], doubt: Doubts, names: Names) -> list[Change]:
     """Every death that is gained, lost, moved or put in doubt."""
     lost: dict[str, list[int]] = {}
     gained: dict[str, list[int]] = {}
-    for old, new in pairs:
-        was, now = (
-            {(d, e.who) for d, e in _personal(s) if isinstance(e, o.Died)} for s in (old, new)
-        )
-        for day, who in was - now:
+    for old, new, _ in changed:
+        was, now = (_deaths_in(dated(step, new.day)) for step in (old, new))
+        for day, who in sorted(was - now):
             lost.setdefault(who, []).append(day)
-        for day, who in now - was:
-            if who not in doubt or new[1:3] < doubt[who]:
+        for day, who in sorted(now - was):
+            if who not in doubt or new.position < doubt[who].position:
                 gained.setdefault(who, []).append(day)
     found = []
     for who in dict.fromkeys([*gained, *lost]):
         name = deeds.name(who, names)
         for day in gained.get(who, ()):
             instead = f", not day {lost[who].pop(0)}" if lost.get(who) else ""
-            found.append(
-                _change(
-                    day, name, "death-gained", f"{name} now dies on day {day}{instead}.", "grave"
-                )
-            )
+            text = f"{name} now dies on day {day}{instead}."
+            found.append(_change(day, name, "death-gained", text, "grave"))
         for day in lost.get(who, ()):
-            if who in doubt and doubt[who][0] <= day:
-                text = (
-                    f"{name}'s death on day {day} is in doubt: it "
-                    "now rests on rolls yet to be made."
-                )
+            if who in doubt and doubt[who].day <= day:
+                text = f"{name}'s death on day {day} is in doubt: it rests on rolls yet to be made."
                 found.append(_change(day, name, "death-in-doubt", text, "grave"))
             else:
-                found.append(
-                    _change(day, name, "death-lost", f"{name} no longer dies on day {day}.", "good")
-                )
+                text = f"{name} no longer dies on day {day}."
+                found.append(_change(day, name, "death-lost", text, "good"))
     return found
 
 
-def shifts(before: GameState, after: GameState, doubt: Doubt) -> list[Shift]:
+def _deaths_in(outcomes: list[Dated]) -> set[tuple[int, str]]:
+    return {(day, event.who) for day, event in outcomes if isinstance(event, o.Died)}
+
+
+def _shifts(before: GameState, after: GameState, doubt: Doubts) -> list[Shift]:
     found = []
     for who, name in (before.names | after.names).items():
         was, now = _facts(before, who), _facts(after, who)
-        # Where they stand otherwise, that says enough.
-        differ = [k for k in was | now if was.get(k) != now.get(k)] if was[""] == now[""] else []
-        old, new = (
-            ", ".join(facts[key] for key in ("", *differ) if key in facts) for facts in (was, now)
-        )
+        told = [_STANDING]
+        if was[_STANDING] == now[_STANDING]:  # where they stand otherwise, that says enough
+            told += [key for key in was | now if was.get(key) != now.get(key)]
+        old, new = (", ".join(facts[key] for key in told if key in facts) for facts in (was, now))
         found.append(Shift(character=name, before=old, after=None if who in doubt else new))
     return found
 
 
 def _facts(state: GameState, id: str) -> dict[str, str]:
     """How they stand, and under other keys, what is worth telling only if it differs."""
-    if (who := state.characters.get(id)) is None:
-        return {"": "absent"}
-    sheet = {
-        s: f"{stat_name(s)} {n}"
-        for s, n in who.stats.items()
-        if s not in ("hp", "max_hp", "fatigue")
+    who = state.characters.get(id)
+    if who is None:
+        return {_STANDING: "absent"}
+    waiting = {mark.name or mark.kind for mark in who.marks}
+    waiting |= {bout.aid.name for bout in who.bouts if bout.aid}
+    began = listed(str(bout.began) for bout in who.bouts)
+    facts = {
+        f"stat {stat}": f"{stat_name(stat)} {value}"
+        for stat, value in who.stats.items()
+        if stat not in ("hp", "max_hp", "fatigue")
     }
-    waiting = sorted(
-        {mark.name or mark.kind for mark in who.marks} | {b.aid.name for b in who.bouts if b.aid}
-    )
-    return sheet | {
-        "": outcomes.standing(who),
-        " name": f"called {who.name}",
-        " place": f"in {party.whereabouts(*state.where_is(who))}",
-        " skills": f"skills: {listed(who.skills) or 'none'}",
-        " waiting": f"toward the next save: {listed(waiting) or 'nothing'}",
-        " death": f"dies on day {who.dying.dies_on}" if who.dying else "no countdown",
-        " ages": f"ill since day {listed(str(bout.began) for bout in who.bouts)}"
-        if who.bouts
-        else "no bout",
+    return facts | {
+        _STANDING: outcomes.standing(who),
+        "name": f"called {who.name}",
+        "place": f"in {party.whereabouts(*state.where_is(who))}",
+        "skills": f"skills: {listed(who.skills) or 'none'}",
+        "waiting": f"toward the next save: {listed(sorted(waiting)) or 'nothing'}",
+        "death": f"dies on day {who.dying.dies_on}" if who.dying else "no countdown",
+        "began": f"ill since day {began}" if who.bouts else "no bout",
     }
 
 
-Dated = list[tuple[int, o.CharacterOutcome]]
-
-
-def _personal(step: Step | None) -> Dated:
-    return (
-        [(day, e) for day, e in step.dated() if isinstance(e, o.CharacterOutcome)] if step else []
+def _roll_changes(old: list[Dated], new: list[Dated], names: Names) -> Iterator[Change]:
+    were, are = (
+        {slot_of(event): (day, event) for day, event in side if isinstance(event, o.Read)}
+        for side in (old, new)
     )
+    for slot, (day, _) in (were | are).items():
+        was, now = (
+            outcomes.as_roll(side[slot][1], names) if slot in side else None for side in (were, are)
+        )
+        if said := _roll_change(was, now):
+            yield _change(day, deeds.name(slot.who, names), *said)
 
 
-def _short_of_doubt(before: Dated, after: Dated, doubted: set[str]) -> tuple[Dated, Dated]:
-    """Within the deed where certainty ends, keeps only what comes before the missing roll."""
-    if not doubted:
-        return before, after
-    kept: Dated = []
-    ended: set[str] = set()
-    for day, event in after:
-        if event.who not in ended:
-            kept.append((day, event))
-        if isinstance(event, o.Read) and event.origin == "guess":
-            ended.add(event.who)
-    slots = {slot_of(event) for _, event in kept if isinstance(event, o.Read)}
-    known = [
-        (day, event)
-        for day, event in before
-        if event.who not in doubted
-        or (day, event) in kept
-        or (isinstance(event, o.Read) and slot_of(event) in slots)
-    ]
-    return known, kept
-
-
-def _rolls(before: Dated, after: Dated, names: Names) -> Iterator[Change]:
-    old, new = (
-        {slot_of(e): e for _, e in side if isinstance(e, o.Read)} for side in (before, after)
-    )
-    for slot in old | new:
-        was, now = old.get(slot), new.get(slot)
-        if was != now and (said := _roll_change(was, now, names)):
-            yield _change(slot.day, deeds.name(slot.who, names), *said)
-
-
-def _roll_change(
-    was: o.Read | None, now: o.Read | None, names: Names
-) -> tuple[str, str, Tone] | None:
-    old, new = (outcomes.as_roll(e.id, e, names) if e else None for e in (was, now))
+def _roll_change(old: Roll | None, new: Roll | None) -> tuple[str, str, Tone] | None:
+    """The kind of change, its sentence and its tone."""
     if new is None:
         return ("unused", f"The {old['roll']} roll is no longer needed.", "plain") if old else None
     if new["origin"] == "guess":
@@ -166,10 +147,7 @@ def _roll_change(
     if old["result"] != new["result"]:
         text = f"{rolls.told(new)} (was {rolls.reckoning(old)}, {rolls.verdict(old)})."
         return "flipped", f"Flips, {text}", rolls.tone(new)
-    if new["face"] is None and (old["modifiers"], old["target"]) != (
-        new["modifiers"],
-        new["target"],
-    ):
+    if new["face"] is None and rolls.asked(old) != rolls.asked(new):
         text = f"The {new['roll']} roll was reported without a face, and keeps its result"
         return "reported", f"{text}, though it is now {rolls.asked(new)}.", "plain"
     if old["face"] != new["face"]:
@@ -177,34 +155,23 @@ def _roll_change(
     return None
 
 
-def _consequences(before: Dated, after: Dated, names: Names) -> Iterator[Change]:
-    def told(side: Dated) -> Counter[tuple[int, str, str, str, Tone]]:
-        return Counter(
-            (day, event.who, event.kind, *said)
-            for day, event in side
-            if isinstance(event, _WORTH_TELLING)
-            and not (isinstance(event, o.Staged) and event.was == 0 and event.stage == 1)
-            and (said := outcomes.sentence(_undated(event), names))
-        )
-
-    old, new = told(before), told(after)
-    for day, who, kind, text, tone in old - new:
-        yield _change(
-            day, deeds.name(who, names), f"{kind}-lost", f"No longer: {text}", _OPPOSITE[tone]
-        )
-    for day, who, kind, text, tone in new - old:
-        yield _change(day, deeds.name(who, names), f"{kind}-gained", f"Now: {text}", tone)
+def _consequences(old: list[Dated], new: list[Dated], names: Names) -> Iterator[Change]:
+    for day, event, gained in differences(old, new):
+        if isinstance(event, o.Ended):
+            event = event.model_copy(update={"days": 0})
+        if said := outcomes.sentence(event, names):
+            who, (text, tone) = deeds.name(event.who, names), said
+            if gained:
+                yield _change(day, who, f"{event.kind}-gained", f"Now: {text}", tone)
+            else:
+                yield _change(day, who, f"{event.kind}-lost", f"No longer: {text}", _OPPOSITE[tone])
 
 
-def _undated(event: o.CharacterOutcome) -> o.CharacterOutcome:
-    """A bout that ends at the same moment has not changed for being a day shorter."""
-    return event.model_copy(update={"days": 0}) if isinstance(event, o.Ended) else event
-
-
-def _lapse(step: Step, names: Names) -> Change:
+def _lapse(change: ChangedStep, names: Names) -> Change:
+    step = change.new
     who, text = deeds.subject(step.deed, names), deeds.sentence(step.deed, names)
     if step.state == "lapsed":
-        return _change(step.day, who, "lapsed", f"Lapses: {text} ({step.reason})", "plain")
+        return _change(step.day, who, "lapsed", f"Lapses: {text} ({change.lapse})", "plain")
     return _change(step.day, who, "stands", f"Stands again: {text}", "plain")
 
 

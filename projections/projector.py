@@ -5,8 +5,8 @@ import sqlite3
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
 from journal.events import deeds, outcomes
-from journal.rules.in_force import Rules
 from journal.shapes import About
+from journal.store.store import Store
 from projections import cards, party
 from projections.bouts import Bouts
 from projections.rolls import Rolls
@@ -19,7 +19,7 @@ from projections.wording.scenes import headline
 _UNTOLD = (deeds.DuskFell, deeds.DawnBroke, deeds.Waited)
 _OF_BOUTS = (outcomes.Infected, outcomes.Staged, outcomes.Ended)
 _BATCH = 5000
-TABLES = (*party.TABLES, Rolls.name, Bouts.name, Timeline.name, Sessions.name)
+TABLES = (*party.TABLES, Rolls.name, Bouts.name, Timeline.name, "timeline_fts", Sessions.name)
 
 
 class Projector:
@@ -58,10 +58,14 @@ class Projector:
         if len(self.rolls.rows) + len(self.timeline.rows) > _BATCH:
             self.flush()
 
-    def finish(self, state: GameState, rules: Rules, entry: int) -> None:
+    def finish(self, store: Store, present: GameState) -> None:
         self.flush()
-        about = About(title=state.title, entry=entry, first_day=state.first_day)
-        party.write(self.db, about, cards.status(state, rules), list(state.characters))
+        about = About(title=present.title, entry=store.entry, first_day=present.first_day)
+        status = cards.status(present, store.rules_cache.rules(present))
+        party.write(self.db, about, status, list(present.characters))
+
+    def session_end(self, session: int | str) -> int | None:
+        return self.sessions.find(session).end_id
 
     def flush(self) -> None:
         for table in self._tables:

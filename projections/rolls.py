@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, cast
 
+from journal.events.modifiers import Modifier
 from journal.events.outcomes import Judged, Read
-from journal.shapes import Modifier, Roll
+from journal.shapes import Roll
 from projections.rows import Projection
 from projections.wording.deeds import Names, name
-from projections.wording.outcomes import as_bonuses
+from projections.wording.modifiers import as_bonuses
 
 
 class Rolls(Projection):
@@ -18,36 +19,36 @@ class Rolls(Projection):
         "n": int, "id": int, "day": int, "who": str, "roll": str, "die": str, "face": int,
         "origin": str, "late": int, "modifiers": str, "total": int, "target": int, "result": str,
         "needs": int, "chance": float, "under": int, "natural": int,
+        "entered_by": str, "cover": int,
     }  # fmt: skip
 
-    def add(self, day: int, e: Read) -> None:
-        die = (self.number(day), e.id, e.day, e.who, e.roll, e.die, e.face, e.origin, +e.late)
-        if isinstance(e, Judged):
-            judged = (
-                _json(e.modifiers),
-                e.total,
-                e.target,
-                e.result,
-                e.needs,
-                e.chance,
-                +e.under,
-                +e.natural,
-            )
-            self.rows.append(die + judged)
+    def add(self, deed_day: int, read: Read) -> None:
+        die = (
+            self.number(deed_day), read.id, read.day, read.who, read.roll, read.die, read.face,
+            read.origin, +read.late,
+        )  # fmt: skip
+        if isinstance(read, Judged):
+            judgement = (
+                _json(read.modifiers, read.face), read.total, read.target, read.result, read.needs,
+                read.chance, +read.under, +read.natural, read.entered_by, +read.cover,
+            )  # fmt: skip
+            self.rows.append(die + judgement)
         else:
-            self.rows.append((*die, "[]", None, None, None, None, None, 0, 0))
+            self.rows.append((*die, "[]", None, None, None, None, None, 0, 0, read.entered_by, 0))
 
     def read(self, names: Names, who: str | None, through: int | None) -> Iterator[Roll]:
         for row in self.select({"who = ?": who, "day <= ?": through}):
             del row["n"]
             row |= {flag: bool(row[flag]) for flag in ("late", "under", "natural")}
-            row |= {
-                "character": name(row.pop("who"), names),
-                "modifiers": json.loads(row["modifiers"]),
-            }
-            yield row | {"used": True}  # type: ignore[misc]
+            row["character"], row["used"] = name(row.pop("who"), names), True
+            row["modifiers"] = json.loads(row["modifiers"])
+            if row.pop("entered_by") == "player":
+                row["by"] = "player"
+            if row.pop("cover"):
+                row["cover"] = True
+            yield cast(Roll, row)
 
 
-@lru_cache(maxsize=1024)
-def _json(modifiers: tuple[Modifier, ...]) -> str:
-    return json.dumps(as_bonuses(modifiers))
+@lru_cache(maxsize=4096)
+def _json(modifiers: tuple[Modifier, ...], face: int | None) -> str:
+    return json.dumps(as_bonuses(modifiers, face))

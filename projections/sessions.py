@@ -1,10 +1,15 @@
 """`sessions`: where each session starts and ends in the order of play."""
 
+import re
 from typing import ClassVar, NamedTuple
 
 from journal.aggregates.steps import Step
+from journal.errors import Refused
 from journal.events.deeds import SessionStarted
+from journal.text import brief
 from projections.rows import Projection
+
+SESSION_NUMBER = r"(?:s|session)?[ :]?([0-9]{1,9})"
 
 
 class Session(NamedTuple):
@@ -51,3 +56,17 @@ class Sessions(Projection):
     def read(self) -> list[Session]:
         self.flush()
         return [Session(*row) for row in self.db.execute("SELECT * FROM sessions ORDER BY n")]
+
+    def find(self, name: int | str) -> Session:
+        """By number (`2`, `s2`, `session 2`), by title, or `last`."""
+        sessions, text = self.read(), str(name).strip().casefold()
+        numbered = re.fullmatch(SESSION_NUMBER, text)
+        for session in reversed(sessions):
+            if text in ("last", (session.title or "last").casefold()):
+                return session
+            if numbered and int(numbered[1]) == session.number:
+                return session
+        hint = f"Choose from s1 to s{len(sessions)}."
+        if not sessions:
+            hint = "None has begun: see `ague session start`."
+        raise Refused(f"There is no session {brief(name)}.", hint)

@@ -11,17 +11,18 @@ from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step, fold, walk
 from journal.errors import Refused
 from journal.events.base import Deed
-from journal.events.record import Rolled
+from journal.events.record import Corrected, Rolled
 from journal.rules.in_force import Rules
+from journal.store import finding
 from journal.store.chain import Seal
 from journal.store.file import scratch
 from journal.store.index import NOW
 from journal.store.store import Store
-from journal.text import brief
+from journal.text import brief, whole_number_in
 from projections.players.filter import PlayerFilter, unnumbered
 from projections.players.veils import Veil
 from projections.projector import Projector
-from projections.sessions import Session
+from projections.sessions import SESSION_NUMBER, Session
 
 T = TypeVar("T")
 Moment = int | str | None
@@ -95,17 +96,17 @@ class View:
         return self.present.names
 
     @cached_property
-    def views(self) -> Projector:
+    def projections(self) -> Projector:
         """The campaign's own projections, or others made for this view in just the same way."""
         if self.as_of == NOW and not self.players:
             return Projector(self.store.db)
         self._scratch = scratch()
-        views = Projector(self._scratch)
-        views.create()
+        projections = Projector(self._scratch)
+        projections.create()
         for step, after in walk(*self.since(0)):
-            views.add(step, after)
-        views.flush()
-        return views
+            projections.add(step, after)
+        projections.flush()
+        return projections
 
     @property
     def last_event(self) -> int:
@@ -115,11 +116,19 @@ class View:
 
     @property
     def seal(self) -> str:
-        return str(Seal.of(self.present.day, self.store.hash(self.last_event)))
+        return str(Seal.of(self.present.day, self.store.stream.hash(self.last_event)))
 
     def shows(self, id: int, day: int, event: Deed | Rolled) -> bool:
         """For a correction, and for a deed or die that is not in play."""
         return not self.players or self.player_filter().shows(id, day, event)
+
+    def correction(self, entry: int) -> Corrected | None:
+        """The correction that an entry made, if it made one that this view may see."""
+        id, mark = finding.correction_in(self.store, entry) or (0, None)
+        return mark if mark and self.shows(id, mark.day, mark) else None
+
+    def day_number(self, day_id: str) -> int:
+        return self.store.day_number(day_id, self.present, self.as_of)
 
     def shown(self, result: T) -> T:
         return unnumbered(result) if self.players else result
@@ -129,7 +138,7 @@ class View:
 
     def day(self, given: int | str, start: bool = False) -> int:
         """A day of the campaign. A session stands for its last day, or with `start`, its first."""
-        today, day = self.present.day, number_in(given)
+        today, day = self.present.day, self.present.read_day(str(given))
         if day is None:
             session = self.session(given)
             return session.first_day if start else session.last_day or today
@@ -142,15 +151,17 @@ class View:
 
     def session(self, name: int | str) -> Session:
         # Sessions are never secret, so the players' view needs no projection of its own.
-        return find_session(Projector(self.store.db) if self.as_of == NOW else self.views, name)
+        return (Projector(self.store.db) if self.as_of == NOW else self.projections).sessions.find(
+            name
+        )
 
     def part(self, days: Moment, session: Moment, who: str | None, last: int | None = None) -> Part:
         """`days` is `3`, `3-9`, `s2` or `s1-s3`. `last` counts days back from the view's own."""
         if (
             session is None
             and days is not None
-            and re.fullmatch(_SESSION, str(days), re.IGNORECASE)
-            and number_in(days) is None
+            and re.fullmatch(SESSION_NUMBER, str(days), re.IGNORECASE)
+            and whole_number_in(str(days)) is None
         ):
             days, session = None, days
         part = Part(
@@ -171,33 +182,10 @@ class View:
         return part
 
     def _entry(self, given: int | str) -> int:
-        entry, last = number_in(given), self.store.entry
+        entry, last = whole_number_in(str(given)), self.store.entry
         if entry is None:
             return self.session(given).end_entry or last
         if not 1 <= entry <= last:
             hint = "Choose an earlier one." if self.players else f"Choose from 1 to {last}."
             raise Refused(f"There is no entry {entry}.", hint)
         return entry
-
-
-_SESSION = r"(?:s|session)?[ :]?([0-9]{1,9})"
-
-
-def number_in(given: object) -> int | None:
-    return int(str(given)) if re.fullmatch(r"-?[0-9]{1,15}", str(given).strip()) else None
-
-
-def find_session(views: Projector, name: int | str) -> Session:
-    """By number (`2`, `s2`, `session 2`), by title, or `last`."""
-    sessions, text = views.sessions.read(), str(name).strip().casefold()
-    numbered = re.fullmatch(_SESSION, text)
-    for session in reversed(sessions):
-        if text in ("last", (session.title or "last").casefold()) or (
-            numbered and int(numbered[1]) == session.number
-        ):
-            return session
-    if not sessions:
-        raise Refused(
-            f"There is no session {brief(name)}.", "None has begun: see `ague session start`."
-        )
-    raise Refused(f"There is no session {brief(name)}.", f"Choose from s1 to s{len(sessions)}.")

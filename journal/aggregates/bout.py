@@ -38,6 +38,10 @@ class Bout(NamedTuple):
     def wound(self) -> str | None:
         return self.key.partition("/")[2] or None
 
+    @property
+    def can_be_postponed(self) -> bool:
+        return self.due is not None
+
 
 TIMERS = ("due", "ends", "recovers", "calm")
 

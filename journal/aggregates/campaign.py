@@ -9,12 +9,7 @@ from journal.aggregates.character import Character, Whereabouts
 from journal.errors import Refused, suggest
 from journal.events import deeds, outcomes
 from journal.events.base import Deed, Outcome
-from journal.text import brief, folded
-
-_LIFTED_BY = {
-    deeds.DuskFell: ("camp", "damage", "dressed"),
-    deeds.DawnBroke: ("boost", "edge", "rested"),
-}
+from journal.text import brief, folded, whole_number_in
 
 
 class GameState(NamedTuple):
@@ -30,6 +25,7 @@ class GameState(NamedTuple):
     session: int = 0
     in_session: bool = False
     first_day: int = 1
+    day_id: str = "1"
 
     @property
     def day(self) -> int:
@@ -53,6 +49,10 @@ class GameState(NamedTuple):
         hint = suggest(name, self.names.values(), "See `ague status`, or `ague add` them.")
         raise Refused(f"Nobody is called {brief(name)}.", hint)
 
+    def read_day(self, text: str) -> int | None:
+        """The number of the day that the text names, if it names one. All days are read here."""
+        return whole_number_in(text)
+
     def where_is(self, who: Character) -> Whereabouts:
         return who.away or self.where
 
@@ -69,7 +69,8 @@ class GameState(NamedTuple):
         characters = self.characters.copy()
         for who in changed:
             characters[who.id] = who
-        return GameState(characters, *self[1:])
+        _, *others = self  # quicker than `_replace`, and this runs for most outcomes
+        return GameState(characters, *others)  # type: ignore[arg-type]
 
 
 UNBEGUN = GameState({})
@@ -78,8 +79,11 @@ UNBEGUN = GameState({})
 def begin(state: GameState, deed: Deed, id: int) -> GameState:
     """What a deed does by being said. Its outcomes come next."""
     match deed:
-        case deeds.DuskFell() | deeds.DawnBroke():
+        case deeds.DuskFell():
             return state._replace(clock=clock.next_turn(state.clock))
+        case deeds.DawnBroke():
+            day_id = day_id_opened_by(deed, state)
+            return state._replace(clock=clock.next_turn(state.clock), day_id=day_id)
         case deeds.Added():
             return state.having(Character(deed.who, deed.name, {}, {}, deed.skill))
         case deeds.Personal():
@@ -88,7 +92,10 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
             return state._replace(clock=state.clock + deed.seconds)
         case deeds.Began():
             return state._replace(
-                title=deed.title, first_day=deed.day, clock=clock.dawn_of(deed.day)
+                title=deed.title,
+                first_day=deed.day,
+                clock=clock.dawn_of(deed.day),
+                day_id=str(deed.day),
             )
         case deeds.RulesAdopted() | deeds.OptionSet():
             return state._replace(laws=(*state.laws, id))
@@ -118,6 +125,8 @@ def evolve(state: GameState, event: Outcome, deed: int) -> GameState:
             mark = Mark(event.mark, event.name, event.value, deed)
             party = [state.characters[id] for id in event.party]
             return state.having(*[who._replace(marks=(*who.marks, mark)) for who in party])
+        case outcomes.Expired():
+            return _without_marks(state, event.marks)
         case outcomes.Moved(party=()):
             return state._replace(where=Whereabouts(event.miasma, event.place))
         case outcomes.Moved():
@@ -129,10 +138,10 @@ def evolve(state: GameState, event: Outcome, deed: int) -> GameState:
 
 
 def finish(state: GameState, deed: Deed) -> GameState:
-    """Dusk and dawn lift their marks once their rolls are done."""
-    kinds = _LIFTED_BY.get(type(deed))
-    marked = kinds and [who.unmarked(*kinds) for who in state.characters.values() if who.marks]
-    return state.having(*marked) if marked else state
+    """What a deed does once its outcomes are done."""
+    if isinstance(deed, deeds.Turning) and deed.lifts:
+        return _without_marks(state, deed.lifts)
+    return state
 
 
 def fold(state: GameState, deed: Deed, id: int, events: Iterable[Outcome]) -> GameState:
@@ -141,3 +150,11 @@ def fold(state: GameState, deed: Deed, id: int, events: Iterable[Outcome]) -> Ga
         if type(event) is not outcomes.Judged:  # by far the commonest, and it changes nothing
             state = evolve(state, event, id)
     return finish(state, deed)
+
+
+def day_id_opened_by(dawn: deeds.DawnBroke, before: GameState) -> str:
+    return dawn.day_id or str(before.day + 1)
+
+
+def _without_marks(state: GameState, kinds: tuple[str, ...]) -> GameState:
+    return state.having(*[who.unmarked(*kinds) for who in state.characters.values() if who.marks])

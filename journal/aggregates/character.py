@@ -41,6 +41,7 @@ class Character(NamedTuple):
     wounds: tuple[Wound, ...] = ()
     marks: tuple[Mark, ...] = ()
     survived: tuple[str, ...] = ()
+    survived_unseen: tuple[str, ...] = ()  # the tracks of hidden bouts, which players never saw
     immune: tuple[tuple[str, int], ...] = ()
     secrets: tuple[str, ...] = ()
     dice: str | None = None
@@ -54,6 +55,18 @@ class Character(NamedTuple):
     @property
     def playing(self) -> bool:
         return not (self.dead or self.gone)
+
+    @property
+    def with_party(self) -> bool:
+        return self.away is None and not self.gone
+
+    @property
+    def has_rested(self) -> bool:
+        return bool(self.marked("rested"))
+
+    @property
+    def has_undressed_damage(self) -> bool:
+        return bool(self.marked("damage")) and not self.marked("dressed")
 
     @property
     def effects(self) -> dict[str, int]:
@@ -76,6 +89,9 @@ class Character(NamedTuple):
 
     def wound(self, label: str) -> Wound | None:
         return next((w for w in self.wounds if w.label.casefold() == label.casefold()), None)
+
+    def is_infected(self, wound: Wound) -> bool:
+        return any(bout.wound == wound.label for bout in self.bouts)
 
     def marked(self, kind: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.kind == kind]
@@ -103,7 +119,7 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
             return who._replace(stats=who.stats | event.stats, set_by=set_by)
         case outcomes.Spent():
             used = [("boost", event.save), ("edge", event.save)]
-            return who._replace(marks=tuple(mark for mark in who.marks if mark[:2] not in used))
+            return who._replace(marks=tuple(m for m in who.marks if (m.kind, m.name) not in used))
         case outcomes.WoundChanged():
             wounds = {wound.label: wound for wound in who.wounds}
             wounds[event.label] = Wound(event.label, event.depth, event.treated)
@@ -122,16 +138,15 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
 
 
 def _ended(who: Character, event: outcomes.Ended) -> Character:
-    # Only what the players saw counts for them, so a hidden bout is remembered under a `?`.
-    lived = [
-        f"?{bout.track}" if bout.secret else bout.track
-        for bout in who.bouts
-        if bout.key == event.bout and event.by != "death"
-    ]
-    return who._replace(
-        bouts=tuple([bout for bout in who.bouts if bout.key != event.bout]),
-        survived=tuple(sorted({*who.survived, *lived})),
-    )
+    ended = who.bout(event.bout)
+    who = who._replace(bouts=tuple([bout for bout in who.bouts if bout is not ended]))
+    if ended is None or event.by == "death":
+        return who
+    if ended.secret:
+        return who._replace(survived_unseen=tuple(sorted({*who.survived_unseen, ended.track})))
+    if ended.track in who.survived:
+        return who
+    return who._replace(survived=tuple(sorted({*who.survived, ended.track})))
 
 
 def take_deed(who: Character, deed: deeds.Personal) -> Character:

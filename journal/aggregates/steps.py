@@ -1,4 +1,4 @@
-"""The order of play: each deed in its place, with its outcomes."""
+"""The order of play: each deed in its position, with its outcomes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
@@ -10,25 +10,30 @@ from journal.errors import Broken
 from journal.events.base import Deed, Outcome
 from journal.events.deeds import SessionEnded
 from journal.events.outcomes import Read, Ticked
+from journal.events.record import HeldSlot
 from journal.shapes import DeedState
 
 
 class Step(NamedTuple):
-    """`entry` recorded the deed, and `decided` gave it these outcomes.
-
-    A dawn has the day it opens.
-    """
+    """A deed where it stands, with its outcomes. A dawn has the day that it opens."""
 
     id: int
     day: int
     position: str
-    entry: int
-    decided: int
+    entry: int  # the one that recorded the deed
+    decided: int  # the entry that gave it these outcomes
     deed: Deed
     outcomes: Sequence[Outcome] = ()
     state: DeedState = "standing"
-    reason: str = ""
-    held: tuple[str, ...] = ()
+    held: tuple[HeldSlot, ...] = ()
+    revised: dict[str, int | str] | None = None  # what renumbering has set in `deed`
+
+    def with_outcomes(self, outcomes: Sequence[Outcome]) -> "Step":
+        """The same deed, standing."""
+        return Step(
+            self.id, self.day, self.position, self.entry, self.decided, self.deed, outcomes,
+            revised=self.revised,
+        )  # fmt: skip
 
     @property
     def rolls(self) -> list[Read]:
@@ -46,13 +51,13 @@ class Step(NamedTuple):
             yield day, event
 
 
-# Places sort as text. `~` sorts after every digit, so there is always room before a deed.
+# Positions sort as text. `~` sorts after every digit, so there is always room before a deed.
 def position_last(id: int) -> str:
     return f"{id:09}~"
 
 
 def position_before(position: str, id: int) -> str:
-    return position[:-1] + position_last(id)
+    return position.removesuffix("~") + position_last(id)
 
 
 def position_after(position: str, id: int) -> str:

@@ -1,7 +1,7 @@
-"""The public Python API. The command line and the page use nothing else.
+"""The public Python API. The command line and the page reach a campaign through nothing else.
 
-`Campaign` does everything. `Reader` only reads, and starts faster. Names load on first use, so
-that `ague status` does not pay for the rules engine.
+`Campaign` does everything. `Reader` only reads, and starts faster. Each loads on first use, so
+that `ague status` does not pay for the rules.
 """
 
 from importlib import import_module
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from journal.api.reading import Reader
 
 _HOMES = {"Campaign": "campaign", "Reader": "reading"}
+
 __all__ = [
     "Broken", "Campaign", "Misused", "NeedsConfirmation", "NeedsFaces", "Prompter", "Reader",
     "Refused", "Stale",

@@ -4,26 +4,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from journal.aggregates import clock
-from journal.api.care import CareCommands
-from journal.api.overruling import Overrulings
-from journal.api.party import PartyCommands
-from journal.api.past import PastCommands
-from journal.api.table import TableCommands, house_rules
-from journal.api.writer import readable_faults, several
-from journal.dice.sources import system_die
-from journal.events import deeds
-from journal.files.text import FilePath, drafted
-from journal.play.desk import Desk
-from journal.play.faces import Faces
-from journal.play.tray import Tray
-from journal.store import folding
-from journal.store.file import transaction
+from journal.api import lazy
+from journal.api.care import CareMethods
+from journal.api.housekeeping import HousekeepingMethods
+from journal.api.party import PartyMethods
+from journal.api.past import PastMethods
+from journal.files.drafts import drafted
+from journal.files.text import FilePath
+from journal.store import file, folding
 from journal.store.store import Store
 from projections.projector import Projector
 
+_DEMO = Path(__file__).parent.parent / "demo"
 
-class Campaign(PartyCommands, CareCommands, Overrulings, TableCommands, PastCommands):
+
+class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods):
     """One campaign file. Each call is one transaction, and nothing stays open between calls."""
 
     @classmethod
@@ -39,64 +34,44 @@ class Campaign(PartyCommands, CareCommands, Overrulings, TableCommands, PastComm
         **setting: Any,
     ) -> Self:
         """Make a campaign file. It never overwrites. `setting` goes to the constructor."""
-        from journal.files import rulebooks as library
-
         made = cls(path, **setting)
-        loaded = map(library.load, dict.fromkeys(several(rules)))  # type: ignore[arg-type]
-        books = sorted(loaded, key=lambda book: len(book["extends"]))  # a parent before its heir
-        with readable_faults():
-            told = [
-                deeds.Began(title=title or made.path.stem or "Campaign", day=day),
-                *(deeds.RulesAdopted(book=book) for book in books),
-                *house_rules(options or {}),
-                deeds.DiceChosen(source=dice),
-            ]
-        with drafted(path) as draft, transaction(draft, write=True, new=True) as db:
-            store, views = Store.create(db, made._setting.now), Projector(db)
-            views.create()
-            desk = Desk(store, views, Tray(store, Faces((), None, None), system_die, draws=True))
-            desk.state = desk.state._replace(clock=clock.dawn_of(day))
-            with desk.entry("new"):
-                for deed in told:
-                    desk.play(deed)
-            desk.finish()
+        founding = lazy.founding.Founding(
+            title=title or made.path.stem or "Campaign",
+            day=day,
+            rulebooks=[rules] if isinstance(rules, str) else rules,
+            options=options or {},
+            dice=dice,
+        )
+        with drafted(path) as draft:
+            lazy.founding.found(made._outside, draft, founding)
         return made
 
     @classmethod
     def restore(cls, export: FilePath, path: FilePath, **setting: Any) -> Self:
         """Make a campaign from a jsonl export, exactly as it was. It runs no rules."""
-        from journal.store import jsonl
-
         made = cls(path, **setting)
-        with drafted(path) as draft, transaction(draft, write=True, new=True) as db:
-            jsonl.restore(export, Store.create(db, made._setting.now))
-            made._rebuild(Store(db))
+        with drafted(path, like=Path(export)) as draft, file.creating(draft) as db:
+            lazy.jsonl.restore(export, Store.create(db).stream)
+            folding.rebuild(Store(db), Projector(db), made._progress)
         return made
 
     @classmethod
     def demo(cls, path: FilePath = "sallow.ague", **setting: Any) -> Self:
         """Write the sample campaign, a river expedition. It never overwrites."""
-        script = Path(__file__).parent.parent / "demo" / "sallow.txt"
-        made = cls(path, **setting)
         with drafted(path) as draft:
             draft.unlink()
-            cls.new(
+            demo = cls.new(
                 draft, title="The Sallow Expedition", rules=("fever", "diseases"), **setting
-            ).run(script, rolls=script.with_suffix(".csv"))
-        return made
+            )
+            demo.run(_DEMO / "sallow.txt", rolls=_DEMO / "sallow.csv")
+        return cls(path, **setting)
 
     def rebuild(self) -> int:
         """Remake every projection, index and snapshot from the events.
 
         Returns how many there are.
         """
-        with transaction(self.path, write=True) as db:
+        with file.transaction(self.path, write=True, migrate=self._migrate) as db:
             store = Store(db)
-            self._rebuild(store)
+            folding.rebuild(store, Projector(db), self._progress)
             return store.head
-
-    def _rebuild(self, store: Store) -> None:
-        state = folding.rebuild(store, Projector(store.db), self._progress)
-        store.db.execute("DROP TABLE IF EXISTS stored_snapshots")
-        store.journal.create_table("stored_snapshots")
-        store.snapshot(state)

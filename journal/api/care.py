@@ -1,98 +1,191 @@
-"""Commands for hurt and its care."""
+"""The methods for hurt, disease and the GM's overrulings."""
 
 from typing import Literal, Unpack
 
-from journal.api.grammar import command
-from journal.api.options import Backdating
-from journal.api.writer import Writing
-from journal.events import deeds
+from journal.api.writing import How, HowAndWhy, Writer
 from journal.shapes import Report
 
-CARE = "Hurt and care"
 
+class CareMethods(Writer):
+    def damage(self, who: str, amount: int, **how: Unpack[HowAndWhy]) -> Report:
+        """Record damage. In a Miasma it calls for a wound save at dusk."""
+        return self._write("damage", how, who=who, amount=amount)
 
-class CareCommands(Writing):
-    @command(CARE)
-    def damage(self, who: str, amount: int, **how: Unpack[Backdating]) -> Report:
-        """Record damage. In a Miasma it calls for a wound save at dusk.
-
-        Example:
-            damage Mara 3
-        """
-        return self._tell(deeds.Damaged, how, who=who, amount=amount)
-
-    @command(CARE)
     def heal(
-        self, who: str, amount: int, *, magic: bool = False, **how: Unpack[Backdating]
+        self, who: str, amount: int, *, magic: bool = False, **how: Unpack[HowAndWhy]
     ) -> Report:
-        """Restore HP. It never cures.
+        """Restore HP. It never cures."""
+        return self._write("heal", how, who=who, amount=amount, magic=magic)
 
-        Args:
-            magic: It is magical, and so works from stage 3 of a fever.
-
-        Example:
-            heal Mara 2 --magic
-        """
-        return self._tell(deeds.Healed, how, who=who, amount=amount, magic=magic)
-
-    @command(CARE)
     def dress(
-        self,
-        who: str,
-        label: str | None = None,
-        *,
-        by: str | None = None,
-        **how: Unpack[Backdating],
+        self, who: str, label: str | None = None, *, by: str | None = None, **how: Unpack[HowAndWhy]
     ) -> Report:
-        """Dress one wound, or all that can be dressed.
+        """Dress one wound, or all that can be dressed."""
+        return self._write("dress", how, who=who, label=label, by=by)
 
-        Args:
-            by (NAME): The healer, who must have the skill heal.
-
-        Example:
-            dress Mara --by Odo
-        """
-        return self._tell(deeds.Dressed, how, who=who, label=label, by=by)
-
-    @command(CARE)
     def wound(
         self,
         who: str,
         label: str,
         severity: Literal["minor", "moderate", "major"],
-        **how: Unpack[Backdating],
+        **how: Unpack[HowAndWhy],
     ) -> Report:
-        """Record a lasting wound: minor, moderate or major.
+        """Record a lasting wound: minor, moderate or major."""
+        return self._write("wound", how, who=who, label=label, severity=severity)
 
-        Example:
-            wound Mara arm moderate
-        """
-        return self._tell(deeds.Wounded, how, who=who, label=label.strip(), severity=severity)
+    def mend(self, who: str, label: str, **how: Unpack[HowAndWhy]) -> Report:
+        """Remove a wound that is not infected."""
+        return self._write("mend", how, who=who, label=label)
 
-    @command(CARE)
-    def mend(self, who: str, label: str, **how: Unpack[Backdating]) -> Report:
-        """Remove a wound that is not infected.
-
-        Example:
-            mend Mara arm
-        """
-        return self._tell(deeds.Mended, how, who=who, label=label)
-
-    @command(CARE)
     def boost(
-        self, who: str, save: str, amount: int = 0, *, pp: bool = False, advantage: bool = False,
-        disadvantage: bool = False, **how: Unpack[Backdating],
-    ) -> Report:  # fmt: skip
-        """Add to a character's next save of one roll. Unused, it is gone after the next dawn.
+        self,
+        who: str,
+        save: str,
+        amount: int = 0,
+        *,
+        pp: bool = False,
+        advantage: bool = False,
+        disadvantage: bool = False,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
+        """Add to a character's next save of one roll. Unused, it is gone after the next dawn."""
+        return self._write(
+            "boost",
+            how,
+            who=who,
+            save=save,
+            amount=amount,
+            pp=pp,
+            advantage=advantage,
+            disadvantage=disadvantage,
+        )
 
-        Args:
-            save (ROLL): The roll, such as check, morning or course/rashes.
-            pp: It costs as many PP.
-            advantage: Roll two dice and keep the better.
-            disadvantage: Roll two dice and keep the worse.
+    def expose(
+        self,
+        who: str,
+        disease: str,
+        *,
+        from_: str | None = None,
+        secret: bool = False,
+        advantage: bool = False,
+        disadvantage: bool = False,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
+        """Expose a character to a disease, and make the save against catching it."""
+        return self._write(
+            "expose",
+            how,
+            who=who,
+            disease=disease,
+            from_=from_,
+            secret=secret,
+            advantage=advantage,
+            disadvantage=disadvantage,
+        )
 
-        Example:
-            boost Mara morning 2 --pp
-        """
-        edge = {"advantage": advantage, "disadvantage": disadvantage}
-        return self._tell(deeds.Boosted, how, who=who, save=save, amount=amount, pp=pp, **edge)
+    def dose(self, who: str, disease: str | None = None, **how: Unpack[HowAndWhy]) -> Report:
+        """Give a medicinal. Against fever it helps the next Morning Save."""
+        return self._write("dose", how, who=who, disease=disease)
+
+    def bless(self, who: str, disease: str | None = None, **how: Unpack[HowAndWhy]) -> Report:
+        """End a bout by a blessing, with no roll."""
+        return self._write("bless", how, who=who, disease=disease)
+
+    def treat(
+        self,
+        who: str,
+        disease: str,
+        *,
+        by: str | None = None,
+        bonus: int | None = None,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
+        """Make a healer's check against a disease, once per save."""
+        return self._write("treat", how, who=who, disease=disease, by=by, bonus=bonus)
+
+    def recover(
+        self,
+        who: str,
+        disease: str,
+        *,
+        wound: str | None = None,
+        medicine: int | None = None,
+        days: int | None = None,
+        stop: bool = False,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
+        """Start or stop a Recovery Project, which cures without a save."""
+        return self._write(
+            "recover",
+            how,
+            who=who,
+            disease=disease,
+            wound=wound,
+            medicine=medicine,
+            days=days,
+            stop=stop,
+        )
+
+    def postpone(
+        self,
+        who: str,
+        disease: str,
+        days: int,
+        *,
+        wound: str | None = None,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
+        """Put off a bout's next save."""
+        return self._write("postpone", how, who=who, disease=disease, days=days, wound=wound)
+
+    def hide(self, who: str, disease: str, **how: Unpack[HowAndWhy]) -> Report:
+        """Keep a bout from the players, from its start."""
+        return self._write("hide", how, who=who, disease=disease)
+
+    def reveal(self, who: str, disease: str, **how: Unpack[HowAndWhy]) -> Report:
+        """Tell the players all that was hidden about one character and disease."""
+        return self._write("reveal", how, who=who, disease=disease)
+
+    def infect(
+        self,
+        who: str,
+        disease: str,
+        *,
+        why: str,
+        wound: str | None = None,
+        secret: bool = False,
+        **how: Unpack[How],
+    ) -> Report:
+        """Rule that a character has a disease."""
+        return self._write(
+            "infect", how, who=who, disease=disease, why=why, wound=wound, secret=secret
+        )
+
+    def cure(
+        self, who: str, disease: str, *, why: str, wound: str | None = None, **how: Unpack[How]
+    ) -> Report:
+        """Rule that a bout is over."""
+        return self._write("cure", how, who=who, disease=disease, why=why, wound=wound)
+
+    def stage(
+        self,
+        who: str,
+        disease: str,
+        stage: int,
+        *,
+        why: str,
+        wound: str | None = None,
+        **how: Unpack[How],
+    ) -> Report:
+        """Rule that a bout is at another stage."""
+        return self._write(
+            "stage", how, who=who, disease=disease, stage=stage, why=why, wound=wound
+        )
+
+    def kill(self, who: str, *, why: str, **how: Unpack[How]) -> Report:
+        """Rule that a character dies."""
+        return self._write("kill", how, who=who, why=why)
+
+    def revive(self, who: str, *, why: str, hp: int = 1, **how: Unpack[How]) -> Report:
+        """Rule that a dead character lives again, and is well."""
+        return self._write("revive", how, who=who, why=why, hp=hp)

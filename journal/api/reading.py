@@ -1,15 +1,18 @@
-"""All that only reads. Each method imports what it needs, so that `status` starts at once."""
+"""All that only reads."""
 
+import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal, TypedDict, Unpack
 
 from journal import shapes
-from journal.errors import Refused
-from journal.files.text import FilePath, drafted
-from journal.store.file import transaction
+from journal.api import lazy
+from journal.errors import Broken, Refused
+from journal.files.text import FilePath
+from journal.store import file
 from projections import party
+from projections.exports.destination import Destination
 
 if TYPE_CHECKING:
     from projections.view import View
@@ -40,39 +43,37 @@ class Reader:
 
     def about(self) -> shapes.About:
         """The campaign's title, and the number of its last entry."""
-        with transaction(self.path) as db:
+        with self._transaction() as db:
             return party.about(db)
 
     def status(self, **seen: Unpack[Seen]) -> shapes.Status:
         """How each character stands, and what is coming."""
         if seen.get("day") is None and seen.get("as_of") is None and not seen.get("players"):
-            with transaction(self.path) as db:
+            with self._transaction() as db:
                 return party.read(db)
-        from projections import cards
 
         with self._view(**seen) as view:
-            return cards.status(view.state, view.rules)
+            return lazy.cards.status(view.state, view.rules)
 
     def history(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.BoutRow]:
         """Every bout, in the order caught."""
         with self._view(**seen) as view:
-            return list(view.views.bouts.read(view.names, view.find(name), view.through))
+            return list(view.projections.bouts.read(view.names, view.find(name), view.through))
 
     def timeline(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.Happening]:
         """All that happened, in words, apart from the rolls."""
         with self._view(**seen) as view:
             return view.shown(
-                list(view.views.timeline.read(view.names, view.find(name), view.through))
+                list(view.projections.timeline.read(view.names, view.find(name), view.through))
             )
 
     def rolls(
         self, name: str | None = None, *, all: bool = False, **seen: Unpack[Seen]
     ) -> list[shapes.Roll]:
         """The rolls in use, and with `all`, those that are not."""
-        from projections import listings
 
         with self._view(**seen) as view:
-            return view.shown(listings.roll_list(view, view.find(name), all))
+            return view.shown(lazy.listings.roll_list(view, view.find(name), all))
 
     def log(
         self,
@@ -88,13 +89,12 @@ class Reader:
 
         `days` is one day or a range, such as `"3-9"`. `kind` is a command's or an event's name.
         """
-        from projections import listings
 
         with self._view(**seen) as view:
-            rows = (listings.deed_log if deeds else listings.event_log)(
+            rows = (lazy.listings.deed_log if deeds else lazy.listings.event_log)(
                 view, view.part(days, session, name)
             )
-            return view.shown(list(listings.of_kind(rows, kind)))
+            return view.shown(list(lazy.listings.of_kind(rows, kind)))
 
     def replay(
         self,
@@ -110,11 +110,10 @@ class Reader:
 
         `last` keeps only that many days, and `as_played` leaves out later corrections.
         """
-        from projections import listings
 
         with self._view(**seen) as view:
             return view.shown(
-                list(listings.replay(view, view.part(days, session, name, last), as_played))
+                list(lazy.listings.replay(view, view.part(days, session, name, last), as_played))
             )
 
     def search(self, words: str, **seen: Unpack[Seen]) -> list[shapes.Happening]:
@@ -124,7 +123,9 @@ class Reader:
                 "There is nothing to look for.", "Give a word, as in `ague search ferry`."
             )
         with self._view(**seen) as view:
-            return view.shown(list(view.views.timeline.search(view.names, words, view.through)))
+            return view.shown(
+                list(view.projections.timeline.search(view.names, words, view.through))
+            )
 
     def sessions(self) -> list[shapes.SessionRow]:
         """Each session, and the days that it covers."""
@@ -133,66 +134,45 @@ class Reader:
                 shapes.SessionRow(
                     number=s.number, title=s.title, first_day=s.first_day, last_day=s.last_day
                 )
-                for s in view.views.sessions.read()
+                for s in view.projections.sessions.read()
             ]
 
     def rules(self, **seen: Unpack[Seen]) -> list[shapes.BookShown]:
         """The rulebooks in force, with their tables, rulings and options."""
-        from projections.wording.rulebooks import shown
 
         with self._view(**seen) as view:
-            return [shown(book) for book in view.rules.books]
+            return [lazy.rulebook_wording.shown(book) for book in view.rules.books]
 
     def choices(self, name: str | None = None) -> dict[str, list[str]]:
         """The words that commands now accept, for menus: where, disease, save and so on."""
-        from journal.rules.care import save_names
 
         with self._view() as view:
-            rules, who = view.rules, view.state.characters.get(view.find(name) or "")
-            return {
-                "where": [
-                    word for n, place in rules.places.items() for word in (n, *place.terrain)
-                ],
-                "measures": list(rules.camp.measures),
-                "disease": list(rules.diseases),
-                "exposure": [trigger.name for trigger in rules.triggers["exposure"]],
-                "held": list(dict.fromkeys(bout.disease for bout in who.bouts)) if who else [],
-                "hidden": list(who.secrets) if who else [],
-                "wound": [wound.label for wound in who.wounds] if who else [],
-                "save": save_names(rules, who) if who else [],
-                "stats": sorted(rules.stats()),
-                "options": [
-                    f"{key}={str(value).lower()}" for key, value in rules.options().items()
-                ],
-            }
+            who = view.state.characters.get(view.find(name) or "")
+            return lazy.choices.choices(view.rules, who)
 
     def explain(self, roll: int | str, **seen: Unpack[Seen]) -> shapes.Explanation:
         """One roll, by its ID or its slot (`"3:Mara:check"`): `ague audit ID`."""
-        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
-            return view.shown(auditing.explain(view, roll))
+            return view.shown(lazy.questions.explain(view, roll))
 
     def audit(self, **seen: Unpack[Seen]) -> list[shapes.Suspicion]:
         """All that a suspicious player would ask about."""
-        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
-            return view.shown(auditing.suspicions(view))
+            return view.shown(lazy.questions.suspicions(view))
 
     def audit_dice(self, **seen: Unpack[Seen]) -> shapes.Fairness:
         """Tests of each die and of each character's luck."""
-        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
-            return auditing.fairness(view)
+            return lazy.questions.fairness(view)
 
     def why(self, name: str, **seen: Unpack[Seen]) -> shapes.Fate:
         """The chain behind a character's present state or death."""
-        from projections.audit import questions as auditing
 
         with self._view(**seen) as view:
-            return view.shown(auditing.fate(view, name))
+            return view.shown(lazy.questions.fate(view, name))
 
     def odds(
         self,
@@ -204,12 +184,11 @@ class Reader:
         **seen: Unpack[Seen],
     ) -> shapes.Odds:
         """Exact chances over a `route` such as `"high:3,low:4"`, or for `days` where they are."""
-        from projections.odds import chances as odds
 
         with self._view(**seen) as view:
-            road = odds.read_route(view.state, view.rules, route, days)
+            road = lazy.chances.read_route(view.state, view.rules, route, days)
             who = None if name is None else view.state.find(name)
-            return odds.odds(
+            return lazy.chances.odds(
                 view.state, view.rules, who, road, [camp] if isinstance(camp, str) else camp
             )
 
@@ -220,14 +199,12 @@ class Reader:
 
     def verify(self, seal: str | None = None) -> shapes.Verdict:
         """Checks the chain, every roll, the projections, and any seal that is given."""
-        from journal.store.chain import Seal
-        from projections.audit.verify import verify
-        from projections.projector import TABLES, Projector
-
-        with transaction(self.path) as db:
-            return verify(
-                db, Projector, TABLES, None if seal is None else Seal.parse(seal), self._progress
-            )
+        try:
+            with self._transaction() as db:
+                return lazy.verify.verify(db, seal, self._progress)
+        except Broken:  # it stopped a migration, and the chain will tell where it lies
+            with file.transaction(self.path) as db:
+                return lazy.verify.verify(db, seal, self._progress)
 
     def export(
         self,
@@ -242,10 +219,13 @@ class Reader:
         **seen: Unpack[Seen],
     ) -> shapes.Exported:
         """Writes to `output`, or as linked notes to `folder`, or else returns `content`."""
-        from projections.exports import writing as exporting
-
+        to = Destination(output, force, self.path)
+        narrowed = (folder, name, days, session, seen.get("day"), seen.get("as_of"))
+        if format == "jsonl" and not seen.get("players") and all(one is None for one in narrowed):
+            with file.salvaging(self.path) as db:  # it needs nothing but the events
+                return lazy.record.export(db, to)
         with self._view(**seen) as view:
-            return exporting.export(view, format, (days, session, name), output, folder, force)
+            return lazy.exports.export(view, format, (days, session, name), to, folder)
 
     def chart(
         self,
@@ -256,36 +236,34 @@ class Reader:
         **seen: Unpack[Seen],
     ) -> str:
         """The fever chart as HTML, for `stylesheet()`. A day links to `link` and its number."""
-        from projections.chronicle import chart, pages
 
         with self._view(**seen) as view:
-            return pages.chart(
-                chart.strips(chart.Tracks.of(view.walk(view.part(days, None, None, last)))), link
+            return lazy.pages.chart(
+                lazy.chart.strips(
+                    lazy.chart.Tracks.of(view.walk(view.part(days, None, None, last)))
+                ),
+                link,
             )
 
     @staticmethod
     def stylesheet() -> str:
         """The colours, type and chart of the chronicle."""
-        from projections.chronicle import pages
 
-        return pages.stylesheet()
+        return lazy.pages.stylesheet()
 
     def backup(self, file: FilePath, *, force: bool = False) -> None:
         """Writes a whole copy. It is safe while another command writes."""
-        import sqlite3
-
-        with (
-            drafted(file, force) as draft,
-            transaction(self.path) as db,
-            closing(sqlite3.connect(draft)) as copy,
-        ):
-            db.backup(copy)
+        lazy.record.backup(self.path, file, force)
 
     @contextmanager
     def _view(
         self, day: Moment = None, as_of: Moment = None, players: bool = False
     ) -> Iterator["View"]:
-        from projections.view import View
-
-        with transaction(self.path) as db, closing(View(db, day, as_of, players)) as view:
+        with self._transaction() as db, closing(lazy.view.View(db, day, as_of, players)) as view:
             yield view
+
+    def _transaction(self) -> AbstractContextManager[sqlite3.Connection]:
+        return file.transaction(self.path, migrate=self._migrate)
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        lazy.migrations.migrate(db, lazy.projector.Projector, self._progress)

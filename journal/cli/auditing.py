@@ -88,10 +88,8 @@ def verify(
         for notice in verdict["notices"]:
             say(notice)
         if verdict["ok"]:
-            say(
-                f"All {verdict['events']:,} events are sound{', and the seal holds' * bool(seal)}.",
-                "good",
-            )
+            holds = ", and the seal holds" if seal else ""
+            say(f"All {verdict['events']:,} events are sound{holds}.", "good")
 
     with progress_bar() as progress:
         verdict = Reader(path, progress=progress).verify(seal)

@@ -12,8 +12,10 @@ _UNTOLD = ("add", "set", "rest", "camp", "counted", "aided")
 
 def status(now: Status, title: str) -> None:
     facts = [party.hour(now), party.whereabouts(now["miasma"], now["place"])]
-    facts += [f"session {now['session']}"] * bool(now["session"])
-    facts += [f"camp: {listed(map(spaced, now['camp']))}"] * bool(now["camp"])
+    if now["session"]:
+        facts.append(f"session {now['session']}")
+    if now["camp"]:
+        facts.append(f"camp: {listed(map(spaced, now['camp']))}")
     say(title, "bold")
     say(" · ".join(facts))
     if not now["characters"]:
@@ -31,11 +33,15 @@ def status(now: Status, title: str) -> None:
 
 
 def _details(card: Card) -> list[tuple[str, str]]:
-    lines = [(f"Dies at dawn on day {card['dies_on']}.", "grave")] * bool(card["dies_on"])
+    lines = []
+    if card["dies_on"]:
+        lines.append((f"Dies at dawn on day {card['dies_on']}.", "grave"))
     lines += [(capital(line), "") for line in party.details(card)]
     for save, hopeless in party.next_saves(card):
         lines.append((f"Next: {save}", "grave" if hopeless else "faint"))
-    return lines + [(card["lacks"] or "", "bad")] * bool(card["lacks"])
+    if card["lacks"]:
+        lines.append((card["lacks"], "bad"))
+    return lines
 
 
 def history(bouts: list[BoutRow], story: list[Happening], now: Status, only: str | None) -> None:
@@ -54,7 +60,9 @@ def history(bouts: list[BoutRow], story: list[Happening], now: Status, only: str
         say("  Never ill.\n" if not own else "")
     if bouts:
         key = "· incubating, ░▒▓█ stages 1 to 4, † death."
-        say(f"Bars run from day {first} to {now['day']}: {key}" + "\n" * bool(story), "faint")
+        say(f"Bars run from day {first} to {now['day']}: {key}", "faint")
+        if story:
+            say()
     day = None
     for line in story:
         if line["kind"] not in _UNTOLD:
@@ -82,7 +90,9 @@ def _bar(bout: BoutRow, first: int, today: int) -> str:
         )
         for at in range(start, max(stop, start + 1))
     ]
-    bar = "".join(_SHADES[min(stage, 4)] for stage in stages) + "†" * (bout["ended_by"] == "death")
+    bar = "".join(_SHADES[min(stage, 4)] for stage in stages)
+    if bout["ended_by"] == "death":
+        bar += "†"
     return (
         paint("─" * start, "faint")
         + paint(bar, "bad")

@@ -1,26 +1,40 @@
-"""The entry point. It loads only the command that was asked for."""
+"""The entry point, and the one place where the command line loads lazily."""
 
 import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
+
+from journal.cli import terminal
+from journal.errors import Misused, Refused
 
 if TYPE_CHECKING:
     from typer import Typer
 
-_GROUPS = {
-    "starting": ("new", "demo", "serve"),
-    "reading": ("status", "history", "rolls", "log", "replay", "search"),
-    "auditing": ("audit", "why", "odds", "verify", "seal"),
-    "keeping": ("export", "backup", "restore", "rebuild"),
-    "rulebooks": ("rules",),
+# The commands that are not writing commands, by the module that gives them to typer.
+_MODULE_OF = {
+    name: module
+    for module, names in {
+        "starting": ("new", "demo"),
+        "serving": ("serve",),
+        "reading": ("status", "history", "rolls", "log", "replay", "search"),
+        "auditing": ("audit", "why", "odds", "verify", "seal"),
+        "keeping": ("export", "backup", "restore", "rebuild"),
+    }.items()
+    for name in names
 }
-_HELP = """A campaign journal that runs a game's disease rules, and can correct the past.
-
-Try `ague demo`, or start with `ague new swamp.ague`. The campaign is the file
-given by -c, else by AGUE_CAMPAIGN, else the only .ague file in this folder."""
+_IN_ORDER_OF_HELP = (
+    "starting",
+    "serving",
+    "writing_help",
+    "reading",
+    "auditing",
+    "rulebooks",
+    "keeping",
+)
 
 
 def main() -> None:
@@ -36,19 +50,16 @@ def main() -> None:
 
 
 def run(args: Sequence[str]) -> int:
-    from journal.cli import terminal
-    from journal.errors import Misused, Refused
-
     words = _command_first(list(args))
-    terminal.begin(as_json="--json" in words)
-    if words == ["--version"]:
-        from importlib.metadata import version
-
-        print(version("ague-journal"), flush=True)
-        return 0
+    terminal.begin(as_json="--json" in _before_the_dashes(words))
     try:
         try:
-            build(words[:2])(words, prog_name="ague")
+            if words == ["--version"]:
+                print(import_module("importlib.metadata").version("ague-journal"))
+            elif _writes(words):
+                _load("writing").run(words)
+            else:
+                build(words)(words, prog_name="ague")
         finally:
             terminal.flush()
     except OSError as error:  # the output's disk is full, say
@@ -56,8 +67,10 @@ def run(args: Sequence[str]) -> int:
         print(f"The system said: {error.strerror}.\n{hint}", file=sys.stderr)
         return 1
     except Refused as refusal:
-        terminal.refuse(refusal)
+        _load("refusals").refuse(refusal)
         return refusal.exit_code
+    except KeyboardInterrupt:
+        return 130
     except SystemExit as exit:
         if exit.code == Misused.exit_code:  # typer has explained it on standard error
             terminal.refuse_in_json(Misused("Wrong usage.", "See `ague --help`."))
@@ -67,24 +80,28 @@ def run(args: Sequence[str]) -> int:
 
 def build(words: Sequence[str] = ()) -> "Typer":
     """The one command that the words name, or for help and completion, all of them."""
-    from typer import Typer
-
-    from journal.cli.registry import Registry
-
-    wanted = words[0] if words else ""
-    app = Typer(help=_HELP, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback()(lambda: None)
-    for module, names in _GROUPS.items():
-        if wanted in names and wanted != "rules":
-            import_module(f"journal.cli.{module}").register(Registry(app, wanted))
-            return app
-    from journal.cli import writing
-
-    registry = Registry(app, wanted if writing.has(wanted) else None)
-    everything = ("starting", "writing", "reading", "auditing", "rulebooks", "keeping")
-    for module in ("writing",) if registry.only not in (None, "rules") else everything:
-        import_module(f"journal.cli.{module}").register(registry)
+    wanted = words[0] if words and words[0] in _MODULE_OF else None
+    registry = _load("registry").Registry(wanted)
+    for module in [_MODULE_OF[wanted]] if wanted else _IN_ORDER_OF_HELP:
+        _load(module).register(registry)
+    app: Typer = registry.app
     return app
+
+
+def _writes(words: list[str]) -> bool:
+    if not words or words[0] in _MODULE_OF or "--help" in _before_the_dashes(words):
+        return False
+    kinds = import_module("journal.commands.catalogue").GROUP_OF
+    return words[0] in kinds or " ".join(words[:2]) in kinds
+
+
+def _load(module: str) -> ModuleType:
+    return import_module(f"journal.cli.{module}")
+
+
+def _before_the_dashes(words: list[str]) -> list[str]:
+    """After `--`, nothing is an option."""
+    return words[: words.index("--")] if "--" in words else words
 
 
 def _command_first(words: list[str]) -> list[str]:
@@ -93,5 +110,5 @@ def _command_first(words: list[str]) -> list[str]:
     while words and words[0].startswith(("-c", "--campaign", "--json")):
         count = 2 if words[0] in ("-c", "--campaign") else 1
         shared, words = shared + words[:count], words[count:]
-    at = words.index("--") if "--" in words else len(words)
+    at = len(_before_the_dashes(words))
     return words[:at] + shared + words[at:]

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from journal.api import Reader
 from journal.api.reading import Seen
-from journal.cli import cards
+from journal.cli import cards, replaying
 from journal.cli.registry import Days, Registry, Session, complete_name
 from journal.cli.terminal import column, pad, say, show
 from journal.shapes import BoutRow, Happening, Logged, Roll
@@ -95,8 +95,6 @@ def replay(
     step: Annotated[bool, Option("--step", help="A step at a time, forwards and back.")] = False,
 ) -> None:
     """Tell a session, some days or one character's part again, roll by roll."""
-    from journal.cli import replaying
-
     reader = Reader(path)
     told = reader.replay(name, days=days, session=session, as_played=as_played, **seen)
     show(told, replaying.stepwise if step else replaying.at_once)

@@ -1,16 +1,19 @@
 """Adds commands to the program, and holds the options that many of them share."""
 
-import os
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Context, Option, Typer
 
+from journal.api import Reader
+from journal.cli.locating import campaign_path
 from journal.errors import Refused
-from journal.text import listed
 
+_HELP = """A campaign journal that runs a game's disease rules, and can correct the past.
+
+Try `ague demo`, or start with `ague new swamp.ague`. The campaign is the file
+given by -c, else by AGUE_CAMPAIGN, else the only .ague file in this folder."""
 _GROUP_HELP = {
     "session": ("Start and end sessions.", "At the table"),
     "rules": ("See, change, write and import rulebooks.", "Rules"),
@@ -44,8 +47,10 @@ Force = Annotated[
 class Registry:
     """With `only`, other commands are passed over, since typer builds each one that it is given."""
 
-    def __init__(self, app: Typer, only: str | None) -> None:
-        self.app, self.only = app, only
+    def __init__(self, only: str | None) -> None:
+        self.app = Typer(help=_HELP, no_args_is_help=True, pretty_exceptions_enable=False)
+        self.app.callback()(lambda: None)
+        self.only = only
         self._groups: dict[str, Typer] = {}
 
     def wants(self, name: str) -> bool:
@@ -72,8 +77,6 @@ class Registry:
             help=help,
             rich_help_panel=None if group else panel,
             epilog=f"Example: ague {example}",
-            # So that a negative boost is a number, and no option.
-            context_settings={"ignore_unknown_options": name == "boost"},
         )(_with_shared_options(function))
 
 
@@ -119,31 +122,7 @@ def with_signature(
     return function
 
 
-def campaign_path(given: str | None) -> Path:
-    if path := find_campaign(given):
-        return path
-    raise Refused(
-        "There is no campaign in this folder.",
-        "Start one with `ague new NAME`, or name one with -c FILE.",
-    )
-
-
-def find_campaign(given: str | None) -> Path | None:
-    if chosen := given or os.environ.get("AGUE_CAMPAIGN"):
-        path = Path(chosen)
-        return Path(f"{chosen}.ague") if not path.suffix and not os.path.isfile(path) else path  # noqa: PTH113
-    found = sorted(path for path in Path().iterdir() if path.suffix.lower() == ".ague")
-    if len(found) > 1:
-        raise Refused(
-            f"This folder holds {listed(map(str, found[:9]))}.",
-            "Choose one with -c FILE, or AGUE_CAMPAIGN.",
-        )
-    return found[0] if found else None
-
-
 def complete_name(ctx: Context, incomplete: str) -> list[str]:
-    from journal.api import Reader
-
     try:
         cards = Reader(campaign_path(ctx.params.get("shared_campaign"))).status()["characters"]
     except Refused:

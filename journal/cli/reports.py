@@ -4,6 +4,7 @@ import sys
 from itertools import groupby
 
 from journal.cli.terminal import aside, cells, column, pad, paint, raw, say, stream, width
+from journal.files.tables import write_rows
 from journal.shapes import Due, Line, Preview, Report, Scene
 from journal.text import visible
 from projections.wording import rolls
@@ -36,8 +37,6 @@ def report(done: Report) -> None:
 
 def sheet(done: Report) -> None:
     """The faces that a script lacks, alone on standard output, to save and fill in."""
-    from journal.files.tables import write_rows
-
     if "preview" in done:
         with aside():
             preview(done["preview"])

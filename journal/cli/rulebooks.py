@@ -7,7 +7,8 @@ from typer import Argument
 
 from journal.api import Reader, Refused, rulebooks
 from journal.api.reading import Seen
-from journal.cli.registry import Force, Registry, campaign_path
+from journal.cli.locating import campaign_path
+from journal.cli.registry import Force, Registry
 from journal.cli.terminal import raw, say, show
 from journal.shapes import BookShown
 from journal.text import listed
@@ -89,9 +90,8 @@ def _books(books: list[BookShown]) -> None:
             for name, p in book["places"].items()
         ]
         cap = f"; +{book['camp_cap']} at most" if book["camp_cap"] else ""
-        camp = [
-            ", ".join(f"{name} {bonus:+}" for name, bonus in book["camp"].items()) + cap
-        ] * bool(book["camp"])
+        measures = ", ".join(f"{name} {bonus:+}" for name, bonus in book["camp"].items())
+        camp = [measures + cap] if measures else []
         options = [f"{o['name']} = {str(o['value']).lower()}. {o['help']}" for o in book["options"]]
         sections = [
             ("Miasma", places),

@@ -1,17 +1,15 @@
-"""Commands that start something: a campaign, the demo, the page."""
+"""Commands that start something: a campaign, or the demo."""
 
-import gc
-import json
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from journal.api import Campaign, Refused
-from journal.api.grammar import pairs
 from journal.cli import cards, prompts
-from journal.cli.registry import Registry, find_campaign
-from journal.cli.terminal import interactive, raw, say, show, wants_json
+from journal.cli.registry import Registry
+from journal.cli.terminal import interactive, say, show
+from journal.commands.parser import pairs
 from journal.files.scripts import quoted
 
 _TO_TRY = {
@@ -27,18 +25,15 @@ _TO_TRY = {
 
 
 def register(registry: Registry) -> None:
-    for function, example in (
-        (new, "new swamp --rules fever --dice table"),
-        (demo, "demo"),
-        (serve, "serve --share"),
-    ):
+    for function, example in ((new, "new swamp --rules fever --dice table"), (demo, "demo")):
         registry.add(function.__name__, "Starting", function, example)
 
 
 def new(
     file: Annotated[str, Argument(metavar="FILE", help=".ague is added if it has no ending.")],
     rules: Annotated[
-        list[str] | None, Option(metavar="NAME|PATH", help="By default, fever. Repeatable.")
+        list[str] | None,
+        Option(metavar="NAME|PATH", help="By default, fever; or none. Repeatable."),
     ] = None,
     set: Annotated[
         list[str] | None, Option(metavar="OPTION=VALUE", help="A house rule. Repeatable.")
@@ -51,7 +46,7 @@ def new(
 ) -> None:
     """Start a campaign. It never overwrites a file."""
     path = Path(file if Path(file).suffix else f"{file}.ague")
-    options = pairs(set or (), False, "Write it as in --set fever.survivor_bonus=1.")
+    options = pairs(set or (), "Write it as in --set fever.survivor_bonus=1.")
     if dice is None and interactive() and not path.exists():
         answer = prompts.choose(
             "Whose dice: the [j]ournal's, or the [t]able's? [J/t]", "journal", "table"
@@ -95,33 +90,3 @@ def demo(file: Annotated[str, Argument(metavar="FILE")] = "sallow.ague") -> None
             say(f"Add -c {quoted([file])} to each, to choose this campaign.")
 
     show({"file": file, **made.about()}, as_text)
-
-
-def serve(
-    file_given: str | None,
-    port: Annotated[
-        int, Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
-    ] = 8642,
-    share: Annotated[
-        bool, Option("--share", help="Open it to the local network, for the players.")
-    ] = False,
-    no_open: Annotated[bool, Option("--no-open", help="Do not open a browser.")] = False,
-) -> None:
-    """Run the session from a page in the browser."""
-    from journal.web import server
-
-    def ready(links: server.Links) -> None:
-        if wants_json():
-            print(json.dumps({"gm": links.gm, "players": links.players}), flush=True)
-            return
-        raw(f"The GM's screen:   {links.gm}")
-        raw(f"The players' page: {links.players}")
-        if share:
-            server.print_code(links.players)
-        print("Keep the first link to yourself. Ctrl-C stops the page.", flush=True)
-
-    gc.enable()
-    path = find_campaign(file_given)
-    if path:
-        Campaign(path).about()
-    server.serve(path, port, share, not no_open, ready)

@@ -12,8 +12,6 @@ from time import monotonic
 from typing import Any, TextIO, TypeVar
 from unicodedata import combining, east_asian_width
 
-from typer import echo, progressbar
-
 from journal.errors import NeedsConfirmation, NeedsFaces, Refused
 from journal.shapes import Progress
 from journal.text import visible
@@ -115,26 +113,10 @@ def show(value: T, as_text: Callable[[T], None]) -> None:
             as_text(value)
 
 
-def refuse(refusal: Refused) -> None:
-    if isinstance(refusal, NeedsConfirmation) and not _as_json:
-        from journal.cli import reports
-
-        reports.preview(refusal.preview)
-    flush()
-    for text, style, lead in (
-        (refusal.message, "bad", ""),
-        *((fault, "", "  ") for fault in refusal.faults),
-        (f"Hint: {refusal.hint}", "", ""),
-    ):
-        if sys.stderr.isatty():
-            say(visible(text), style, lead, to=sys.stderr)
-        else:
-            print(lead + visible(text), file=sys.stderr)  # whole lines, for scripts to match
-    refuse_in_json(refusal)
-
-
 def refuse_in_json(refusal: Refused) -> None:
+    global _shown
     if _as_json and not _shown:
+        _shown = True
         value: dict[str, object] = {
             "error": refusal.message,
             "faults": refusal.faults,
@@ -165,6 +147,8 @@ def progress_bar() -> Iterator[Progress | None]:
     def advance(done: int, total: int) -> None:
         if monotonic() - started > 0.5:
             if not bars:
+                from typer import progressbar  # a writing command does not load typer otherwise
+
                 bars.append(
                     stack.enter_context(progressbar(length=1000, label="Working", file=sys.stderr))
                 )
@@ -177,7 +161,9 @@ def progress_bar() -> Iterator[Progress | None]:
 
 
 def _print(line: str, to: TextIO) -> None:
-    if "\x1b" in line:
-        echo(line, file=to)  # it knows how to colour a Windows console
+    if os.name == "nt" and "\x1b" in line:
+        from typer import echo  # it knows how to colour a Windows console
+
+        echo(line, file=to)
     else:
         to.write(line + "\n")

@@ -1,37 +1,27 @@
 """What the rules ask of the dice, and what comes back."""
 
-import re
 from typing import NamedTuple, Protocol
 
-from journal.dice.notation import amount
-from journal.errors import ImpossibleFace
-from journal.shapes import Modifier, Origin, Result
-from journal.text import brief, listed
+from journal.events.modifiers import Modifier
+from journal.shapes import EnteredBy, Origin, Result
 
 PASSED = ("success", "breakthrough")
-_REPORTED: dict[str, Result] = {
-    "pass": "success",
-    "success": "success",
-    "fail": "failure",
-    "failure": "failure",
-    "breakthrough": "breakthrough",
-    "critical success": "breakthrough",
-    "catastrophic": "catastrophic",
-    "critical failure": "catastrophic",
-}
 
 
 class Slot(NamedTuple):
-    """Where a face belongs. Never a modifier or a log position, so a correction cannot move it."""
+    """Where a face belongs. It holds no modifier and no day's number, so no correction moves it."""
 
-    day: int
+    day_id: str
     who: str
     roll: str
     die: str
 
 
 class Face(NamedTuple):
-    """A recorded die, under the name of its slot (`check`, `catch/rashes#2`)."""
+    """A recorded die, under the name that its roll is shown by (`check`, `catch/rashes#2`).
+
+    `home` is its slot's day and roll, where those are not the day's number and that name.
+    """
 
     id: int
     roll: str
@@ -39,6 +29,8 @@ class Face(NamedTuple):
     reported: Result | None
     origin: Origin
     late: bool = False
+    entered_by: EnteredBy = "gm"
+    home: tuple[str, str] | None = None
 
 
 class Stakes(NamedTuple):
@@ -66,6 +58,7 @@ class Call(NamedTuple):
     catching: bool = False
     second: bool = False
     edge: int = 0
+    cover: bool = False
 
     @property
     def bands(self) -> tuple[Result, ...]:
@@ -87,26 +80,3 @@ def ordinal_of(roll: str) -> int:
 
 def with_ordinal(roll: str, ordinal: int) -> str:
     return roll if ordinal == 1 else f"{roll}#{ordinal}"
-
-
-def parse_face(text: str | int) -> int | Result | None:
-    """A number or a reported result, or None if it is neither."""
-    word = str(text).strip().lower()
-    if number := re.fullmatch(r"\+?([0-9]{1,7})(?:[.,]0+)?", word):
-        return int(number[1])
-    return _REPORTED.get(word.replace("-", " "))
-
-
-def read_face(text: str | int, die: str, bands: tuple[Result, ...], where: str) -> int | Result:
-    """A face that this die has, or a result that this save has."""
-    face, faces = parse_face(text), amount(die).faces
-    if face == 0 and die in ("d10", "d100"):
-        face = faces[-1]
-    if face is None or (face not in faces and face not in bands):
-        words = f", or the result: {listed(bands, 'or')}" if bands else ""
-        raise ImpossibleFace(
-            where,
-            f"a {die} cannot show {brief(text)}.",
-            f"Give a number from {faces[0]} to {faces[-1]}{words}.",
-        )
-    return face

@@ -30,7 +30,7 @@ def commitment(secret: str) -> str:
 
 def sealed_text(slot: Slot, attempt: int) -> str:
     """What a player types to check a sealed roll."""
-    return f"{slot.day}:{slot.who}:{slot.roll}:{slot.die}:{attempt}"
+    return f"{slot.day_id}:{slot.who}:{slot.roll}:{slot.die}:{attempt}"
 
 
 def sealed_die(secret: str, phrase: str, text: str) -> Thrower:

@@ -1,7 +1,7 @@
 """What all events share."""
 
 from collections.abc import Callable
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,12 +11,23 @@ Positive = Annotated[int, Field(ge=1, le=1_000_000)]
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Text = Annotated[str, Field(min_length=1, max_length=100_000)]
 
+Fields = dict[str, Any]
+"""An event's stored JSON, as an upcast gets it."""
+
+_NAMING_FIELDS = ("who", "by", "from_")
+
 
 class Event(BaseModel):
+    """An event of `version` N has a static method for each step up, from `upcast_v1_v2` on.
+
+    An upcast changes the stored fields in place, and spells out what the old event meant.
+    """
+
     # A command meets few kinds of event, so each validator is built on first use.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     kind: ClassVar[str]
+    version: ClassVar[int] = 1
 
     def named(self) -> list[str]:
         """The characters whom it is about."""
@@ -30,13 +41,21 @@ class Event(BaseModel):
 
 
 class Deed(Event):
-    """What the table said. Its `kind` is the command, and its fields are that command's words."""
+    """What the table said. Its `kind` is the name of the command that records it."""
+
+    def involved(self) -> list[str]:
+        """Everyone in it: those whom it is about, a healer, and whoever passed a disease on."""
+        people: list[str] = []
+        for field in _NAMING_FIELDS:
+            if value := self.__dict__.get(field):
+                people += [value] if isinstance(value, str) else value
+        return people
 
     def renamed(self, rename: Callable[[str], str]) -> Self:
         """The same deed, with every character in it called something else."""
         changes = {
             field: rename(value) if isinstance(value, str) else tuple(map(rename, value))
-            for field in ("who", "by", "from_")
+            for field in _NAMING_FIELDS
             if (value := self.__dict__.get(field))
         }
         return self.model_copy(update=changes) if changes else self

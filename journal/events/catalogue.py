@@ -1,37 +1,41 @@
-"""The closed table of stored names. A stored row never chooses what to import."""
+"""The closed table of stored topics. A stored row never chooses what to import."""
 
-from pydantic import ValidationError
+from functools import cache
+from typing import NamedTuple
 
-from journal.errors import Broken, Refused
 from journal.events import deeds, outcomes, record
-from journal.events.base import Deed, Event, Outcome
-from journal.text import brief
+from journal.events.base import Event
 
-TOPICS: dict[type[Event], str] = {
-    member: f"{member.kind.replace(' ', '-')}.1"
+
+class Meaning(NamedTuple):
+    """What a topic holds: an event of this class, as it was at this version."""
+
+    event_class: type[Event]
+    version: int
+
+
+def _topic(event_class: type[Event], version: int) -> str:
+    return f"{event_class.kind.replace(' ', '-')}.{version}"
+
+
+EVENT_CLASSES = [
+    member
     for module in (deeds, outcomes, record)
     for member in vars(module).values()
     if isinstance(member, type) and issubclass(member, Event) and "kind" in vars(member)
+]
+TOPICS = {event_class: _topic(event_class, event_class.version) for event_class in EVENT_CLASSES}
+"""The topic under which each event is written."""
+
+MEANINGS = {
+    _topic(event_class, version): Meaning(event_class, version)
+    for event_class in EVENT_CLASSES
+    for version in range(1, event_class.version + 1)
 }
-CLASSES = {topic: cls for cls, topic in TOPICS.items()}
-DEED_TOPICS = {topic for topic, cls in CLASSES.items() if issubclass(cls, Deed)}
-OUTCOME_TOPICS = tuple(topic for topic, cls in CLASSES.items() if issubclass(cls, Outcome))
+"""Every topic that any release has written."""
 
 
-def encode(event: Event) -> bytes:
-    """Defaults are left out, so they are part of the file format."""
-    try:
-        return event.__pydantic_serializer__.to_json(event, exclude_defaults=True)
-    except ValueError:
-        raise Refused("Some of that text is not valid Unicode.", "Type it again.") from None
-
-
-def decode(id: int, topic: str, state: bytes) -> Event:
-    try:
-        event: Event = CLASSES[topic].__pydantic_validator__.validate_json(state)
-    except KeyError:
-        problem = f"is of an unknown kind, {brief(topic)}: damaged, or made by a newer release"
-        raise Broken(id, problem, "Upgrade Ague, or run `ague verify`.") from None
-    except ValidationError:
-        raise Broken(id, "is damaged and cannot be read") from None
-    return event
+@cache
+def topics_of(*bases: type[Event]) -> tuple[str, ...]:
+    """The topics, old and new, of these events and their subclasses."""
+    return tuple(t for t, meaning in MEANINGS.items() if issubclass(meaning.event_class, bases))

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from journal.events.base import Count, Deed, Name, Number, Positive, Text
+from journal.events.base import Count, Deed, Fields, Name, Number, Positive, Text
 
 Stat = Annotated[str, Field(max_length=40, pattern=r"^[^\s=:0-9][^\s=:]*$")]
 Label = Annotated[str, Field(max_length=200, pattern=r"^[^:#/]+$")]
@@ -58,12 +58,31 @@ class Noted(Deed):
     secret: bool = False
 
 
-class DuskFell(Deed):
+class Turning(Deed):
+    """A dusk or a dawn. What expires at it is an outcome, bar the kinds of mark that it `lifts`."""
+
+    lifts: tuple[str, ...] = ()
+
+
+class DuskFell(Turning):
     kind = "dusk"
+    version = 2
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["lifts"] = ("camp", "damage", "dressed")
 
 
-class DawnBroke(Deed):
+class DawnBroke(Turning):
+    """`day_id` is left out where it is the number of the day that this opens."""
+
     kind = "dawn"
+    version = 2
+    day_id: str | None = None
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["lifts"] = ("boost", "edge", "rested")
 
 
 class Waited(Deed):

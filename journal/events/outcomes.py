@@ -1,7 +1,8 @@
 """Outcomes: what the rules made of a deed. Replaying them needs no rulebook."""
 
-from journal.events.base import Outcome
-from journal.shapes import EndedBy, Modifier, Origin, Result
+from journal.events.base import Fields, Outcome
+from journal.events.modifiers import EDGES, Modifier, from_v1
+from journal.shapes import EndedBy, EnteredBy, Origin, Result
 
 
 class Ticked(Outcome):
@@ -30,6 +31,13 @@ class Marked(Outcome):
     value: int = 0
 
 
+class Expired(Outcome):
+    """Everyone's marks of these kinds are gone."""
+
+    kind = "expired"
+    marks: tuple[str, ...]
+
+
 class CharacterOutcome(Outcome):
     """It happened to one character.
 
@@ -41,7 +49,10 @@ class CharacterOutcome(Outcome):
 
 
 class Read(CharacterOutcome):
-    """The rules read the die recorded as event `id`."""
+    """The rules read the die recorded as event `id`, and show it as this day's roll of this name.
+
+    `home` is the day's ID and the roll of the die's slot, where either is another.
+    """
 
     id: int
     day: int
@@ -50,18 +61,21 @@ class Read(CharacterOutcome):
     face: int | None
     origin: Origin
     late: bool = False
-
-    @property
-    def adds_up(self) -> bool:
-        return True
+    entered_by: EnteredBy = "gm"
+    home: tuple[str, str] | None = None
 
 
 class Measured(Read):
+    """A die whose face is taken as it is."""
+
     kind = "measured"
 
 
 class Judged(Read):
+    """A save. A roll-under's modifiers are in its target already, apart from a second die."""
+
     kind = "judged"
+    version = 2
     modifiers: tuple[Modifier, ...]
     total: int | None
     target: int
@@ -70,12 +84,22 @@ class Judged(Read):
     chance: float
     under: bool = False
     natural: bool = False
+    cover: bool = False
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["modifiers"] = [from_v1(*modifier) for modifier in fields["modifiers"]]
 
     @property
-    def adds_up(self) -> bool:
-        """A roll-under's modifiers go to its target, apart from a second die."""
-        added = sum(value for _, value, key in self.modifiers if not self.under or key == "edge")
-        return self.total == (None if self.face is None else self.face + added)
+    def kept_face(self) -> int | None:
+        """The face that counts, of the two that advantage or disadvantage rolls."""
+        if self.face is None:
+            return None
+        return self.face + sum([m.value for m in self.modifiers if m.kind in EDGES])
+
+    @property
+    def bonus(self) -> int:
+        return sum([m.value for m in self.modifiers if m.kind not in EDGES])
 
 
 class Spent(CharacterOutcome):

@@ -1,9 +1,7 @@
-"""Bytes to text, within a limit; and writing a file without destroying another."""
+"""Bytes to text, within a limit."""
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from journal.errors import Refused
@@ -54,41 +52,3 @@ def too_large(path: FilePath, limit: int) -> Refused:
 def cannot(verb: str, path: FilePath, error: Exception) -> Refused:
     cause = getattr(error, "strerror", None) or str(error)
     return Refused(f"Cannot {verb} {path}: {cause.lower()}.", "Check the path and its folder.")
-
-
-def is_campaign(path: Path) -> bool:
-    if path.suffix.lower() == ".ague":
-        return True
-    with path.open("rb") as file:
-        return file.read(72)[68:] == b"Ague"
-
-
-def check_free(path: Path, force: bool) -> None:
-    if path.is_dir():
-        raise Refused(f"{path} is a folder.", "Give the name of a file.")
-    if path.exists() and path.is_file() and is_campaign(path):
-        raise Refused(
-            f"{path} is there already, and a campaign is never overwritten.", "Choose another name."
-        )
-    if path.exists() and not (force and path.is_file()):
-        raise Refused(f"{path} is there already.", "Choose another name, or add --force.")
-
-
-@contextmanager
-def drafted(path: FilePath, force: bool = False) -> Iterator[Path]:
-    """A draft beside `path`, which takes that name only once it is whole."""
-    target = Path(path)
-    draft = target.parent / f".ague-{os.urandom(6).hex()}.part"
-    try:
-        check_free(target, force)
-        draft.touch(exist_ok=False)
-        try:
-            yield draft
-            check_free(target, force)
-            if not force:
-                target.touch(exist_ok=False)  # claims the name against a rival
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise cannot("write", path, error) from None

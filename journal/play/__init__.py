@@ -1,1 +1,1 @@
-"""Writing entries: deeds, undo and corrections, and the faces that they need."""
+"""Carries out commands: a handler for each, in one unit of work. It returns data."""

@@ -1,6 +1,4 @@
-"""The five corrections: what each changes, and where in the order of play."""
-
-from collections.abc import Sequence
+"""The corrections of deeds and dice: what each changes, and where in the order of play."""
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import (
@@ -10,131 +8,187 @@ from journal.aggregates.steps import (
     position_before,
     position_last,
 )
-from journal.dice.slots import Call, Face, Slot, read_face
-from journal.errors import Impossible, Refused
-from journal.events import deeds as d
+from journal.commands import parser
+from journal.commands.base import DeedCommand, Options, checked_reason
+from journal.commands.past import Amend, FixRoll, Reroll, Retract
+from journal.dice.slots import Call, Face, Slot
+from journal.dice.typed import read_face
+from journal.errors import Fix, Impossible, Misused, Refused
+from journal.events import deeds
 from journal.events.base import Deed
-from journal.events.record import CorrectionKind, Rolled
-from journal.play.desk import Desk, resolved
-from journal.play.redeciding import Edit, correct
-from journal.play.tray import with_face
-from journal.rules.deciding import Source, slot_of, slots_held
-from journal.store.finding import find_deed, find_roll
-from projections.wording import deeds, rolls
-from projections.wording.outcomes import as_roll
+from journal.events.record import CorrectionKind
+from journal.files import scripts
+from journal.play.edits import DieSwap, Edit, Justification
+from journal.play.face_resolver import BY_THE_PROGRAM, with_face
+from journal.play.naming import with_ids
+from journal.play.recording import deeds_for
+from journal.play.redeciding import correct
+from journal.play.unit_of_work import UnitOfWork
+from journal.rules.allocating import FaceSource, slots_held
+from journal.store.finding import Found, find_deed, find_roll
 
-_FIXED = (d.Began, d.DuskFell, d.DawnBroke)
 
-
-def backdate(
-    desk: Desk, told: Sequence[Deed], anchor: Step | None, why: str, let_stand: bool
-) -> None:
-    """Puts deeds just before `anchor`, or with none, last."""
-    day = anchor.day - isinstance(anchor.deed, d.DawnBroke) if anchor else desk.state.day
-    then = _state_before(desk, day, anchor.position) if anchor else desk.state
-    with desk.entry("correction") as entry:
+def backdate(work: UnitOfWork, command: DeedCommand, options: Options) -> None:
+    """Puts the command's deeds just before another, or last if there is none yet."""
+    why = justification(work, "backdate", options.why or getattr(command, "why", None), options)
+    told = _deeds_for_the_past(work, command)
+    anchor = _anchor(work, options)
+    day, then = work.state.day, work.state
+    if anchor:
+        # Just before a dawn, it is still the night of the day before.
+        is_dawn = isinstance(anchor.deed, deeds.DawnBroke) and anchor.state == "standing"
+        day = anchor.day - 1 if is_dawn else anchor.day
+        then = state_before(work, day, anchor.position)
+    with work.entry("correction") as entry:
         added = []
         for deed in told:
-            deed = resolved(deed, then, desk.state)
-            id = desk.store.append(deed)
-            place = position_before(anchor.position, id) if anchor else position_last(id)
-            added.append(Step(id, day, place, entry, entry, deed))
-        what = f"Added to day {day}: {_sentences(added, desk)}"
-        edit = Edit("backdate", why, let_stand, what, added[0], then, added, new=added[0].id)
-        correct(desk, edit)
+            deed = with_ids(deed, then, work.state)
+            id = work.store.append(deed)
+            position = position_before(anchor.position, id) if anchor else position_last(id)
+            added.append(Step(id, day, position, entry, entry, deed))
+        correct(work, Edit(why, added[0], then, added=added))
+    work.refold(day)
 
 
-def anchor_on(desk: Desk, day: int, night: bool) -> Step | None:
-    """The dusk of that day, or the dawn that ends its night, if it has come."""
-    today = desk.state
+def amend(work: UnitOfWork, command: Amend, options: Options) -> None:
+    why = justification(work, "amend", command.why, options)
+    replacement, faces = _replacement(command, why.why)
+    told = _deeds_for_the_past(work, replacement)
+    old = _changeable(work, command.id)
+    then = state_before(work, old.day, old.position)
+    work.faces.given.add(faces)
+    with work.entry("correction") as entry:
+        added = []
+        for deed in told:
+            deed = with_ids(deed, then, work.state)
+            if isinstance(deed, deeds.Added) and isinstance(old.deed, deeds.Added):
+                deed = deed.model_copy(update={"who": old.deed.who})
+            id = work.store.append(deed)
+            position = position_after(old.position, id)
+            added.append(Step(id, old.day, position, entry, entry, deed, held=slots_held(old)))
+        correct(work, Edit(why, old, then, added=added, removed=frozenset([old.id])))
+    work.refold(old.day)
+
+
+def retract(work: UnitOfWork, command: Retract, options: Options) -> None:
+    why = justification(work, "retract", command.why, options)
+    old = _changeable(work, command.id)
+    then = state_before(work, old.day, old.position)
+    with work.entry("correction"):
+        correct(work, Edit(why, old, then, removed=frozenset([old.id])))
+    work.refold(old.day)
+
+
+def fix_roll(work: UnitOfWork, command: FixRoll, options: Options) -> None:
+    why = justification(work, "fix-roll", command.why, options)
+    found = find_roll(work.store, work.state, command.id)
+    die, name = found.die, _name_of(found, work.state)
+    if die.origin in BY_THE_PROGRAM and found.step:
+        raise Refused(
+            f"The journal rolled {name}, so its face cannot have been mistyped.",
+            "If the table agrees on a new attempt, use `ague reroll`.",
+            fix=Fix("reroll", {"id": str(found.id)}),
+        )
+
+    def fixed(call: Call, _: Slot) -> Face:
+        face = read_face(command.face, call.die, call.bands, name)
+        if face in (die.face, die.reported):
+            hint = "Give the face that it should show."
+            raise Refused(f"{name} shows {face} already.", hint, field="face")
+        as_chosen = {"chosen": True, "entered_by": "gm", "kept": False, "chance": None}
+        return work.faces.record(with_face(die, face).model_copy(update=as_chosen), call)
+
+    _swap_die(work, why, found, fixed)
+
+
+def reroll(work: UnitOfWork, command: Reroll, options: Options) -> None:
+    why = justification(work, "reroll", command.why, options)
+    found = find_roll(work.store, work.state, command.id)
+    _swap_die(
+        work, why, found, lambda call, slot: work.faces.face(call, slot, found.die.attempt + 1)
+    )
+
+
+def justification(
+    work: UnitOfWork, how: CorrectionKind, why: str | None, options: Options
+) -> Justification:
+    return Justification(how, checked_reason(why), options.let_stand)
+
+
+def state_before(work: UnitOfWork, day: int, position: str) -> GameState:
+    return fold_before(*work.store.since(day), position)
+
+
+def turning_of(work: UnitOfWork, day: int, turning: type[deeds.Turning]) -> Step | None:
+    """That day's dawn or dusk, if it has come."""
+    standing = (step for step in work.store.steps(day, day) if step.state == "standing")
+    return next((step for step in standing if isinstance(step.deed, turning)), None)
+
+
+def _deeds_for_the_past(work: UnitOfWork, command: DeedCommand) -> list[Deed]:
+    told = deeds_for(work, command)
+    if any(isinstance(deed, deeds.DiceChosen) and deed.source == "sealed" for deed in told):
+        raise Refused(
+            "Sealed dice cannot be backdated.", "A commitment must come before its rolls."
+        )
+    return told
+
+
+def _anchor(work: UnitOfWork, options: Options) -> Step | None:
+    if options.before is not None:
+        if options.on is not None or options.night:
+            raise Misused(
+                "That gives the deed two places.", "Use --on DAY [--night], or --before ID."
+            )
+        return _anchor_before(work, options.before)
+    day = work.state.read_day(str(options.on))
+    if day is not None:
+        return _anchor_on(work, day, options.night)
+    end = work.projections.session_end(str(options.on))
+    return _anchor_before(work, end) if end else None
+
+
+def _anchor_on(work: UnitOfWork, day: int, night: bool) -> Step | None:
+    today = work.state
     if (day, night) > (today.day, today.night):
         raise Refused(
             f"{'The night of day' if night else 'Day'} {day} has not come: it is day {today.day}.",
             "A correction can only reach the past.",
+            field="on",
         )
     if day < today.first_day:
-        raise Refused(
-            f"The campaign begins on day {today.first_day}.", "Choose that day or a later one."
-        )
-    turning = d.DawnBroke if night else d.DuskFell
-    steps = desk.store.steps(day + night, day + night)
-    return next((step for step in steps if isinstance(step.deed, turning)), None)
+        problem = f"The campaign begins on day {today.first_day}."
+        raise Refused(problem, "Choose that day or a later one.", field="on")
+    if night:
+        return turning_of(work, day + 1, deeds.DawnBroke)
+    return turning_of(work, day, deeds.DuskFell)
 
 
-def anchor_before(desk: Desk, id: int) -> Step:
-    step = find_deed(desk.store, id)
-    if isinstance(step.deed, d.Began):
+def _anchor_before(work: UnitOfWork, id: int) -> Step:
+    step = find_deed(work.store, id)
+    if isinstance(step.deed, deeds.Began):
         raise Refused("Nothing comes before the campaign's beginning.", "Choose a later deed.")
     return step
 
 
-def amend(desk: Desk, id: int, told: Sequence[Deed], why: str, let_stand: bool) -> None:
-    old = _changeable(desk, id)
-    then = _state_before(desk, old.day, old.position)
-    with desk.entry("correction") as entry:
-        added = []
-        for deed in told:
-            deed = resolved(deed, then, desk.state)
-            if isinstance(deed, d.Added) and isinstance(old.deed, d.Added):
-                deed = deed.model_copy(update={"who": old.deed.who})
-            new = desk.store.append(deed)
-            place = position_after(old.position, new)
-            added.append(Step(new, old.day, place, entry, entry, deed, held=slots_held(old)))
-        what = f'On day {old.day}, "{_sentences([old], desk)}" became "{_sentences(added, desk)}"'
-        correct(desk, Edit("amend", why, let_stand, what, old, then, added, old.id, added[0].id))
+def _replacement(command: Amend, why: str) -> tuple[DeedCommand, tuple[str, ...]]:
+    """The command that takes a deed's place, and any faces that it gives."""
+    lines = [words for _, words in scripts.commands(command.deed, "The deed")]
+    kind, words = parser.named_by(lines[0] if len(lines) == 1 else [command.deed])
+    typed = parser.split(kind, words)
+    if "on" not in kind.takes:
+        raise Refused(f"`{kind.kind}` cannot take another deed's place.", "Give a single deed.")
+    # An overruling that has no reason of its own takes the correction's.
+    replacement, options = parser.read(kind, {"why": why, **typed})
+    if options.backdates or options.night:
+        raise Misused("That gives the deed two places.", "Leave out --on and --before.")
+    assert isinstance(replacement, DeedCommand)
+    return replacement, options.roll
 
 
-def retract(desk: Desk, id: int, why: str, let_stand: bool) -> None:
-    old = _changeable(desk, id)
-    then = _state_before(desk, old.day, old.position)
-    what = f"Taken out of day {old.day}: {_sentences([old], desk)}"
-    with desk.entry("correction"):
-        correct(desk, Edit("retract", why, let_stand, what, old, then, old=old.id))
-
-
-def fix_roll(desk: Desk, name: int | str, text: int | str, why: str, let_stand: bool) -> None:
-    edit, die, slot = _roll_edit(desk, "fix-roll", name, why, let_stand)
-    was = die.face or die.reported
-    if die.origin in ("journal", "sealed"):
-        raise Refused(
-            f"The journal rolled {slot}, so its face cannot have been mistyped.",
-            "If the table agrees on a new attempt, use `ague reroll`.",
-        )
-
-    def fixed(call: Call, _: Slot) -> Face:
-        face = read_face(text, call.die, call.bands, slot)
-        if face == was:
-            raise Refused(f"{slot} shows {was} already.", "Give the face that it should show.")
-        return desk.tray.record(with_face(die, face).model_copy(update={"chosen": True}))
-
-    _replace_die(desk, edit, die, fixed, f"The roll {slot} showed {text}, not {was}.")
-
-
-def reroll(desk: Desk, name: int | str, why: str, let_stand: bool) -> None:
-    edit, die, slot = _roll_edit(desk, "reroll", name, why, let_stand)
-    what = f"The roll {slot}, which showed {die.face or die.reported}, was rolled again."
-    _replace_die(desk, edit, die, lambda call, at: desk.tray.face(call, at, die.attempt + 1), what)
-
-
-def _roll_edit(
-    desk: Desk, how: CorrectionKind, name: int | str, why: str, let_stand: bool
-) -> tuple[Edit, Rolled, str]:
-    """The start of a correction to a roll in use, its die, and its slot in words."""
-    id, die, step, read = find_roll(desk.store, desk.state, name)
-    if step is None or read is None:
-        raise Refused(f"The roll {name} is not in use.", "See those that are with `ague rolls`.")
-    edit = Edit(how, why, let_stand, "", step, _state_before(desk, step.day, step.position), old=id)
-    return edit, die, rolls.slot(as_roll(id, read, desk.state.names))
-
-
-def _replace_die(desk: Desk, edit: Edit, die: Rolled, source: Source, what: str) -> None:
-    with desk.entry("correction"):
-        correct(desk, edit._replace(what=what, die=(slot_of(die), source)))
-
-
-def _changeable(desk: Desk, id: int) -> Step:
-    step = find_deed(desk.store, id)
-    if isinstance(step.deed, _FIXED):
+def _changeable(work: UnitOfWork, id: int) -> Step:
+    step = find_deed(work.store, id)
+    if isinstance(step.deed, deeds.Began | deeds.Turning):
         raise Impossible(
             f"Deed {id} is `{step.deed.kind}`, which cannot be amended or taken out.",
             "Use `ague undo`, or edit and run `ague export --format script`.",
@@ -144,10 +198,17 @@ def _changeable(desk: Desk, id: int) -> Step:
     return step
 
 
-def _state_before(desk: Desk, day: int, place: str) -> GameState:
-    return fold_before(*desk.store.since(day), place)
+def _swap_die(work: UnitOfWork, why: Justification, found: Found, source: FaceSource) -> None:
+    step = found.step
+    if step is None:
+        problem = f"The roll {_name_of(found, work.state)} is not in use."
+        raise Refused(problem, "See those that are with `ague rolls`.")
+    then = state_before(work, step.day, step.position)
+    with work.entry("correction"):
+        correct(work, Edit(why, step, then, swap=DieSwap(found.id, found.die, found.day, source)))
+    work.refold(step.day)
 
 
-def _sentences(steps: Sequence[Step], desk: Desk) -> str:
-    more = f" (and {len(steps) - 1} more)" * (len(steps) > 1)
-    return deeds.sentence(steps[0].deed, desk.state.names)[:500] + more
+def _name_of(found: Found, today: GameState) -> str:
+    roll = found.read or found.die
+    return f"{found.day}:{today.names.get(roll.who, roll.who)}:{roll.roll}"

@@ -1,160 +1,176 @@
 """Carries one correction through the days since, and appends only what it changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from heapq import merge
-from typing import NamedTuple
+from itertools import islice
 
-from journal.aggregates.campaign import GameState
+from journal.aggregates.secrecy import touched_by
 from journal.aggregates.steps import Step, advance, position_after
 from journal.dice.slots import Call, Face, Slot
 from journal.errors import Impossible, Refused
-from journal.events import deeds as d
-from journal.events.record import Corrected, CorrectionKind, Redecided, Rolled
-from journal.play.desk import Amended, Desk
-from journal.rules.decide import ENGINE
-from journal.rules.deciding import Referee, Source, disagreements, slots_held
-from projections import preview as changes
-from projections.players import veils
-from projections.preview import Pair
+from journal.events.base import Deed
+from journal.events.deeds import Turning
+from journal.events.record import Corrected, Redecided, Rolled
+from journal.play.consequences import consequences
+from journal.play.edits import Edit
+from journal.play.results import ChangedStep, Corrections
+from journal.play.unit_of_work import UnitOfWork
+from journal.rules import decide
+from journal.rules.allocating import SlotAllocator, slot_of, slots_held
+from journal.rules.rejudging import disagreements
 
-_MOST_KEPT = 200
-
-
-class Edit(NamedTuple):
-    """`subject` is the first step that it touches, and `then` the state just before that."""
-
-    how: CorrectionKind
-    why: str
-    let_stand: bool
-    what: str
-    subject: Step
-    then: GameState
-    added: Sequence[Step] = ()
-    old: int | None = None
-    new: int | None = None
-    die: tuple[Slot, Source] | None = None
+_MOST_CONSEQUENCES = 200
 
 
-def correct(desk: Desk, edit: Edit) -> None:
-    """Call within a correction's entry."""
-    amended = desk.telling.amended or Amended(desk.state, desk.state, edit.let_stand)
-    if amended.let_stand != edit.let_stand:
+def correct(work: UnitOfWork, edit: Edit) -> None:
+    """Call within a correction's entry, and refold once that is closed."""
+    store, let_stand = work.store, edit.justification.let_stand
+    gathered = work.result.corrections or Corrections(work.state, work.state, let_stand)
+    if gathered.let_stand != let_stand:
         raise Refused(
             "Corrections are confirmed together, so all or none of them must be let stand.",
             "Put those with --let-stand in a script of their own.",
         )
-    amended.by_engine += _engine_differences(desk, edit.subject.day)
-    with desk.tray.in_the_past(pretending=edit.let_stand):
-        run = _Run(desk, edit)
-        pairs = list(run.changed_steps())
-        desk.store.append(_mark(desk, edit._replace(new=run.chosen or edit.new), pairs, run.state))
-        amended.missing += desk.tray.missing
-        amended.doubt = desk.tray.doubt | amended.doubt
-    for old, new in pairs:
-        amended.changed[new.id] = (amended.changed.get(new.id, (old,))[0], new)
-    amended.what.append(edit.what)
-    amended.after = run.state
-    desk.telling.amended, desk.stale_from = amended, edit.subject.day
+    work.result.corrections = gathered
+    if store.index.has_older_engine(decide.ENGINE):
+        gathered.by_engine += disagreements(*store.since(edit.first.day), store.rules_cache)
+    with work.faces.in_the_past(pretending=let_stand):
+        redecider = Redecider(work, edit)
+        changes = list(redecider.changes())
+        mark = _mark(work, edit, redecider.chosen, changes)
+        store.append(mark)
+        gathered.missing += work.faces.missing
+        gathered.doubt = work.faces.doubt | gathered.doubt
+    for change in changes:
+        first_change = gathered.changed.get(change.new.id, change)
+        gathered.changed[change.new.id] = change._replace(old=first_change.old)
+    gathered.marks.append(mark)
+    gathered.after = redecider.state
 
 
-class _Run:
-    def __init__(self, desk: Desk, edit: Edit) -> None:
-        self.desk, self.edit, self.state = desk, edit, edit.then
-        self.referee = Referee(desk.store.rules_cache, self._face)
-        self.chosen: int | None = None
+class Redecider:
+    """Decides every deed again from the edit on, with the dice on record."""
 
-    def changed_steps(self) -> Iterator[Pair]:
-        desk, edit, referee = self.desk, self.edit, self.referee
-        added = {step.id for step in edit.added}
-        recorded = desk.store.steps(edit.subject.day - 1, as_of=desk.store.entry)
-        for step in referee.by_day(merge(recorded, edit.added, key=lambda step: step.position)):
-            if step.position < edit.subject.position:
-                referee.note(step)
+    def __init__(self, work: UnitOfWork, edit: Edit) -> None:
+        self._work, self._edit, self.state = work, edit, edit.then
+        self._allocator = SlotAllocator(
+            work.store.rules_cache, self._face, work.faces.is_other_sides
+        )
+        self._swapped_slot = slot_of(edit.swap.die) if edit.swap else None
+        self._added = {step.id for step in edit.added}
+        self.chosen: Face | None = None
+
+    def changes(self) -> Iterator[ChangedStep]:
+        store, edit = self._work.store, self._edit
+        # A dawn may roll for the night before, so that day's slots are needed too.
+        recorded = store.steps(edit.first.day - 1, as_of=store.entry)
+        in_order = merge(recorded, edit.added, key=lambda step: step.position)
+        for step, day_id in self._allocator.by_day(in_order, str(self.state.first_day)):
+            if step.position < edit.first.position:
+                self._allocator.keep(step, day_id)
             elif step.state != "retracted":
-                new = self._decide(step, step.id in added)
-                desk.stop_for_faces()
-                if step.id in added or (new.state, [*new.outcomes]) != (
-                    step.state,
-                    [*step.outcomes],
-                ):
-                    self._append(step, new)
-                    yield (None if step.id in added else step), new
+                change = self._decide(step)
+                self._work.stop_for_faces()
+                if _has_changed(change):
+                    self._append(step, change.new)
+                    yield change
 
-    def _decide(self, step: Step, is_new: bool) -> Step:
-        edit, tray = self.edit, self.desk.tray
-        if edit.die:
-            self.referee.in_use.pop(edit.die[0], None)
-        elif step.id == edit.old:
-            self.referee.release(step)
-            return step._replace(state="retracted", outcomes=())
-        tray.at(self.state, self.desk.state, (step.day, step.position))
+    def _decide(self, step: Step) -> ChangedStep:
+        old = None if step.id in self._added else step
+        if step.id in self._edit.removed:
+            self._allocator.release(step)
+            return ChangedStep(old, step._replace(state="retracted", outcomes=()))
+        if self._swapped_slot:
+            self._allocator.in_use.pop(self._swapped_slot, None)
+        self._work.faces.stand_at(step, self.state, self._work.state)
         try:
-            new, self.state = self.referee.judge(self.state, step)
+            new, self.state = self._allocator.judge(self.state, step)
         except Impossible as refusal:
-            if is_new:
-                raise Refused(f"On day {step.day}: {refusal.message}", refusal.hint) from None
-            if not isinstance(step.deed, d.DuskFell | d.DawnBroke):
-                return step._replace(state="lapsed", outcomes=(), reason=refusal.message)
-            if not tray.missing:
-                turning = f"the {step.deed.kind} of day {step.day}"
-                raise Refused(
-                    f"That would break {turning}: {refusal.message}", refusal.hint
-                ) from None
-            new = step._replace(outcomes=())  # it may yet stand, once the missing faces are known
-            self.state = advance(self.state, new)
-        return new
+            return self._refused(old, step, refusal)
+        return ChangedStep(old, new)
+
+    def _refused(self, old: Step | None, step: Step, refusal: Impossible) -> ChangedStep:
+        """An old deed lapses. A new one, a dusk or a dawn has to stand."""
+        if old is None:
+            refusal.message = f"On day {step.day}: {refusal.message}"
+            raise refusal
+        if not isinstance(step.deed, Turning):
+            return ChangedStep(old, step._replace(state="lapsed", outcomes=()), refusal.message)
+        if not self._work.faces.missing:
+            turning = f"the {step.deed.kind} of day {step.day}"
+            refusal.message = f"That would break {turning}: {refusal.message}"
+            raise refusal
+        new = step._replace(outcomes=())  # it may yet stand, once the missing faces are known
+        self.state = advance(self.state, new)
+        return ChangedStep(old, new)
 
     def _face(self, call: Call, slot: Slot) -> Face:
-        if self.edit.die and slot == self.edit.die[0]:
-            face = self.edit.die[1](call, slot)
-            self.chosen = face.id
-            return face
-        return self.desk.tray.face(call, slot)
+        if self._edit.swap and slot == self._swapped_slot:
+            self.chosen = self._edit.swap.source(call, slot)
+            return self.chosen
+        return self._work.faces.face(call, slot)
 
     def _append(self, old: Step, new: Step) -> None:
-        if not self.edit.let_stand:
-            held = () if new.rolls else slots_held(old)
-            self.desk.store.append(
-                Redecided(
-                    deed=new.id,
-                    day=new.day,
-                    place=new.position,
-                    entry=new.entry,
-                    state=new.state,
-                    reason=new.reason,
-                    held=held,
-                )
-            )
-            self.desk.store.append_outcomes(new.outcomes)
+        if self._edit.justification.let_stand:
+            return
+        redecided = Redecided(
+            deed=new.id,
+            day=new.day,
+            position=new.position,
+            entry=new.entry,
+            state=new.state,
+            held=() if new.rolls else slots_held(old),
+            revised=new.revised,
+        )
+        self._work.store.append(redecided)
+        self._work.store.stream.extend(new.outcomes)
 
 
-def _mark(desk: Desk, edit: Edit, pairs: list[Pair], after: GameState) -> Corrected:
-    names, doubt = desk.state.names | after.names, desk.tray.doubt
-    found = changes.deaths(pairs, doubt, names) + changes.changes(pairs, doubt, names)
-    said = [f"Day {c['day']}, {c['character'] or 'the party'}: {c['text']}" for c in found]
-    old = desk.store.event(edit.old) if edit.old else None
-    subjects = [old] if isinstance(old, Rolled) else [s.deed for s in (edit.subject, *edit.added)]
-    who, about, secret = veils.touched(subjects, edit.then)
-    last = edit.added[-1] if edit.added else edit.subject
-    return Corrected(
-        how=edit.how,
-        why=edit.why,
+def _has_changed(change: ChangedStep) -> bool:
+    old, new = change.old, change.new
+    return old is None or old.state != new.state or list(old.outcomes) != list(new.outcomes)
+
+
+def _mark(
+    work: UnitOfWork, edit: Edit, chosen: Face | None, changes: list[ChangedStep]
+) -> Corrected:
+    how, why, let_stand = edit.justification
+    subjects: list[Deed | Rolled] = [step.deed for step in (edit.first, *edit.added)]
+    if edit.swap:
+        subjects = [edit.swap.die]
+    people, diseases, secret = touched_by(subjects, edit.then)
+    last = edit.added[-1] if edit.added else edit.first
+    would_bring = consequences(changes, work.faces.doubt) if let_stand else iter(())
+    mark = Corrected(
+        how=how,
+        why=why,
         day=last.day,
-        place=position_after(last.position, desk.store.head + 1),
-        what=edit.what,
-        old=edit.old,
-        new=edit.new,
-        who=tuple(who),
-        about=tuple(about),
+        position=position_after(last.position, work.store.head + 1),
+        who=tuple(people),
+        about=tuple(diseases or ()),
         secret=secret,
-        let_stand=edit.let_stand,
-        changes=tuple(said[:_MOST_KEPT]),
+        let_stand=let_stand,
+        would_bring=tuple(islice(would_bring, _MOST_CONSEQUENCES)),
     )
+    return mark.model_copy(update=_what_changed(edit, chosen))
 
 
-def _engine_differences(desk: Desk, day: int) -> list[str]:
-    """What deciding again would change even with no correction, since the engine has been fixed."""
-    store = desk.store
-    older = store.index.query("SELECT 1 FROM _entries WHERE engine < ? LIMIT 1", ENGINE).fetchone()
-    found = disagreements(*store.since(day), store.rules_cache) if older else ()
-    return [f"Day {step.day}, {step.deed.kind}: {problem}" for step, problem in found]
+def _what_changed(edit: Edit, chosen: Face | None) -> dict[str, object]:
+    """The fields of a correction that say what went and what came."""
+    fields: dict[str, object] = {}
+    if edit.swap:
+        id, die, day, _ = edit.swap
+        fields |= {"old": id, "old_event": die, "roll_day": day, "die_day_id": die.day_id}
+    if chosen:
+        fields["new"] = chosen.id or None
+        if edit.justification.how == "fix-roll":
+            fields["face"] = chosen.value or chosen.reported
+    if edit.removed:
+        fields |= {"old": edit.first.id, "old_event": edit.first.deed}
+    if edit.added:
+        fields |= {
+            "new": edit.added[0].id,
+            "new_event": edit.added[0].deed,
+            "count": len(edit.added),
+        }
+    return fields

@@ -58,7 +58,8 @@ def enter(turn: Turn, who: str, key: str, wanted: int) -> None:
         )
     )  # fmt: skip
     stacked = disease.beyond == "stack"
-    for reached in range(bout.stage + 1, number + 1) if stacked else [number] * bool(number):
+    first_reached = bout.stage + 1 if stacked else max(number, 1)
+    for reached in range(first_reached, number + 1):
         act(turn, who, key, disease.stage(reached).enter, "save")
     if disease.fatal and any(turn[who].effects.get(e, 0) >= n for e, n in disease.fatal.items()):
         kill(turn, who, key)

@@ -1,5 +1,7 @@
 """Hurt and its care: damage, wounds, healing, rest and boosts."""
 
+from collections.abc import Iterable
+
 from journal.aggregates.character import SEVERITIES, Character, Wound
 from journal.dice import notation
 from journal.errors import Impossible, suggest
@@ -36,16 +38,15 @@ def dress(turn: Turn, deed: deeds.Dressed) -> None:
             "Leave out --by to vouch for the healer yourself.",
         )
     wounds = [wound_of(who, deed.label)] if deed.label else who.wounds
-    untreated = [wound for wound in wounds if not wound.treated]
-    fresh = not deed.label and who.marked("damage") and not who.marked("dressed")
-    if not untreated and not fresh:
+    fresh = not deed.label and who.has_undressed_damage
+    if not untreated(wounds) and not fresh:
         raise Impossible(
             f"{who.name} has nothing {'there ' if deed.label else ''}that needs dressing.",
             "Record the hurt first, with `ague damage` or `ague wound`.",
         )
     if fresh:
         turn.emit(outcomes.Marked(party=(who.id,), mark="dressed"))
-    for label, depth, _ in untreated:
+    for label, depth, _ in untreated(wounds):
         turn.emit(outcomes.WoundChanged(who=who.id, label=label, depth=depth, treated=True))
 
 
@@ -65,16 +66,18 @@ def wound(turn: Turn, deed: deeds.Wounded) -> None:
 
 def mend(turn: Turn, deed: deeds.Mended) -> None:
     who = turn.before.characters[deed.who]
-    label = wound_of(who, deed.label).label
-    if any(bout.wound == label for bout in who.bouts):
-        raise Impossible(f"{who.name}'s {label} is infected.", "It mends once the bout is over.")
+    wound = wound_of(who, deed.label)
+    if who.is_infected(wound):
+        raise Impossible(
+            f"{who.name}'s {wound.label} is infected.", "It mends once the bout is over."
+        )
 
 
 def rest(turn: Turn, deed: deeds.Rested) -> None:
-    if deed.who and turn[deed.who].marked("rested"):
+    if deed.who and turn[deed.who].has_rested:
         raise Impossible(f"{turn[deed.who].name} has rested today.", "There is one rest a day.")
     reached = party.reached(turn, tuple(deed.named()))
-    resting = [who.id for who in reached if not who.marked("rested")]
+    resting = [who.id for who in reached if not who.has_rested]
     turn.emit(outcomes.Marked(party=tuple(resting), mark="rested"))
     for who in resting:
         _recuperate(turn, turn[who], deed.fatigue)
@@ -118,6 +121,10 @@ def save_names(rules: Rules, who: Character) -> list[str]:
         if save
     ]
     return list(dict.fromkeys(names))
+
+
+def untreated(wounds: Iterable[Wound]) -> list[Wound]:
+    return [wound for wound in wounds if not wound.treated]
 
 
 def wound_of(who: Character, label: str) -> Wound:

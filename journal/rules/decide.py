@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from journal.aggregates import campaign
 from journal.aggregates.campaign import GameState
+from journal.aggregates.character import Character
 from journal.dice.slots import Dice
-from journal.errors import Impossible
+from journal.errors import Fix, Impossible
 from journal.events import deeds
 from journal.events.base import Deed, Outcome
 from journal.rules import care, housekeeping, medicine, party, passing
@@ -14,7 +15,7 @@ from journal.rules.in_force import Rules
 from journal.rules.turn import Turn
 
 ENGINE = 1
-"""Raise this whenever `decide` changes an answer."""
+"""Raise this if `decide` ever has to change its answer for a deed that is already stored."""
 
 _RULE_FOR: dict[type[Deed], Callable[[Turn, Any], None]] = {
     deeds.DuskFell: passing.dusk,
@@ -53,7 +54,7 @@ _RULE_FOR: dict[type[Deed], Callable[[Turn, Any], None]] = {
     deeds.RulesAdopted: housekeeping.adopt,
     deeds.OptionSet: housekeeping.set_option,
 }
-_MAY_NAME_THE_DEAD = (deeds.Revived, deeds.Noted, deeds.Renamed, deeds.Revealed)
+_MAY_NAME_ANYONE = ("note", "rename", "reveal")
 
 
 class Decision(NamedTuple):
@@ -63,8 +64,9 @@ class Decision(NamedTuple):
 
 def decide(state: GameState, deed: Deed, id: int, rules: Rules, dice: Dice) -> Decision:
     """What follows from a deed. Raises `Impossible` if the rules refuse it."""
-    if deed.__dict__ and not isinstance(deed, deeds.Added):
-        deed.renamed(lambda who: _present(state, deed, who))
+    if not isinstance(deed, deeds.Turning | deeds.Added):
+        for who in deed.involved():
+            _check_present(state, deed, who)
     turn = Turn(state, id, rules, dice)
     turn.state = campaign.begin(state, deed, id)
     if rule := _RULE_FOR.get(type(deed)):
@@ -72,16 +74,25 @@ def decide(state: GameState, deed: Deed, id: int, rules: Rules, dice: Dice) -> D
     return Decision(turn.outcomes, campaign.finish(turn.state, deed))
 
 
-def _present(state: GameState, deed: Deed, id: str) -> str:
+def may_be_named(who: Character, kind: str) -> bool:
+    """Whether a deed of that kind may name someone who is perhaps dead or gone."""
+    if who.playing or kind in _MAY_NAME_ANYONE:
+        return True
+    return kind == ("revive" if who.dead else "join")
+
+
+def _check_present(state: GameState, deed: Deed, id: str) -> None:
     who = state.characters.get(id)
     if who is None:
         raise Impossible(
             f"{id.title()} is not in the campaign at that point.",
             "Add them first, with `ague add`.",
         )
-    if not isinstance(deed, _MAY_NAME_THE_DEAD):
-        if who.dead:
-            raise Impossible(f"{who.name} is dead.", "Bring them back with `ague revive`.")
-        if who.gone and not isinstance(deed, deeds.Joined):
-            raise Impossible(f"{who.name} has left.", "Bring them back with `ague join`.")
-    return id
+    # Reviving the living has a refusal of its own.
+    if may_be_named(who, deed.kind) or isinstance(deed, deeds.Revived):
+        return
+    if who.dead:
+        fix = Fix("revive", {"who": who.name})
+        raise Impossible(f"{who.name} is dead.", "Bring them back with `ague revive`.", fix=fix)
+    fix = Fix("join", {"who": who.name})
+    raise Impossible(f"{who.name} has left.", "Bring them back with `ague join`.", fix=fix)

@@ -1,5 +1,7 @@
 """The saves that are coming, called for exactly as play will call for them."""
 
+from typing import NamedTuple
+
 from journal.aggregates import clock
 from journal.aggregates.bout import Bout
 from journal.aggregates.campaign import GameState
@@ -8,8 +10,13 @@ from journal.dice.slots import Call
 from journal.rules import bouts, catching, passing, saves
 from journal.rules.in_force import Rules
 
-Coming = tuple[int, str, Call]
-"""When on the clock, when in words, and the call."""
+
+class Coming(NamedTuple):
+    """A save, and when on the clock it comes. One that waits for a rest has no sure time."""
+
+    at: int
+    call: Call
+    on_a_rest: bool = False
 
 
 def next_course(state: GameState, rules: Rules, who: Character, bout: Bout) -> Coming | None:
@@ -27,7 +34,7 @@ def next_course(state: GameState, rules: Rules, who: Character, bout: Bout) -> C
     who = _at_dawn(state, rules, who, at)
     test = saves.DueSave(disease, course, bout.key, who.bout(bout.key))
     call = saves.call_for(state._replace(clock=at), rules, who, test)
-    return call and (at, "the next rest" if course.at == "rest" else _when(state, at), call)
+    return Coming(at, call, course.at == "rest") if call else None
 
 
 def next_risk(state: GameState, rules: Rules, who: Character) -> Coming | None:
@@ -37,17 +44,12 @@ def next_risk(state: GameState, rules: Rules, who: Character) -> Coming | None:
             if call := saves.call_for(
                 state._replace(clock=at), rules, _unboosted(state, who, at), test
             ):
-                return at, _when(state, at), call
+                return Coming(at, call)
     return None
 
 
 def _next(turning: str, earliest: int) -> int:
     return earliest + ((clock.HALF if turning == "dusk" else 0) - earliest) % clock.DAY
-
-
-def _when(state: GameState, at: int) -> str:
-    soon = at % clock.HALF == 0 and at <= clock.dawn_of(state.day + 1)
-    return clock.time_of(at) if soon else clock.moment(at)
 
 
 def _unboosted(state: GameState, who: Character, at: int) -> Character:

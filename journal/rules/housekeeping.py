@@ -20,7 +20,7 @@ def end_session(turn: Turn, _: deeds.SessionEnded) -> None:
 
 
 def adopt(turn: Turn, deed: deeds.RulesAdopted) -> None:
-    after, name = Rules([*turn.rules.laws, deed]), deed.book["name"]
+    after, name = Rules([*turn.rules.laws, deed], turn.rules), deed.book["name"]
     if after.adopted == turn.rules.adopted:
         raise Impossible(f"The rulebook {name} is in use already.", "See `ague rules show`.")
     for who in turn.state.playing():
@@ -49,4 +49,4 @@ def set_option(turn: Turn, deed: deeds.OptionSet) -> None:
             f"{deed.option} takes {kind}, not {brief(deed.value)}.",
             f"It is now {str(now).lower()}.",
         )
-    Rules([*turn.rules.laws, deed])
+    Rules([*turn.rules.laws, deed], turn.rules)

@@ -1,8 +1,8 @@
 """The rules in force at one moment: the adopted books, their options and the map."""
 
 from collections.abc import Callable, Iterator, Sequence
-from copy import deepcopy
-from functools import cached_property
+from copy import copy, deepcopy
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -27,11 +27,22 @@ class Trigger(NamedTuple):
 
 
 class Rules:
-    def __init__(self, laws: Sequence[Event], maps: Callable[[], list[Event]] = list) -> None:
-        self.laws, self._maps = laws, maps
-        self.adopted = _not_superseded([law.book for law in laws if isinstance(law, RulesAdopted)])
-        self.house = {law.option: law.value for law in laws if isinstance(law, OptionSet)}
-        self.books = [_with_options(book, self.house) for book in self.adopted]
+    def __init__(self, laws: Sequence[Event], earlier: "Rules | None" = None) -> None:
+        """Books that `earlier` has under the same house rules are not validated again."""
+        self.laws = laws
+        self._maps: Callable[[], list[Event]] = list
+        self.adopted: list[BookData] = _not_superseded(
+            [law.book for law in laws if isinstance(law, RulesAdopted)]
+        )
+        self.house: dict[str, Value] = {
+            law.option: law.value for law in laws if isinstance(law, OptionSet)
+        }
+        validated: dict[int, Rulebook] = {}
+        if earlier and earlier.house == self.house:
+            validated = dict(zip(map(id, earlier.adopted), earlier.books, strict=True))
+        self.books: list[Rulebook] = [
+            validated.get(id(book)) or _with_options(book, self.house) for book in self.adopted
+        ]
         self.book_of = {name: book for book in self.books for name in book.diseases}
         in_order = sorted(self.book_of.items(), key=lambda pair: pair[1].order)
         self.diseases = {name: book.diseases[name] for name, book in in_order}
@@ -55,6 +66,13 @@ class Rules:
             self.rest_die = book.rest.die or self.rest_die
             self.fatigue |= book.rest.fatigue
         self.stakes: dict[tuple[int, int, int, int], Stakes] = {}
+
+    def with_map(self, maps: Callable[[], list[Event]]) -> "Rules":
+        """The same rules, with the hexes of those deeds, which are read only if asked for."""
+        mapped = copy(self)
+        mapped._maps = maps
+        vars(mapped).pop("hexes", None)
+        return mapped
 
     @cached_property
     def timed(self) -> bool:
@@ -121,18 +139,27 @@ class Rules:
 
 
 class RulesCache:
-    """Finds the rules for a state, which holds only the ids of the deeds that adopted them."""
+    """Finds the rules for a state, which holds only the IDs of the deeds that adopted them.
+
+    States come in the order of play, so only the latest rules are kept.
+    """
 
     def __init__(self, event: Callable[[int], Event]) -> None:
-        self._event = event
-        self._known: dict[tuple[tuple[int, ...], tuple[int, ...]], Rules] = {}
+        self._event = cache(event)
+        self._laws: tuple[int, ...] = ()
+        self._maps: tuple[int, ...] = ()
+        self._rules = Rules([])
 
     def rules(self, state: GameState) -> Rules:
-        key = laws, maps = state.laws, state.maps
-        if key not in self._known:
-            adopted = [self._event(id) for id in laws]
-            self._known[key] = Rules(adopted, lambda: [self._event(id) for id in maps])
-        return self._known[key]
+        laws, maps = state.laws, state.maps
+        if laws is self._laws and maps is self._maps:
+            return self._rules
+        if laws != self._laws:
+            self._rules = Rules([self._event(id) for id in laws], self._rules)
+        if laws != self._laws or maps != self._maps:
+            self._rules = self._rules.with_map(lambda: [self._event(id) for id in maps])
+        self._laws, self._maps = laws, maps
+        return self._rules
 
 
 def hex_key(name: str) -> str:

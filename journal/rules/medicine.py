@@ -7,9 +7,11 @@ from journal.aggregates.bout import Bout
 from journal.dice import notation
 from journal.errors import Impossible
 from journal.events import deeds, outcomes
+from journal.events.modifiers import Modifier
 from journal.rules import bouts, care, catching, saves
+from journal.rules.schema import Disease
 from journal.rules.turn import Turn, need
-from journal.text import listed, spaced, stat_name
+from journal.text import listed, spaced
 
 
 def expose(turn: Turn, deed: deeds.Exposed) -> None:
@@ -53,15 +55,16 @@ def treat(turn: Turn, deed: deeds.Treated) -> None:
         raise Impossible(
             f"The rules have no treatment for {spaced(bout.disease)}.", "Try `ague dose`."
         )
-    if bout.aid:
+    if not can_take("treat", disease, bout):
         raise Impossible(
             f"{turn[deed.who].name} has been treated since the last save.", "Treat again after it."
         )
     stat = disease.treat.stat or "medicine"
+    key = stat.replace("-", "_")
     if deed.bonus is not None:
-        skill = (stat_name(stat), deed.bonus, "self")
+        skill = Modifier("healer", key, deed.bonus)
     elif deed.by:
-        skill = (stat_name(stat), need(turn[deed.by], stat), "self")
+        skill = Modifier("healer", key, need(turn[deed.by], stat))
     else:
         raise Impossible("Treatment needs a healer.", "Name one with --by, or give their --bonus.")
     test = saves.DueSave(disease, disease.treat, bout.key, bout, skill=skill)
@@ -97,12 +100,14 @@ def recover(turn: Turn, deed: deeds.Recovering) -> None:
 
 def postpone(turn: Turn, deed: deeds.Postponed) -> None:
     bout = _bout(turn, deed)
-    if bout.due is None:
+    if not bout.can_be_postponed:
         raise Impossible(
             f"{spaced(bout.disease).capitalize()} has no due day to postpone.",
             "Only a save that comes after an interval can be put off.",
         )
-    bouts.set_timer(turn, deed.who, bout.key, "due", bout.due + deed.days * notation.UNITS["day"])
+    bouts.set_timer(
+        turn, deed.who, bout.key, "due", (bout.due or 0) + deed.days * notation.UNITS["day"]
+    )
 
 
 def rule_infection(turn: Turn, deed: deeds.InfectionRuled) -> None:
@@ -160,6 +165,19 @@ def reveal(turn: Turn, deed: deeds.Revealed) -> None:
             f"Nothing about {who.name} and {spaced(str(deed.disease))} is hidden.",
             "See what the players know with `ague history --players`.",
         )
+
+
+def can_take(remedy: str, disease: Disease, bout: Bout) -> bool:
+    """Only one dose, treatment or blessing at a time may wait for the next save."""
+    if remedy == "treat":
+        return disease.treat is not None and bout.aid is None
+    aids = (
+        action.do == "aid"
+        for name, care in disease.care.items()
+        if name == remedy
+        for action in care
+    )
+    return bout.aid is None or not any(aids)
 
 
 def _held(turn: Turn, deed: deeds.Medical) -> list[Bout]:

@@ -52,7 +52,7 @@ def chart(turn: Turn, deed: deeds.Mapped) -> None:
 
 def join(turn: Turn, deed: deeds.Joined) -> None:
     who = turn.before.characters[deed.who]
-    if who.away is None and not who.gone:
+    if who.with_party:
         raise Impossible(
             f"{who.name} is with the party already.", "Split someone off with `ague travel --who`."
         )
@@ -75,7 +75,7 @@ def camp(turn: Turn, deed: deeds.Camped) -> None:
             hint = suggest(measure, measures) if measures else "No rulebook in use has any."
             raise Impossible(f"{brief(measure)} is not a camp measure.", hint)
         party = reached(turn, deed.who)
-        new = [who.id for who in party if not any(m[:2] == ("camp", measure) for m in who.marks)]
+        new = [who.id for who in party if not any(m.name == measure for m in who.marked("camp"))]
         turn.emit(
             outcomes.Marked(party=tuple(new), mark="camp", name=measure, value=measures[measure])
         )

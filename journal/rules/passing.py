@@ -10,17 +10,22 @@ from journal.rules.in_force import Rules
 from journal.rules.schema import Disease
 from journal.rules.turn import Turn
 
+_EXPIRE_AT_DUSK = ("camp", "damage", "dressed")
+_EXPIRE_AT_DAWN = ("boost", "edge", "rested")
 
-def dusk(turn: Turn, _: deeds.DuskFell) -> None:
+
+def dusk(turn: Turn, deed: deeds.DuskFell) -> None:
     if turn.before.night:
         raise Impossible("It is night already.", "Open the next day with `ague dawn`.")
     _arrive(turn, "dusk")
+    _expire(turn, deed, _EXPIRE_AT_DUSK)
 
 
-def dawn(turn: Turn, _: deeds.DawnBroke) -> None:
+def dawn(turn: Turn, deed: deeds.DawnBroke) -> None:
     if not turn.before.night:
         raise Impossible("It is day already.", "Close it first with `ague dusk`.")
     _arrive(turn, "dawn")
+    _expire(turn, deed, _EXPIRE_AT_DAWN)
 
 
 def wait(turn: Turn, _: deeds.Waited) -> None:
@@ -99,6 +104,12 @@ def _arrive(turn: Turn, at: str) -> None:
             observe(turn, who.id, at)
     if turn.rules.timed:
         _settle(turn, now)
+
+
+def _expire(turn: Turn, deed: deeds.Turning, kinds: tuple[str, ...]) -> None:
+    present = {mark.kind for who in turn.state.characters.values() for mark in who.marks}
+    if expiring := [kind for kind in kinds if kind in present and kind not in deed.lifts]:
+        turn.emit(outcomes.Expired(marks=tuple(expiring)))
 
 
 def _age(turn: Turn, who: str, bout: Bout, disease: Disease) -> None:

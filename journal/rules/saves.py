@@ -1,18 +1,19 @@
 """One save: its modifiers, its target, and what each face would mean."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from journal.aggregates.bout import Bout, disease_of
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice import notation
-from journal.dice.slots import PASSED, Call, Stakes
+from journal.dice.slots import PASSED, Call, Stakes, without_ordinal
 from journal.events import outcomes
+from journal.events.modifiers import Modifier
 from journal.rules.in_force import Rules
 from journal.rules.schema import Catch, Check, Course, Disease, Save
 from journal.rules.turn import Turn, need
-from journal.shapes import Modifier, Result
-from journal.text import spaced, stat_name
+from journal.shapes import Result
 
 
 class DueSave(NamedTuple):
@@ -53,24 +54,22 @@ def call_for(state: GameState, rules: Rules, who: Character, test: DueSave) -> C
     check, save = test.disease.check, test.save
     roll = roll_name(save, test.key)
     modifiers = [test.skill] if test.skill else _modifiers(rules, who, test, roll)
-    bonus = sum([modifier[1] for modifier in modifiers])
-    known = (id(save), target, bonus, _edge(who, test, roll))
+    bonus, edge = sum([modifier.value for modifier in modifiers]), _edge(who, test, roll)
+    known = (id(save), target, bonus, edge)
     if known not in rules.stakes:
-        rules.stakes[known] = _stakes(check, save, *known[1:])
+        rules.stakes[known] = stakes_of(check, save, target, bonus, edge)
     catching = isinstance(save, Catch)
-    secret = test.secret or (not catching and test.bout is not None and test.bout.secret)
     return Call(
-        state.day,
-        who.id,
-        roll,
-        check.die,
-        disease_of(test.key),
-        secret,
-        rules.stakes[known],
-        tuple(modifiers),
-        catching,
-        False,
-        known[3],
+        day=state.day,
+        who=who.id,
+        roll=roll,
+        die=check.die,
+        about=disease_of(test.key),
+        secret=test.secret or (not catching and test.bout is not None and test.bout.secret),
+        stakes=rules.stakes[known],
+        modifiers=tuple(modifiers),
+        catching=catching,
+        edge=edge,
     )
 
 
@@ -82,16 +81,16 @@ def make(turn: Turn, id: str, test: DueSave) -> Result | None:
         return None
     face = turn.dice.roll(call)
     modifiers, kept, total, natural = call.modifiers, face.value, None, False
-    if kept is not None and (edge := call.edge):
+    if kept is not None and call.edge:
         second = turn.read(call._replace(roll=f"{call.roll}/2nd", second=True), test.key).value
-        best = (max if (edge > 0) != stakes.under else min)(kept, second or kept)
-        source = f"{'advantage' if edge > 0 else 'disadvantage'} (keeps {best})"
-        modifiers, kept = ((source, best - kept, "edge"), *modifiers), best
+        keeps_higher = (call.edge > 0) != stakes.under
+        best = max(kept, second or kept) if keeps_higher else min(kept, second or kept)
+        edge = Modifier("advantage" if call.edge > 0 else "disadvantage", "", best - kept)
+        modifiers, kept = (edge, *modifiers), best
     if kept is None:
         result = face.reported or "success"
     else:
-        bonus = sum([modifier[1] for modifier in call.modifiers])
-        total = kept if stakes.under else kept + bonus
+        total = total_of(kept, sum([modifier.value for modifier in call.modifiers]), stakes.under)
         result = stakes.results[kept]
         check = test.disease.check
         natural = kept in check.naturals and result != _band(check, test.save, total, stakes.target)
@@ -101,13 +100,15 @@ def make(turn: Turn, id: str, test: DueSave) -> Result | None:
         outcomes.Judged(
             who=id,
             bout=key,
-            late=face.late,
             id=face.id,
             day=call.day,
             roll=face.roll,
             die=call.die,
             face=face.value,
             origin=face.origin,
+            late=face.late,
+            entered_by=face.entered_by,
+            home=face.home,
             modifiers=modifiers,
             total=total,
             target=stakes.target,
@@ -116,6 +117,7 @@ def make(turn: Turn, id: str, test: DueSave) -> Result | None:
             chance=stakes.chance,
             under=stakes.under,
             natural=natural,
+            cover=call.cover,
         )
     )
     if who.marks and any(mark.name == call.roll and mark.kind != "camp" for mark in who.marks):
@@ -125,42 +127,60 @@ def make(turn: Turn, id: str, test: DueSave) -> Result | None:
     return result
 
 
+def total_of(face: int, bonus: int, under: bool) -> int:
+    """A roll-under's bonus goes to its target instead."""
+    return face if under else face + bonus
+
+
+def margin_of(total: int, target: int, under: bool) -> int:
+    """By how much a save passes. Below 0, it fails."""
+    return target - total if under else total - target
+
+
+def saves_named(rules: Rules, roll: str, about: str | None) -> Iterator[tuple[str, Save]]:
+    """Each disease that has a save of that name, with the save. The one it is `about` is first."""
+    for name in sorted(rules.diseases, key=lambda name: name != about):
+        for save in rules.diseases[name].saves():
+            if f"{without_ordinal(roll)}/".startswith(f"{roll_name(save, name)}/"):
+                yield name, save
+
+
 def _modifiers(rules: Rules, who: Character, test: DueSave, roll: str) -> list[Modifier]:
-    """Each is its source in words, its value, and a key that finds the deed behind it."""
     check, save = test.disease.check, test.save
     found: list[Modifier] = []
     if stat := save.stat or check.stat:
-        found.append((stat_name(stat), need(who, stat), f"stat:{stat}"))
+        found.append(Modifier("stat", stat, need(who, stat)))
     for bout in who.bouts:
         if bout.calm is None and (save.penalty or bout.key != test.key):
             value = sum([check.penalties.get(name, 0) * size for name, size in bout.effects])
             if value:
-                found.append((spaced(bout.disease), value, f"bout:{bout.key}"))
+                found.append(Modifier("bout", bout.key, value))
     if isinstance(save, Catch):
         if who.marks:
             found += _precautions(rules, who, save)
         if save.survivor_bonus:
             track = test.disease.track or disease_of(test.key)
-            if track in who.survived or f"?{track}" in who.survived:
-                secret = "" if track in who.survived else "?"
-                found.append(("survivor", save.survivor_bonus, f"{secret}survivor"))
+            if track in who.survived:
+                found.append(Modifier("survivor", "", save.survivor_bonus))
+            elif track in who.survived_unseen:
+                found.append(Modifier("hidden-survivor", "", save.survivor_bonus))
     elif test.bout and test.bout.aid:
-        found.append((test.bout.aid.name, test.bout.aid.value, f"aid:{test.key}"))
+        found.append(Modifier("aid", test.bout.aid.name, test.bout.aid.value))
     for mark in who.marks:
         if mark.kind == "boost" and mark.name == roll:
-            found.append(("boost", mark.value, f"boost:{roll}"))
+            found.append(Modifier("boost", "", mark.value))
     return found
 
 
 def _precautions(rules: Rules, who: Character, catch: Catch) -> list[Modifier]:
     found: list[Modifier] = []
     if catch.camp:
-        found = [(mark.name, mark.value, f"camp:{mark.name}") for mark in who.marked("camp")]
-        cap, bonus = rules.camp.cap, sum([modifier[1] for modifier in found])
+        found = [Modifier("camp", mark.name, mark.value) for mark in who.marked("camp")]
+        cap, bonus = rules.camp.cap, sum([modifier.value for modifier in found])
         if cap is not None and bonus > cap:
-            found.append(("camp limit", cap - bonus, "cap"))
+            found.append(Modifier("camp-limit", "", cap - bonus))
     if catch.dressed_bonus and who.marked("dressed"):
-        found.append(("dressed", catch.dressed_bonus, "dressed:"))
+        found.append(Modifier("dressed", "", catch.dressed_bonus))
     return found
 
 
@@ -174,7 +194,7 @@ def _edge(who: Character, test: DueSave, roll: str) -> int:
 
 
 def _band(check: Check, save: Save, total: int, target: int) -> Result:
-    margin = target - total if check.under else total - target
+    margin = margin_of(total, target, check.under)
     result = next(band.result for band in check.bands if band.most is None or margin <= band.most)
     return _graded(save, result)
 
@@ -183,7 +203,7 @@ def _graded(save: Save, result: Result) -> Result:
     return result if save.graded else "success" if result in PASSED else "failure"
 
 
-def _stakes(check: Check, save: Save, target: int, bonus: int, edge: int) -> Stakes:
+def stakes_of(check: Check, save: Save, target: int, bonus: int, edge: int) -> Stakes:
     bands = tuple(dict.fromkeys(_graded(save, band.result) for band in check.bands))
     chances = notation.chances(check.die)
     if check.under:

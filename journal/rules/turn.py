@@ -1,12 +1,14 @@
 """The scratch pad for one decision: the state so far, and the outcomes that led to it."""
 
+from shlex import quote
+
 from journal.aggregates import campaign
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice import notation
 from journal.dice.slots import Call, Dice, Face
-from journal.errors import Impossible
+from journal.errors import Fix, Impossible, MissingStat
 from journal.events import outcomes
 from journal.events.base import Outcome
 from journal.rules.in_force import Rules
@@ -36,6 +38,7 @@ class Turn:
             outcomes.Measured(
                 who=call.who, bout=bout, id=face.id, day=call.day, roll=face.roll,
                 die=call.die, face=face.value, origin=face.origin, late=face.late,
+                entered_by=face.entered_by, home=face.home,
             )
         )  # fmt: skip
         return face
@@ -80,10 +83,9 @@ class Turn:
 
 def need(who: Character, stat: str) -> int:
     if stat not in who.stats:
-        from shlex import quote
-
-        raise Impossible(
+        raise MissingStat(
             f"{who.name}'s sheet has no {stat_name(stat)}.",
             f"Set it with `ague set {quote(who.name)} {stat}=N`.",
+            fix=Fix("set", {"who": who.name}),
         )
     return who.stats[stat]

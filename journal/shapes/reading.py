@@ -8,7 +8,7 @@ Condition = Literal["dead", "gone", "dying", "ill", "well"]
 EndedBy = Literal["save", "bless", "recovery", "ruling", "death", "left"]
 DeedState = Literal["standing", "lapsed", "retracted"]
 Tone = Literal["plain", "good", "bad", "grave"]
-Modifier = tuple[str, int, str]
+EnteredBy = Literal["gm", "player"]
 
 
 class Bonus(TypedDict):
@@ -42,6 +42,8 @@ class Roll(Due):
     total: int | None
     result: Result | None
     natural: bool
+    by: NotRequired[EnteredBy]
+    cover: NotRequired[bool]
 
 
 class Illness(TypedDict):

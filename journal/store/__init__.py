@@ -1,1 +1,1 @@
-"""The campaign file: events, their chain, snapshots and the index."""
+"""The campaign file: its events, their chain, snapshots, the index and migrations."""

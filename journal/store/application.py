@@ -1,144 +1,74 @@
-"""The eventsourcing application: one stream and its snapshot, on a connection of ours."""
+"""The eventsourcing application, and the fold by which its repository replays a campaign."""
 
-import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
 
-from pydantic import TypeAdapter
+from journal.aggregates import campaign
+from journal.aggregates.campaign import UNBEGUN, GameState
+from journal.events.base import Deed, Outcome
+from journal.events.record import Closed, Opened
+from journal.store.library import application, persistence, utils
+from journal.store.mapper import EventMapper, Recorded, Snapshot, SnapshotMapper
+from journal.store.persistence import STREAM, Factory
 
-from journal.aggregates.campaign import GameState
-from journal.events.base import Event
-from journal.events.catalogue import decode
-from journal.events.record import Closed, Opened, Rolled
+PAGE = 2000
+"""How many events are read or written at a time."""
 
-# The library imports whatever this variable names, as it loads.
-_shell_setting = os.environ.pop("TZINFO_TOPIC", None)
-from eventsourcing import application, persistence, sqlite, utils  # noqa: E402
-
-if _shell_setting is not None:
-    os.environ["TZINFO_TOPIC"] = _shell_setting
-
-STREAM = "campaign"
-_SNAPSHOT = "snapshot.1"
-
-
-class Recorded(NamedTuple):
-    """An event or a snapshot at its position, with the very bytes that are stored and hashed."""
-
-    originator_version: int
-    topic: str
-    state: bytes
-    content: Event | GameState | None = None
-    originator_id: str = STREAM
-
-
-class Outdated(Exception):
-    """The snapshot is missing, or entries that change the game have followed it."""
-
-
-@cache
-def states() -> TypeAdapter[GameState]:
-    return TypeAdapter(GameState)
-
-
-def snapshot_of(version: int, state: GameState) -> Recorded:
-    return Recorded(version, _SNAPSHOT, states().dump_json(state))
-
-
-class Datastore(sqlite.SQLiteDatastore):
-    """Lends the library our open transaction, in place of its pool and its write-ahead log."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db, self.originator_id_type = db, "text"
-
-    @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[Any]:
-        with closing(self.db.cursor()) as cursor:
-            cursor.row_factory = sqlite3.Row
-            yield cursor
-
-    def close(self) -> None:
-        """The connection belongs to whoever opened it."""
-
-
-class Recorder(sqlite.SQLiteApplicationRecorder):
-    """With one stream a file, an event's version is its row id and its notification id."""
-
-    def construct_create_table_statements(self) -> list[str]:
-        return [
-            f"CREATE TABLE {self.events_table_name} (originator_id TEXT, "
-            "originator_version INTEGER PRIMARY KEY, topic TEXT, state BLOB)"
-        ]
-
-    def _insert_events(self, c: Any, stored_events: Sequence[Any], **_: Any) -> None:
-        sqlite.SQLiteAggregateRecorder._insert_events(self, c, stored_events)
-
-
-class Mapper(persistence.Mapper[str]):
-    def __init__(self) -> None:
-        """Needs no transcoder, compressor or cipher."""
-
-    def to_stored_event(self, domain_event: Any) -> Any:
-        return domain_event  # already encoded, for the chain
-
-    def to_domain_event(self, stored_event: persistence.StoredEvent) -> Any:
-        version, topic, state = (
-            stored_event.originator_version,
-            stored_event.topic,
-            stored_event.state,
-        )
-        content = (
-            states().validate_json(state) if topic == _SNAPSHOT else decode(version, topic, state)
-        )
-        return Recorded(version, topic, state, content)
+StateAsOf = Callable[[int], GameState]
+_REWRITING = ("correction", "undo", "redo")
 
 
 class Journal(application.Application[str]):
+    log_section_size = PAGE
+
     def __init__(self, db: sqlite3.Connection) -> None:
-        self.datastore = Datastore(db)
+        self.tables = Factory(self.construct_env(self.name), db)
         super().__init__()
 
     def construct_env(self, name: str, env: Any = None) -> utils.Environment:
         """Nothing from the user's shell, which could send writes elsewhere."""
         return utils.Environment(name, {"IS_SNAPSHOTTING_ENABLED": "y"})
 
-    def construct_factory(self, env: utils.Environment) -> Any:
-        return _Factory(env, self.datastore)
+    def construct_factory(self, env: utils.Environment) -> Factory:
+        return self.tables
 
-    def construct_mapper(self) -> Mapper:
-        return Mapper()
+    def construct_mapper(self) -> persistence.Mapper[str]:
+        return self.factory.mapper(mapper_class=EventMapper)
 
-    def create_table(self, name: str) -> None:
-        Recorder(self.datastore, name).create_table()
+    def construct_snapshot_store(self) -> persistence.EventStore[str]:
+        mapper = self.factory.mapper(mapper_class=SnapshotMapper)
+        return self.factory.event_store(mapper, self.factory.aggregate_recorder("snapshots"))
 
-    def present(self) -> GameState:
-        """Raises `Outdated`, or pydantic's error for a damaged snapshot."""
-        state: Any = self.repository.get(STREAM, projector_func=_mutate)
+    def present(self, state_as_of: StateAsOf) -> GameState:
+        """The snapshot and the events since, or with no snapshot, the whole stream."""
+        replay: Any = partial(_replay, state_as_of)
+        state: Any = self.repository.get(STREAM, projector_func=replay)
         return state  # type: ignore[no-any-return]
 
 
-class _Factory(sqlite.SQLiteFactory):
-    def __init__(self, env: utils.Environment, datastore: Datastore) -> None:
-        persistence.InfrastructureFactory.__init__(self, env)
-        self.datastore = datastore
+def _replay(state_as_of: StateAsOf, _: None, stream: Iterable[Snapshot | Recorded]) -> GameState:
+    """Play only adds to the end of the order of play, so it is folded as it was recorded.
 
-    def application_recorder(self) -> Recorder:
-        return Recorder(self.datastore)
-
-    def aggregate_recorder(self, purpose: str = "events") -> Recorder:
-        return Recorder(self.datastore, f"stored_{purpose}")
-
-
-def _mutate(state: Any, tail: Iterable[Any]) -> Any:
-    """Every write ends with a snapshot, so only faces that were kept can follow one."""
-    for recorded in tail:
-        if isinstance(recorded.content, GameState):
-            state = recorded.content
-        elif state is None or not isinstance(recorded.content, Opened | Rolled | Closed):
-            raise Outdated
-    if state is None:
-        raise Outdated
+    After an entry that changes the past, the state comes from the new order of play.
+    """
+    state, rewriting = UNBEGUN, 0
+    deed: Deed | None = None
+    deed_id = 0
+    for item in stream:
+        if isinstance(item, Snapshot):
+            state = item.state
+            continue
+        id, event = item
+        if deed and isinstance(event, Deed | Closed):
+            state, deed = campaign.finish(state, deed), None
+        if isinstance(event, Opened):
+            rewriting = event.entry if event.purpose in _REWRITING else 0
+        elif rewriting:
+            state = state_as_of(rewriting) if isinstance(event, Closed) else state
+        elif isinstance(event, Deed):
+            state, deed, deed_id = campaign.begin(state, event, id), event, id
+        elif isinstance(event, Outcome):
+            state = campaign.evolve(state, event, deed_id)
     return state

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from zlib import crc32
 
 from journal.errors import Broken, Refused
-from journal.events.catalogue import TOPICS, decode, encode
+from journal.events.catalogue import MEANINGS, TOPICS, topics_of
 from journal.events.record import Closed, Opened
+from journal.store.mapper import encode
 from journal.text import brief
 
 Row = tuple[int, str, bytes]
-_OPENED, _CLOSED = TOPICS[Opened], TOPICS[Closed]
+_OPENING, _CLOSED = topics_of(Opened), TOPICS[Closed]
 _SEAL_LENGTH = 32
 
 
@@ -56,6 +57,34 @@ class Seal(NamedTuple):
         return cls(int(found[1]), found[2])
 
 
+class Extent(NamedTuple):
+    """How far a record is sound: the ID that closes its last whole entry, and its format."""
+
+    last: int
+    format: int
+    damage: Broken | None
+
+
+def sound_extent(rows: Iterable[Row]) -> Extent:
+    last, format, opened_in = 0, 1, 1
+    try:
+        for id, topic, _ in checked(rows):
+            if topic == _CLOSED:
+                last, format = id, opened_in
+            elif topic in _OPENING:
+                opened_in = MEANINGS[topic].version  # each format has its own
+    except Broken as damage:
+        return Extent(last, format, damage)
+    return Extent(last, format, None)
+
+
+def hashes(rows: Iterable[Row]) -> Iterator[str]:
+    """The hash of each entry, once it has been checked."""
+    for _, topic, state in checked(rows):
+        if topic == _CLOSED:
+            yield Closed.model_validate_json(state).hash
+
+
 def checked(rows: Iterable[Row]) -> Iterator[Row]:
     """Passes rows through, and raises `Broken` at the first that does not belong to the chain."""
     expected, first, link, previous = 1, 0, None, ""
@@ -63,14 +92,14 @@ def checked(rows: Iterable[Row]) -> Iterator[Row]:
         id, topic, state = row
         if id != expected:
             raise Broken(expected, "is missing")
-        if type(topic) is not str or state is None or (link is None) != (topic == _OPENED):
+        if type(topic) is not str or state is None or (link is None) != (topic in _OPENING):
             raise Broken(id, "does not belong where it stands")
         if link is None:
             first, link = id, Link(previous)
         if topic == _CLOSED:
             closed = link.closed()
             if state != encode(closed):
-                raise Broken(_first_altered(first, closed, row), "has been altered")
+                raise Broken(_first_altered(first, closed, id, state), "has been altered")
             previous, link = closed.hash, None
         else:
             link.add(id, topic, state)
@@ -80,17 +109,13 @@ def checked(rows: Iterable[Row]) -> Iterator[Row]:
         raise Broken(expected, "is missing: the record stops short")
 
 
-def _first_altered(first: int, found: Closed, closing: Row) -> int:
-    stored = decode(*closing)
-    if not isinstance(stored, Closed) or stored.hash == found.hash:
-        return closing[0]
+def _first_altered(first: int, found: Closed, closing_id: int, closing_state: bytes) -> int:
+    try:
+        stored = Closed.model_validate_json(closing_state)
+    except ValueError:
+        return closing_id
+    if stored.hash == found.hash:
+        return closing_id
     starts = range(0, len(found.rows), 4)
     differing = (at // 4 for at in starts if stored.rows[at : at + 4] != found.rows[at : at + 4])
-    return first + next(differing, closing[0] - first)
-
-
-def hash_in(row: Row) -> str:
-    closed = decode(*row)
-    if not isinstance(closed, Closed):
-        raise Broken(row[0], "should close an entry, and does not")
-    return closed.hash
+    return first + next(differing, closing_id - first)

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from json import JSONDecodeError
 from pathlib import Path
@@ -12,11 +12,12 @@ from weakref import WeakSet
 from journal.errors import Refused
 
 APPLICATION_ID = int.from_bytes(b"Ague")
-FORMAT = 1
+FORMAT = 2
 PATIENCE = 10
 """Seconds to wait for another command to finish."""
 
 REBUILD = "Run `ague rebuild`: it remakes everything from the events."
+_READ_ONLY = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
 
 
 class _Connection(sqlite3.Connection):
@@ -36,38 +37,77 @@ class _Connection(sqlite3.Connection):
         super().close()
 
 
+Migrate = Callable[[sqlite3.Connection], None]
+
+
 @contextmanager
 def transaction(
-    path: Path, *, write: bool = False, new: bool = False
+    path: Path, *, write: bool = False, migrate: Migrate | None = None
 ) -> Iterator[sqlite3.Connection]:
-    """Commits if the block ends well, and otherwise leaves the file as it was."""
-    if not path.is_file():
-        raise Refused(
-            f"There is no campaign at {path}.", "Check the path, or start one with `ague new`."
-        )
-    # SQLite takes no host in a URI, so a Windows share goes in the path.
-    uri = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri()) + "?mode=rw"
-    try:
-        with closing(
-            sqlite3.connect(
-                uri, uri=True, isolation_level=None, timeout=PATIENCE, factory=_Connection
-            )
-        ) as db:
-            db.execute("PRAGMA trusted_schema = OFF")
-            db.execute("PRAGMA synchronous = FULL")
-            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if new:
-                db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                db.execute(f"PRAGMA user_version = {FORMAT}")
-            _check_format(db, path)
-            _bar_triggers_and_views(db)
-            yield db
-            if write:
-                db.commit()
-    except sqlite3.Error as error:
-        raise _refusal(error, path) from error
-    except JSONDecodeError as error:
-        raise Refused(f"A projection in {path} is damaged.", REBUILD) from error
+    """Commits if the block ends well, and otherwise leaves the file as it was.
+
+    Without `migrate`, a file of an older format is opened as it is, for its events alone.
+    """
+    with _refusing(path), closing(_connect(path)) as db:
+        _begin(db, path, write)
+        if migrate and format_of(db) < FORMAT and not _migrated_on_disk(db, path, write, migrate):
+            with closing(_copy_in_memory(db)) as copy:
+                migrate(copy)
+                yield copy
+            return
+        yield db
+        if write:
+            db.commit()
+
+
+@contextmanager
+def creating(path: Path) -> Iterator[sqlite3.Connection]:
+    """The first transaction of a campaign, in an empty file."""
+    with _refusing(path), closing(_connect(path)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        set_format(db)
+        yield db
+        db.commit()
+
+
+@contextmanager
+def salvaging(path: Path) -> Iterator[sqlite3.Connection]:
+    """Reads what it can of a file that has been cut short, which SQLite would refuse whole."""
+    with _refusing(path), closing(_connect(path)) as db:
+        db.execute("PRAGMA writable_schema = ON")  # it also stops the check of the file's length
+        db.execute("PRAGMA query_only = ON")
+        _begin(db, path, write=False)
+        yield db
+
+
+@contextmanager
+def attempt(db: sqlite3.Connection) -> Iterator[Callable[[], None]]:
+    """Gives a function that takes back all that the block has written so far."""
+
+    def take_back() -> None:
+        db.execute("ROLLBACK TO attempt")
+
+    db.execute("SAVEPOINT attempt")
+    yield take_back
+
+
+def abandon(db: sqlite3.Connection) -> None:
+    """Ends the transaction without touching the file, not even its change counter."""
+    db.rollback()
+
+
+def copy_to(db: sqlite3.Connection, path: Path) -> None:
+    with closing(sqlite3.connect(path)) as copy:
+        db.backup(copy)
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def set_format(db: sqlite3.Connection) -> None:
+    db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def scratch() -> sqlite3.Connection:
@@ -77,14 +117,68 @@ def scratch() -> sqlite3.Connection:
     return db
 
 
-def _check_format(db: sqlite3.Connection, path: Path) -> None:
-    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+def _connect(path: Path) -> sqlite3.Connection:
+    if not path.is_file():
+        raise Refused(
+            f"There is no campaign at {path}.", "Check the path, or start one with `ague new`."
+        )
+    # SQLite takes no host in a URI, so a Windows share goes in the path.
+    uri = re.sub("^file://(?!/)", "file:////", path.resolve().as_uri()) + "?mode=rw"
+    db = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=PATIENCE, factory=_Connection)
+    db.execute("PRAGMA trusted_schema = OFF")
+    return db
+
+
+def _begin(db: sqlite3.Connection, path: Path, write: bool) -> None:
+    db.execute("PRAGMA synchronous = FULL")
+    db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID or format_of(db) < 1:
         raise _not_ours(path)
-    if (found := db.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+    if (found := format_of(db)) > FORMAT:
         raise Refused(
             f"{path} is in format {found}, made by a newer release; this one reads {FORMAT}.",
             "Upgrade Ague.",
         )
+    _bar_triggers_and_views(db)
+
+
+def _migrated_on_disk(db: sqlite3.Connection, path: Path, write: bool, migrate: Migrate) -> bool:
+    """Migrates in a transaction of its own, then begins the caller's again."""
+    db.rollback()
+    try:
+        _begin(db, path, write=True)
+        if format_of(db) < FORMAT:  # or a rival has just done it
+            migrate(db)
+        db.commit()
+    except sqlite3.Error as error:
+        if write or _code(error) not in _READ_ONLY:
+            raise
+        db.rollback()
+    _begin(db, path, write)
+    return format_of(db) == FORMAT
+
+
+def _copy_in_memory(db: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:", isolation_level=None, factory=_Connection)
+    db.backup(copy)
+    copy.execute("PRAGMA trusted_schema = OFF")
+    copy.execute("BEGIN")
+    _bar_triggers_and_views(copy)
+    return copy
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise _refusal(error, path) from error
+    except JSONDecodeError as error:
+        raise Refused(f"A projection in {path} is damaged.", REBUILD) from error
+
+
+def _code(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
 
 
 def _bar_triggers_and_views(db: sqlite3.Connection) -> None:
@@ -99,12 +193,12 @@ def _not_ours(path: Path) -> Refused:
 
 
 def _refusal(error: sqlite3.Error, path: Path) -> Refused:
-    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+    match _code(error):
         case sqlite3.SQLITE_NOTADB:
             return _not_ours(path)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return Refused(f"{path} is locked by another program.", "Close it, and try again.")
-        case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+        case code if code in _READ_ONLY:
             return Refused(
                 f"{path} or its folder is read-only, or closed to you.",
                 "Copy it to a folder of your own.",
@@ -120,7 +214,10 @@ def _refusal(error: sqlite3.Error, path: Path) -> Refused:
                 "Make a clean copy with `ague export --format jsonl` and `ague restore`.",
             )
         case sqlite3.SQLITE_CORRUPT:
-            return Refused(f"{path} is damaged: {error}.", "Try `ague rebuild`, or a backup.")
+            return Refused(
+                f"{path} is damaged: {error}.",
+                "Save its events with `ague export -o saved.jsonl`, and `ague restore` those.",
+            )
     if re.search("stored_events|'topic'", str(error)):
         return Refused(f"The events in {path} are damaged: {error}.", "Go back to a backup.")
     return Refused(f"A table in {path} is missing or damaged: {error}.", REBUILD)

@@ -1,66 +1,96 @@
 """Keeps all that is derived from the events in step with them."""
 
+import sqlite3
+from collections.abc import Callable
 from typing import Protocol
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step, advance
 from journal.errors import Broken
-from journal.events.catalogue import OUTCOME_TOPICS, decode
+from journal.events.base import Outcome
+from journal.events.catalogue import MEANINGS, topics_of
 from journal.events.deeds import DawnBroke
-from journal.rules.in_force import Rules
 from journal.shapes import Progress
-from journal.store.application import states
-from journal.store.store import ROWS, Store
+from journal.store.mapper import encode_state
+from journal.store.store import Store
 
 CHECKPOINT_DAYS = 10
+_BATCH = 1000
+_ALL_BUT_OUTCOMES = tuple(topic for topic in MEANINGS if topic not in topics_of(Outcome))
 
 
-class Views(Protocol):
-    """The projections, as the store sees them."""
+class Projections(Protocol):
+    """The read side, as the write side sees it."""
 
-    def create(self) -> None: ...
-    def rewind(self, day: int) -> None: ...
-    def add(self, step: Step, after: GameState) -> None: ...
-    def finish(self, state: GameState, rules: Rules, entry: int) -> None: ...
+    def create(self) -> None:
+        """Makes its tables afresh."""
+
+    def rewind(self, day: int) -> None:
+        """Forgets the steps of that day and all since."""
+
+    def add(self, step: Step, after: GameState) -> None:
+        """Takes the next step in the order of play."""
+
+    def finish(self, store: Store, present: GameState) -> None:
+        """Comes last in each transaction that writes."""
+
+    def session_end(self, session: int | str) -> int | None:
+        """The ID of the deed that ended a session, as people name one."""
 
 
-def project(store: Store, views: Views, before: GameState, step: Step, after: GameState) -> None:
-    if type(step.deed) is DawnBroke and step.day % CHECKPOINT_DAYS == 0:
-        store.index.checkpoint(step.day, states().dump_json(before))
-    views.add(step, after)
+ProjectionsFor = Callable[[sqlite3.Connection], Projections]
 
 
-def refold(store: Store, views: Views, day: int, progress: Progress | None = None) -> GameState:
+def project(
+    store: Store, projections: Projections, before: GameState, step: Step, after: GameState
+) -> None:
+    is_dawn = type(step.deed) is DawnBroke and step.state == "standing"
+    if is_dawn and step.day % CHECKPOINT_DAYS == 0:
+        store.index.add_checkpoint(step.day, encode_state(before))
+    projections.add(step, after)
+
+
+def refold(
+    store: Store, projections: Projections, day: int, progress: Progress | None = None
+) -> GameState:
     """Forgets all that was derived from that day on, and derives it again."""
-    store.index.query("DELETE FROM _checkpoints WHERE day > ?", day)
+    store.index.drop_checkpoints(day + 1)
     state, steps = store.since(day)
-    store.index.query("DELETE FROM _checkpoints WHERE day = ?", day)
-    views.rewind(day)
-    for count, step in enumerate(steps):
+    store.index.drop_checkpoints(day)
+    projections.rewind(day)
+    for count, step in enumerate(steps, 1):
         before, state = state, advance(state, step)
-        project(store, views, before, step, state)
-        if count % 1000 == 999:
+        project(store, projections, before, step, state)
+        if count % _BATCH == 0:
             store.index.flush()
             if progress:
                 progress(step.id, store.head)
     return state
 
 
-def rebuild(store: Store, views: Views, progress: Progress | None = None) -> GameState:
-    """Remakes the index, the checkpoints and the projections from the events alone."""
-    if store.db.execute("SELECT count(*) FROM stored_events").fetchone()[0] != store.head:
-        ids = (row[0] for row in store.rows())
-        raise Broken(next(n for n, id in enumerate(ids, 1) if n != id), "is missing")
-    store.hash()
+def derive(store: Store, projections: Projections, progress: Progress | None = None) -> GameState:
+    """Makes the index, the checkpoints and the projections from the events alone."""
+    if store.stream.recorder.count() != store.head:
+        ids = (id for id, _, _ in store.stream.rows())
+        raise Broken(
+            next(expected for expected, id in enumerate(ids, 1) if id != expected), "is missing"
+        )
+    store.stream.hash()
     store.index.create()
-    note, outcomes = store.index.note, ", ".join("?" * len(OUTCOME_TOPICS))
-    rows = store.db.execute(f"{ROWS} WHERE coalesce(topic, '') NOT IN ({outcomes})", OUTCOME_TOPICS)
-    while batch := rows.fetchmany(5000):
-        for id, topic, state in batch:
-            note(id, decode(id, topic, state))
-        store.index.flush()
-    views.create()
-    present = refold(store, views, 0, progress)
-    views.finish(present, store.rules_cache.rules(present), store.entry)
+    note = store.indexer.note
+    for id, event in store.stream.events(topics=_ALL_BUT_OUTCOMES):
+        note(id, event)
+        if id % _BATCH == 0:
+            store.index.flush()
+    projections.create()
+    present = refold(store, projections, 0, progress)
+    projections.finish(store, present)
     store.index.flush()
     return present
+
+
+def rebuild(store: Store, projections: Projections, progress: Progress | None = None) -> None:
+    """Replaces all that is derived, the snapshot included."""
+    present = derive(store, projections, progress)
+    store.stream.journal.tables.snapshots.create_table()
+    store.save_snapshot(present)

@@ -4,38 +4,32 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from journal.aggregates.steps import position_last
-from journal.events.base import Deed, Event
-from journal.events.deeds import DawnBroke
-from journal.events.record import (
-    Closed,
-    Corrected,
-    KeyMade,
-    KeyRevealed,
-    Masked,
-    Opened,
-    Redecided,
-    Rolled,
-)
-
 NOW = 2**62
+"""As a day or an entry: later than any."""
+
 TABLES = {
-    # `day` is the earliest whose play the entry touches.
     "_entries": "(entry INTEGER PRIMARY KEY, purpose, first, last, day, engine, at)",
     "_masks": "(entry, by, undone, PRIMARY KEY (entry, by)) WITHOUT ROWID",
-    # One row each time a deed is decided. Its outcomes lie in `first`..`last`.
-    "_decisions": (
-        "(day, place, entry, deed, first, last, PRIMARY KEY (day, place, entry)) WITHOUT ROWID"
+    # A deed that has moved to another day leaves a row with no `first` in its old one.
+    "_placements": (
+        "(day, position, entry, deed, first, last, PRIMARY KEY (day, position, entry)) "
+        "WITHOUT ROWID"
     ),
+    # Each number that a day has had, once that has differed from its ID.
+    "_day_numbers": "(day_id, entry, day, PRIMARY KEY (day_id, entry)) WITHOUT ROWID",
+    # Where each entry has the dice of one played day, and of those put in after it.
     "_dice": "(day, first, last, opened, entry, PRIMARY KEY (day, first)) WITHOUT ROWID",
     "_keys": "(id INTEGER PRIMARY KEY)",
     "_checkpoints": "(day INTEGER PRIMARY KEY, state)",
 }
-_LIVE = """coalesce((SELECT NOT undone FROM _masks m WHERE m.entry = {0}.entry AND m.by <= :as_of
+_LIVE = """coalesce((SELECT NOT undone FROM _masks m WHERE m.entry = t.entry AND m.by <= :as_of
            ORDER BY m.by DESC LIMIT 1), 1)"""
+_SEEN = f"t.entry <= :as_of AND {_LIVE}"
 
 
 class Entry(NamedTuple):
+    """Its events run from `first` to `last`. `day` is the earliest whose play it touches."""
+
     entry: int
     purpose: str
     first: int
@@ -45,142 +39,153 @@ class Entry(NamedTuple):
     at: str
 
 
-class Decision(NamedTuple):
+class Placement(NamedTuple):
+    """One time that a deed was decided. Its outcomes lie between `first` and `last`."""
+
     day: int
-    place: str
+    position: str
     entry: int
     deed: int
     first: int
     last: int
 
 
+class DiceSpan(NamedTuple):
+    first: int
+    last: int
+    opened: int
+    entry: int
+
+
 class Index:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-        self._rows: dict[str, list[Any]] = {table: [] for table in TABLES}
-        self._opened = (0, Opened.model_construct())
-        self._day = self._earliest = 0
-        self._deciding: tuple[int, str, int, int, int] | None = None
-        self._dice: dict[int, list[int]] = {}
+        self.pending: dict[str, list[Any]] = {table: [] for table in TABLES}
 
     def create(self) -> None:
         for table, columns in TABLES.items():
             self.db.execute(f"DROP TABLE IF EXISTS {table}")
             self.db.execute(f"CREATE TABLE {table} {columns}")
-        self.db.execute("CREATE INDEX _decisions_by_deed ON _decisions (deed)")
-
-    def note(self, id: int, event: Event) -> None:
-        """Takes every event but outcomes, in the order of record."""
-        if type(event) is Rolled:
-            self._note_die(id, event.day)
-            return
-        if self._deciding:
-            self._rows["_decisions"].append((*self._deciding, id - 1))
-            self._deciding = None
-        opened = self._opened[1]
-        match event:
-            case Corrected():
-                self._decide(id, event.day, event.place, id)
-                if event.how in ("fix-roll", "reroll") and not event.let_stand:
-                    # The die may belong to the night before the dawn that settled it.
-                    self._note_die(id, event.day)
-                    self._note_die(id, event.day - 1)
-            case Deed():
-                if opened.purpose != "correction":
-                    self._day += type(event) is DawnBroke
-                    self._deciding = (self._day, position_last(id), opened.entry, id, id)
-            case Opened():
-                self._opened, self._day, self._earliest = (id, event), event.day, event.day
-            case Closed():
-                self._close(id)
-            case Redecided():
-                self._decide(id, event.day, event.place, event.deed)
-            case Masked():
-                self._rows["_masks"] += [(n, opened.entry, event.undone) for n in event.entries]
-                masked = filter(None, map(self.entry, event.entries))
-                self._earliest = min([self._earliest, *(entry.day for entry in masked)])
-            case KeyMade() | KeyRevealed():
-                self._rows["_keys"].append((id,))
-
-    def _note_die(self, id: int, day: int) -> None:
-        if span := self._dice.get(day):
-            span[1] = id
-        else:
-            self._dice[day] = [id, id]
-
-    def _decide(self, id: int, day: int, place: str, deed: int) -> None:
-        self._deciding = (day, place, self._opened[1].entry, deed, id)
-        self._earliest = min(self._earliest, day)
-
-    def _close(self, id: int) -> None:
-        first, opened = self._opened
-        self._rows["_dice"] += [
-            (day, *span, first, opened.entry) for day, span in self._dice.items()
-        ]
-        self._dice = {}
-        if opened.purpose != "kept":
-            entry = Entry(
-                opened.entry, opened.purpose, first, id, self._earliest, opened.engine, opened.at
-            )
-            self._rows["_entries"].append(entry)
-
-    def checkpoint(self, day: int, state: bytes) -> None:
-        self._rows["_checkpoints"].append((day, state))
+        self.db.execute("CREATE INDEX _placements_by_deed ON _placements (deed)")
 
     def flush(self) -> None:
-        for table, rows in self._rows.items():
+        for table, rows in self.pending.items():
             if rows:
                 marks = ", ".join("?" * len(rows[0]))
                 self.db.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
                 rows.clear()
 
-    def query(self, sql: str, *values: object, **named: object) -> sqlite3.Cursor:
-        self.flush()
-        return self.db.execute(sql, named or values)
-
     def entry(self, number: int = NOW) -> Entry | None:
         """That entry, or the last before it."""
-        row = self.query(
-            "SELECT * FROM _entries WHERE entry <= ? ORDER BY 1 DESC LIMIT 1", number
-        ).fetchone()
+        row = self._row("SELECT * FROM _entries WHERE entry <= ? ORDER BY 1 DESC LIMIT 1", number)
         return Entry(*row) if row else None
-
-    def decisions(self, first_day: int, last_day: int, as_of: int) -> Iterator[Any]:
-        """In the order of play, each deed's last decision that is not undone."""
-        rows = self.query(
-            f"""SELECT * FROM _decisions d WHERE day BETWEEN :first AND :last
-                AND entry <= :as_of AND {_LIVE.format("d")} ORDER BY day, place, entry""",
-            first=first_day,
-            last=last_day,
-            as_of=as_of,
-        )
-        held = next(rows, None)
-        for row in rows:
-            if held and row[1] != held[1]:
-                yield held
-            held = row
-        if held:
-            yield held
-
-    def decision_of(self, deed: int, as_of: int) -> Decision | None:
-        row = self.query(
-            f"""SELECT * FROM _decisions d WHERE deed = :deed AND entry <= :as_of
-                AND {_LIVE.format("d")} ORDER BY entry DESC LIMIT 1""",
-            deed=deed,
-            as_of=as_of,
-        ).fetchone()
-        return Decision(*row) if row else None
 
     def standing_entries(self, most: int) -> list[Entry]:
         """The newest entries that undo could take back."""
-        rows = self.query(
-            f"""SELECT * FROM _entries e WHERE purpose IN ('play', 'correction')
-                AND {_LIVE.format("e")} ORDER BY entry DESC LIMIT :most""",
-            as_of=NOW,
-            most=most,
-        )
-        return [Entry(*row) for row in rows]
+        sql = f"""SELECT * FROM _entries t WHERE purpose IN ('play', 'correction') AND {_LIVE}
+                  ORDER BY entry DESC LIMIT :most"""
+        return [Entry(*row) for row in self._rows(sql, as_of=NOW, most=most)]
+
+    def redo_path(self) -> list[Entry]:
+        """What has been undone since the last entry of any other kind, oldest first."""
+        sql = f"""SELECT * FROM _entries t WHERE NOT {_LIVE} AND entry IN (
+                    SELECT entry FROM _masks WHERE by > (
+                      SELECT entry FROM _entries WHERE purpose NOT IN ('undo', 'redo')
+                      ORDER BY 1 DESC LIMIT 1))
+                  ORDER BY entry"""
+        return [Entry(*row) for row in self._rows(sql, as_of=NOW)]
+
+    def undone_entries(self, as_of: int) -> list[Entry]:
+        sql = f"""SELECT * FROM _entries t WHERE entry IN (SELECT entry FROM _masks)
+                  AND NOT {_LIVE} ORDER BY entry"""
+        return [Entry(*row) for row in self._rows(sql, as_of=as_of)]
+
+    def corrections(self, as_of: int) -> list[int]:
+        """The numbers of their entries, undone ones too."""
+        sql = "SELECT entry FROM _entries WHERE purpose = 'correction' AND entry <= ?"
+        return [entry for (entry,) in self._rows(sql, as_of)]
 
     def is_live(self, entry: int, as_of: int = NOW) -> bool:
-        sql = f"SELECT {_LIVE.format('e')} FROM (SELECT :entry AS entry) e"
-        return bool(self.query(sql, entry=entry, as_of=as_of).fetchone()[0])
+        sql = f"SELECT {_LIVE} FROM (SELECT :entry AS entry) t"
+        return bool(self._row(sql, entry=entry, as_of=as_of)[0])
+
+    def first_day_touched_after(self, entry: int) -> int | None:
+        day: int | None = self._row("SELECT min(day) FROM _entries WHERE entry > ?", entry)[0]
+        return day
+
+    def entry_of_unknown_engine(self, newest: int) -> Entry | None:
+        row = self._row("SELECT * FROM _entries WHERE engine NOT BETWEEN 1 AND ?", newest)
+        return Entry(*row) if row else None
+
+    def has_older_engine(self, engine: int) -> bool:
+        return self._row("SELECT 1 FROM _entries WHERE engine < ? LIMIT 1", engine) is not None
+
+    def placements(self, first_day: int, last_day: int, as_of: int) -> Iterator[Placement]:
+        """In the order of play, each deed's last placement that is not undone."""
+        sql = f"""SELECT * FROM _placements t WHERE day BETWEEN :first AND :last AND {_SEEN}
+                  ORDER BY day, position, entry"""
+        rows = map(Placement._make, self._rows(sql, first=first_day, last=last_day, as_of=as_of))
+        latest = next(rows, None)
+        for row in rows:
+            if latest and latest.first and (row.deed != latest.deed or row.day != latest.day):
+                yield latest
+            latest = row
+        if latest and latest.first:
+            yield latest
+
+    def placement_of(self, deed: int, as_of: int) -> Placement | None:
+        sql = f"""SELECT * FROM _placements t WHERE deed = :deed AND first AND {_SEEN}
+                  ORDER BY entry DESC LIMIT 1"""
+        row = self._row(sql, deed=deed, as_of=as_of)
+        return Placement(*row) if row else None
+
+    def every_placement(self, first_day: int, last_day: int, as_of: int) -> list[Placement]:
+        """Voided and undone ones too, oldest first."""
+        sql = """SELECT * FROM _placements WHERE day BETWEEN ? AND ? AND entry <= ? AND first
+                 ORDER BY first"""
+        return [Placement(*row) for row in self._rows(sql, first_day, last_day, as_of)]
+
+    def renumbered(self, day_id: str, as_of: int) -> int | None:
+        """That day's number, unless it has always been its ID."""
+        sql = f"""SELECT day FROM _day_numbers t WHERE day_id = :day_id AND {_SEEN}
+                  ORDER BY entry DESC LIMIT 1"""
+        row = self._row(sql, day_id=day_id, as_of=as_of)
+        return row[0] if row else None
+
+    def other_numbers(self, day_id: str) -> set[int]:
+        """All that it has had, apart from its ID."""
+        rows = self._rows("SELECT day FROM _day_numbers WHERE day_id = ?", day_id)
+        return {day for (day,) in rows}
+
+    def dice_spans(self, played_day: int) -> list[DiceSpan]:
+        sql = "SELECT first, last, opened, entry FROM _dice WHERE day = ?"
+        return [DiceSpan(*row) for row in self._rows(sql, played_day)]
+
+    def last_day_with_dice(self) -> int:
+        return self._row("SELECT max(day) FROM _dice")[0] or 0
+
+    def key_ids(self) -> list[int]:
+        return [id for (id,) in self._rows("SELECT id FROM _keys ORDER BY id")]
+
+    def last_key(self) -> int | None:
+        id: int | None = self._row("SELECT max(id) FROM _keys")[0]
+        return id
+
+    def add_checkpoint(self, day: int, state: bytes) -> None:
+        self.pending["_checkpoints"].append((day, state))
+
+    def checkpoint(self, day: int) -> tuple[int, bytes] | None:
+        """The last that was taken by that day's dawn, with its own day."""
+        sql = "SELECT * FROM _checkpoints WHERE day <= ? ORDER BY day DESC LIMIT 1"
+        found: tuple[int, bytes] | None = self._row(sql, day)
+        return found
+
+    def drop_checkpoints(self, first_day: int) -> None:
+        self._rows("DELETE FROM _checkpoints WHERE day >= ?", first_day)
+
+    def _rows(self, sql: str, *values: object, **named: object) -> sqlite3.Cursor:
+        self.flush()
+        return self.db.execute(sql, named or values)
+
+    def _row(self, sql: str, *values: object, **named: object) -> Any:
+        return self._rows(sql, *values, **named).fetchone()

@@ -2,58 +2,46 @@
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from journal.errors import Broken, Refused
-from journal.events.catalogue import TOPICS
-from journal.events.record import Closed
 from journal.files.text import MB, FilePath, cannot
 from journal.store import chain
-from journal.store.application import Recorded
+from journal.store.application import PAGE
 from journal.store.file import FORMAT
-from journal.store.store import Store
+from journal.store.library import persistence
+from journal.store.persistence import STREAM
+from journal.store.stream import Stream
 
 _LONGEST_LINE = 150 * MB
 _AGAIN = "Export it again, with `ague export --format jsonl`."
 
 
-def sound_part(store: Store, last: int) -> tuple[int, Broken | None]:
-    """The last event of the last whole entry before any damage, and that damage."""
-    sound, closed = 0, TOPICS[Closed]
-    try:
-        for id, topic, _ in chain.checked(store.rows(1, last)):
-            sound = id if topic == closed else sound
-    except Broken as damage:
-        return sound, damage
-    return sound, None
-
-
-def lines(store: Store, last: int) -> Iterator[str]:
+def lines(stream: Stream, extent: chain.Extent) -> Iterator[str]:
+    """The header has the oldest format that holds these events, so an old export is unchanged."""
     note = "The whole record: it holds every secret."
-    yield json.dumps({"ague": FORMAT, "events": last, "note": note}) + "\n"
-    for id, topic, state in store.rows(1, last):
+    yield json.dumps({"ague": extent.format, "events": extent.last, "note": note}) + "\n"
+    for id, topic, state in stream.rows(1, extent.last):
         yield json.dumps({"id": id, "topic": topic, "state": state.decode()}) + "\n"
 
 
-def restore(path: FilePath, store: Store) -> None:
-    """Appends the export's events to an empty store, checking the chain as it goes."""
-    batch: list[Recorded] = []
+def restore(path: FilePath, stream: Stream) -> None:
+    """Copies the export's bytes into an empty stream, and checks the chain as it goes."""
+    events = (persistence.StoredEvent(STREAM, *row) for row in chain.checked(_rows(path)))
     try:
-        for row in chain.checked(_rows(path)):
-            batch.append(Recorded(*row))
-            if len(batch) == 5000:
-                store.put(batch)
-                batch = []
+        while page := list(islice(events, PAGE)):
+            stream.recorder.insert_events(page)
     except Broken as damage:
         raise Refused(f"{path}: {damage.message}", _AGAIN) from None
-    store.put(batch)
 
 
 def _rows(path: FilePath) -> Iterator[chain.Row]:
     expected, count, number = None, 0, 0
     try:
         with Path(path).open("rb") as file:
-            for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):  # noqa: B007
+            for line in iter(lambda: file.readline(_LONGEST_LINE), b""):
+                number += 1
                 if line.isspace():
                     continue
                 row = json.loads(line)
@@ -61,18 +49,18 @@ def _rows(path: FilePath) -> Iterator[chain.Row]:
                     expected = _header(row, path)
                 else:
                     count += 1
+                    # Each of these fails on a value of the wrong type.
                     yield row["id"] + 0, row["topic"].encode().decode(), row["state"].encode()
     except OSError as error:
         raise cannot("read", path, error) from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise Refused(
-            f"{path}, line {number}: this is no line of an Ague export.", _AGAIN
-        ) from None
+        problem = f"{path}, line {number}: this is no line of an Ague export."
+        raise Refused(problem, _AGAIN) from None
     if count != expected:
         raise Refused(f"{path} has {count:,} events, and should have {expected or 'some'}.", _AGAIN)
 
 
 def _header(row: dict[str, int], path: FilePath) -> int:
-    if row["ague"] != FORMAT:
+    if row["ague"] not in range(1, FORMAT + 1):
         raise Refused(f"{path} was made by a newer release.", "Upgrade Ague.")
     return row["events"]

@@ -1,38 +1,47 @@
-"""A campaign's record within one transaction: reading it in either order, and appending to it."""
+"""A campaign's record within one transaction: appending entries, and reading the order of play."""
 
-import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from journal.aggregates.campaign import UNBEGUN, GameState
+from journal.aggregates.day_ids import played_day
 from journal.aggregates.steps import Step, advance, fold
 from journal.errors import Broken, Refused
 from journal.events.base import Deed, Event, Outcome
-from journal.events.catalogue import DEED_TOPICS, TOPICS, decode, encode
-from journal.events.record import Corrected, EntryKind, KeyMade, Opened, Redecided, Rolled
-from journal.rules.decide import ENGINE
+from journal.events.catalogue import topics_of
+from journal.events.deeds import DawnBroke
+from journal.events.record import Corrected, KeyMade, Opened, Purpose, Redecided, Rolled
+from journal.rules import decide
 from journal.rules.in_force import RulesCache
-from journal.store import chain
-from journal.store.application import Journal, Outdated, Recorded, snapshot_of, states
+from journal.store.application import Journal
 from journal.store.file import REBUILD
-from journal.store.index import NOW, Index
+from journal.store.index import NOW, Index, Placement
+from journal.store.indexing import Indexer
+from journal.store.mapper import Recorded, Snapshot, decode_state
+from journal.store.stream import Clock, Stream, fresh_salt, wall_clock
 
-ROWS = "SELECT originator_version, topic, CAST(state AS BLOB) FROM stored_events"
-_SPAN = f"{ROWS} WHERE originator_version BETWEEN ? AND ?"
-_ROLLED = TOPICS[Rolled]
-_STEP = f"{_SPAN} AND topic IS NOT '{_ROLLED}'"
-_BATCH = 4000
+_OF_STEPS = topics_of(Deed, Outcome, Redecided)
+_OF_DICE = topics_of(Rolled, Corrected)
+_LARGEST_GAP = 12
+_LONGEST_RUN = 256
 
 
-def wall_clock() -> str:
-    """For people to read. Nothing is ever ordered by it."""
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+class DieOrChoice(NamedTuple):
+    """A die, or a correction that chose one."""
+
+    id: int
+    entry: int
+    event: Rolled | Corrected
+
+
+class Key(NamedTuple):
+    id: int
+    made: KeyMade
 
 
 class Store:
@@ -42,164 +51,198 @@ class Store:
         self,
         db: sqlite3.Connection,
         derived: sqlite3.Connection | None = None,
-        now: Callable[[], str] = wall_clock,
+        now: Clock = wall_clock,
     ) -> None:
-        self.db, self.index, self._now = db, Index(derived or db), now
-        self.journal, self.rules_cache = Journal(db), RulesCache(self.event)
-        last = db.execute("SELECT max(originator_version) FROM stored_events").fetchone()[0]
-        self.head: int = last or 0
-        self._cursor = db.cursor()
-        self._pending: list[Recorded] = []
-        self._link = chain.Link("")
-        self._hash: str | None = None if self.head else ""
-        self.opened_at = self.head
+        self.db, self.stream, self.index = db, Stream(db), Index(derived or db)
+        self.indexer, self.rules_cache = Indexer(self.index), RulesCache(self.stream.event)
+        self._now = now
 
     @classmethod
-    def create(cls, db: sqlite3.Connection, now: Callable[[], str]) -> "Store":
-        journal = Journal(db)
-        journal.create_table("stored_events")
-        journal.create_table("stored_snapshots")
+    def create(cls, db: sqlite3.Connection, now: Clock = wall_clock) -> "Store":
+        tables = Journal(db).tables
+        tables.events.create_table()
+        tables.snapshots.create_table()
         Index(db).create()
         return cls(db, now=now)
+
+    @property
+    def head(self) -> int:
+        """The ID of the last event."""
+        return self.stream.head
 
     @cached_property
     def entry(self) -> int:
         """The number of the last entry."""
         return last.entry if (last := self.index.entry()) else 0
 
-    def rows(self, first: int = 1, last: int = NOW) -> Iterator[chain.Row]:
-        self.flush()
-        return self.db.execute(f"{_SPAN} ORDER BY 1", (first, last))
+    @contextmanager
+    def new_entry(self, purpose: Purpose, state: GameState) -> Iterator[int]:
+        """Gives the entry's number. `state` is the present as it opens."""
+        number = self.entry + 1
+        self.stream.open_link()
+        opened = Opened(
+            entry=number,
+            purpose=purpose,
+            day=state.day,
+            day_id=state.day_id,
+            engine=decide.ENGINE,
+            at=self._now(),
+            salt=fresh_salt(),
+        )
+        self.append(opened)
+        yield number
+        closed = self.stream.close_link()
+        self.indexer.note(self.head, closed)
+        if purpose != "kept":
+            self.entry = number
+
+    def append(self, event: Event) -> int:
+        """Any event but an outcome, which the index has no use for. Gives its ID."""
+        id = self.stream.append(event)
+        self.indexer.note(id, event)
+        return id
+
+    def save_snapshot(self, state: GameState) -> None:
+        self.index.flush()
+        snapshots: Any = self.stream.journal.snapshots
+        snapshots.put([Snapshot(self.head, state)])
 
     def event(self, id: int) -> Event:
-        row = next(self.rows(id, id), None)
-        if row is None:
-            raise Broken(id, "is missing")
-        return decode(*row)
+        event = self.stream.event(id)
+        return self._with_subjects(event, id) if type(event) is Corrected else event
 
-    def events(
-        self, first: int = 1, last: int = NOW, deeds_only: bool = False
-    ) -> Iterator[tuple[int, Event]]:
-        rows = (row for row in self.rows(first, last) if not deeds_only or row[1] in DEED_TOPICS)
-        return ((row[0], decode(*row)) for row in rows)
-
-    def hash(self, id: int | None = None) -> str:
-        """The chain's hash at the event that closes an entry, by default the last."""
-        row = next(self.rows(id or self.head), None)
-        if row is None:
-            raise Broken(id or 1, "is missing")
-        return chain.hash_in(row)
+    def events(self, first: int = 1, last: int = NOW, only: type[Event] = Event) -> Iterator[Any]:
+        """The ID of each event of that class, and the event, in the order of record."""
+        for id, event in self.stream.events(first, last, topics_of(only)):
+            yield id, self._with_subjects(event, id) if type(event) is Corrected else event
 
     def steps(self, first_day: int = 0, last_day: int = NOW, as_of: int = NOW) -> Iterator[Step]:
         """The order of play, as the journal stood just after the entry `as_of`."""
-        self.flush()
-        return map(self.step, self.index.decisions(first_day, last_day, as_of))
+        for run in _runs(self.index.placements(first_day, last_day, as_of)):
+            yield from self._read_steps(run, as_of)
 
-    def step(self, decision: tuple[int, str, int, int, int, int]) -> Step:
-        day, place, entry, id, first, last = decision
-        rows = self._cursor.execute(_STEP, (first, last)).fetchall()
-        events: list[Any] = [decode(*row) for row in rows]
-        opening = events.pop(0) if events else None
-        if isinstance(opening, Deed):
-            return Step(id, day, place, entry, entry, opening, events)
-        if isinstance(opening, Redecided) and isinstance(deed := self.event(id), Deed):
-            state, reason, held = opening.state, opening.reason, opening.held
-            return Step(id, day, place, opening.entry, entry, deed, events, state, reason, held)
-        raise Broken(first, "is missing, or is not the deed that it should be")
+    def step(self, placement: Placement, as_of: int = NOW) -> Step:
+        return next(self._read_steps([placement], as_of))
 
     def since(self, day: int, as_of: int = NOW) -> tuple[GameState, Iterator[Step]]:
         """The state just before that day's dawn, and every step from there on."""
-        touched = self.index.query(
-            "SELECT min(day) FROM _entries WHERE entry > ?", as_of
-        ).fetchone()[0]
-        row = self.index.query(
-            "SELECT * FROM _checkpoints WHERE day <= ? ORDER BY day DESC LIMIT 1",
-            min(day, touched or day),
-        ).fetchone()
-        try:
-            start, state = (row[0], states().validate_json(row[1])) if row else (0, UNBEGUN)
-        except ValidationError:
-            raise Refused(f"The checkpoint of day {row[0]} is damaged.", REBUILD) from None
+        # A checkpoint has today's past in it, so it serves only days that no later entry touched.
+        touched = self.index.first_day_touched_after(as_of)
+        start, state = 0, UNBEGUN
+        if checkpoint := self.index.checkpoint(min(day, touched or day)):
+            start, stored = checkpoint
+            try:
+                state = decode_state(stored)
+            except ValidationError:
+                raise Refused(f"The checkpoint of day {start} is damaged.", REBUILD) from None
         for step in self.steps(start, day - 1, as_of):
             state = advance(state, step)
         return state, self.steps(day, NOW, as_of)
 
     def present(self, as_of: int = NOW) -> GameState:
-        if as_of >= self.entry:
-            try:
-                return self.journal.present()
-            except (Outdated, ValidationError, Broken):
-                pass  # a snapshot is only a short cut
+        if as_of < self.entry:
+            return self._folded(as_of)
+        self.stream.flush()
+        try:
+            return self.stream.journal.present(self._folded)
+        except (ValidationError, Broken, KeyError):
+            return self._folded(NOW)  # a snapshot is only a short cut
+
+    def dice(self, day_id: str) -> Iterator[DieOrChoice]:
+        """In the order of record."""
+        for span in self.index.dice_spans(played_day(day_id)):
+            for id, event in list(self.stream.events(span.first, span.last, _OF_DICE)):
+                is_of_that_day = isinstance(event, Rolled) and event.day_id == day_id
+                if is_of_that_day or isinstance(event, Corrected):
+                    yield DieOrChoice(id, span.entry, event)  # type: ignore[arg-type]
+
+    def opening_of(self, id: int, die: Rolled) -> Opened | None:
+        """The start of the entry that recorded a die."""
+        for span in self.index.dice_spans(played_day(die.day_id)):
+            if span.first <= id <= span.last and isinstance(
+                found := self.event(span.opened), Opened
+            ):
+                return found
+        return None
+
+    def key(self) -> Key | None:
+        """The key for sealed dice, unless it has been revealed. Undo never brings one back."""
+        id = self.index.last_key()
+        return Key(id, made) if id and isinstance(made := self.event(id), KeyMade) else None
+
+    def day_number(self, day_id: str, today: GameState, as_of: int = NOW) -> int:
+        """A day that was taken out has the number of the day before it."""
+        ahead = played_day(day_id) - played_day(today.day_id)
+        if ahead >= 0:
+            return today.day + ahead
+        return self._past_day_number(day_id, as_of)
+
+    def day_id(self, day: int, today: GameState, as_of: int = NOW) -> str:
+        if day >= today.day:
+            return str(played_day(today.day_id) + day - today.day)
+        first = next(self.steps(day, day, as_of), None)
+        return (first and isinstance(first.deed, DawnBroke) and first.deed.day_id) or str(day)
+
+    def _past_day_number(self, day_id: str, as_of: int) -> int:
+        played = played_day(day_id)
+        return (
+            self.index.renumbered(day_id, as_of)
+            or self.index.renumbered(str(played), as_of)
+            or played
+        )
+
+    def _folded(self, as_of: int) -> GameState:
         return fold(*self.since(NOW, as_of))
 
-    def dice(self, day: int) -> Iterator[tuple[int, int, Rolled | Corrected]]:
-        """The id, entry and event of each die of that day, and of corrections that chose one."""
-        spans = self.index.query(
-            "SELECT first, last, entry FROM _dice WHERE day = ?", day
-        ).fetchall()
-        self.flush()
-        wanted = f"{_SPAN} AND topic IN ('{_ROLLED}', '{TOPICS[Corrected]}')"
-        for first, last, entry in spans:
-            for row in self.db.execute(wanted, (first, last)).fetchall():
-                event = decode(*row)
-                if isinstance(event, Corrected) or (isinstance(event, Rolled) and event.day == day):
-                    yield row[0], entry, event
+    def _read_steps(self, run: list[Placement], as_of: int) -> Iterator[Step]:
+        recorded: list[Recorded] = list(self.stream.events(run[0].first, run[-1].last, _OF_STEPS))
+        at = 0
+        for placement in run:
+            events: list[Any] = []
+            while at < len(recorded) and (id := recorded[at].originator_version) <= placement.last:
+                if id >= placement.first:
+                    events.append(recorded[at].event)
+                at += 1
+            yield self._step_of(placement, events, as_of)
 
-    def opened(self, die: int, day: int) -> Event | None:
-        """The start of the entry that recorded a die."""
-        sql = "SELECT opened FROM _dice WHERE day = ? AND ? BETWEEN first AND last"
-        return next((self.event(id) for (id,) in self.index.query(sql, day, die).fetchall()), None)
+    def _step_of(self, placement: Placement, events: list[Any], as_of: int) -> Step:
+        day, position, entry, id, first, _ = placement
+        opening = events.pop(0) if events else None
+        if type(opening) is Corrected:
+            opening = self._with_subjects(opening, id, as_of)
+        if isinstance(opening, Deed):
+            return Step(id, day, position, entry, entry, opening, events)
+        if not isinstance(opening, Redecided) or not isinstance(
+            deed := self.stream.event(id), Deed
+        ):
+            raise Broken(first, "is missing, or is not the deed that it should be")
+        if opening.revised:
+            deed = deed.model_copy(update=opening.revised)
+        if type(deed) is Corrected:
+            deed = self._with_subjects(deed, id, as_of)
+        return Step(
+            id, day, position, opening.entry, entry, deed, events, opening.state, opening.held,
+            opening.revised,
+        )  # fmt: skip
 
-    def all_dice(self, last: int = NOW) -> Iterator[tuple[int, Rolled]]:
-        self.flush()
-        rows = self.db.execute(f"{_SPAN} AND topic = '{_ROLLED}'", (1, last))
-        return ((row[0], die) for row in rows if isinstance(die := decode(*row), Rolled))
+    def _with_subjects(self, mark: Corrected, id: int, as_of: int = NOW) -> Corrected:
+        """Adds the deeds or dice that it names, so that it can be put into words."""
+        old, new = (self.stream.event(n) if n and n < id else None for n in (mark.old, mark.new))
+        roll_day = self._past_day_number(old.day_id, as_of) if isinstance(old, Rolled) else None
+        return mark.model_copy(update={"old_event": old, "new_event": new, "roll_day": roll_day})
 
-    def key(self) -> tuple[int, KeyMade] | None:
-        """The key for sealed dice, unless it has been revealed. Undo never brings one back."""
-        id = self.index.query("SELECT max(id) FROM _keys").fetchone()[0]
-        return (id, key) if id and isinstance(key := self.event(id), KeyMade) else None
 
-    @contextmanager
-    def new_entry(self, purpose: EntryKind, day: int) -> Iterator[int]:
-        number = self.entry + 1
-        self._link = chain.Link(self.hash() if self._hash is None else self._hash)
-        salt, at = os.urandom(16).hex(), self._now()
-        self.append(Opened(entry=number, purpose=purpose, day=day, engine=ENGINE, at=at, salt=salt))
-        yield number
-        closed = self._link.closed()
-        self.append(closed)
-        self._hash = closed.hash
-        self.entry += purpose != "kept"
+def _runs(placements: Iterator[Placement]) -> Iterator[list[Placement]]:
+    """Groups those that lie close together in the stream, so that one read serves them all.
 
-    def append(self, event: Event) -> int:
-        self.index.note(self.head + 1, event)
-        self._write(event)
-        if len(self._pending) > _BATCH:
-            self.flush()
-        return self.head
-
-    def append_outcomes(self, outcomes: Iterable[Outcome]) -> None:
-        for event in outcomes:
-            self._write(event)
-
-    def _write(self, event: Event) -> None:
-        id = self.head = self.head + 1
-        topic, state = TOPICS[type(event)], encode(event)
-        self._link.add(id, topic, state)
-        self._pending.append(Recorded(id, topic, state))
-
-    def flush(self) -> None:
-        if self._pending:
-            self.put(self._pending)
-            self._pending = []
-        self.index.flush()
-
-    def put(self, rows: list[Recorded]) -> None:
-        self.journal.events.put(rows)
-
-    def snapshot(self, state: GameState) -> None:
-        self.flush()
-        self.db.execute("DELETE FROM stored_snapshots")
-        assert self.journal.snapshots
-        self.journal.snapshots.put([snapshot_of(self.head, state)])
+    Runs start short, since many readers want only a few steps.
+    """
+    run: list[Placement] = []
+    longest = 8
+    for placement in placements:
+        if run and (len(run) == longest or not 0 < placement.first - run[-1].last <= _LARGEST_GAP):
+            yield run
+            run, longest = [], min(2 * longest, _LONGEST_RUN)
+        run.append(placement)
+    if run:
+        yield run

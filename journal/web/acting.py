@@ -7,6 +7,7 @@ from pathlib import Path
 from starlette.responses import RedirectResponse, Response
 
 from journal.api import Campaign, NeedsConfirmation, NeedsFaces, Refused, Stale, rulebooks
+from journal.commands import parser
 from journal.errors import ImpossibleFace
 from journal.shapes import Report
 from journal.text import slug
@@ -38,9 +39,8 @@ def do(site: Site, fields: Fields) -> Response:
     command = forms.command_named(fields.get("command", ""))
 
     def write(expect: int, faces: list[str]) -> Report:
-        given = forms.given(command, fields) | {"roll": faces}
-        done: Report = command.call(site.campaign, given, expect=expect)
-        return done
+        given = forms.given(command, fields) | {"roll": faces, "expect": str(expect)}
+        return site.campaign.execute(parser.read(command, given))
 
     try:
         return _attempt(site, "do", fields, write)

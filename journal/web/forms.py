@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 from starlette.datastructures import ImmutableMultiDict
 
 from journal.api import Misused, rulebooks
-from journal.api.grammar import COMMANDS, Command, Word
+from journal.commands.base import Command
+from journal.commands.catalogue import GROUP_OF, command_class
+from journal.commands.words import Word, own_words, words_of
 from journal.shapes import Status
 from journal.text import brief, capital, spaced
 
@@ -34,19 +36,21 @@ class Control(NamedTuple):
     example: str = ""
 
 
-def command_named(name: str) -> Command:
+def command_named(name: str) -> type[Command]:
     """A page never reads the server's files."""
-    if name not in COMMANDS or name in READ_FILES:
+    if name not in GROUP_OF or name in READ_FILES:
         raise Misused(f"The page has no deed {brief(name)}.", "Choose one from the table.")
-    return COMMANDS[name]
+    return command_class(name)
 
 
-def controls(command: Command, status: Status, choices: dict[str, list[str]]) -> list[Control]:
+def controls(
+    command: type[Command], status: Status, choices: dict[str, list[str]]
+) -> list[Control]:
     names = [card["name"] for card in status["characters"]]
     diseases = (
         "held"
-        if command.name in _OF_THE_ILL
-        else {"expose": "exposure", "reveal": "hidden"}.get(command.name)
+        if command.kind in _OF_THE_ILL
+        else {"expose": "exposure", "reveal": "hidden"}.get(command.kind)
     )
     lists = {
         "who": names,
@@ -57,13 +61,13 @@ def controls(command: Command, status: Status, choices: dict[str, list[str]]) ->
         "disease": choices.get(diseases or "") or choices["disease"],
         "save": choices["save"],
         "wound": choices["wound"],
-        "label": choices["wound"] if command.name != "wound" else [],
+        "label": choices["wound"] if command.kind != "wound" else [],
         "rulebook": rulebooks.names(),
     }
     hints = {"where": choices["where"], "miasma": choices["where"], "options": choices["options"]}
     sheet = " ".join(["hp=8", *(f"{stat}=1" for stat in choices["stats"])])
     found = []
-    for word in command.own:
+    for word in own_words(command):
         label = _LABELS.get(word.name) or capital(spaced(word.name))
         if listed := list(word.choices) or lists.get(word.name):
             found.append(
@@ -76,20 +80,20 @@ def controls(command: Command, status: Status, choices: dict[str, list[str]]) ->
                 "flag"
                 if word.shape == "flag"
                 else "number"
-                if word.number and word.shape == "one"
+                if word.is_number and word.shape == "one"
                 else "text"
             )
-            kind = "long" if command.name == "note" and word.name == "text" else kind
+            kind = "long" if command.kind == "note" and word.name == "text" else kind
             found.append(
                 Control(word, label, kind, hints.get(word.name, []), sheet * (word.name == "stats"))
             )
     return found
 
 
-def given(command: Command, fields: Fields) -> dict[str, Any]:
+def given(command: type[Command], fields: Fields) -> dict[str, Any]:
     """The form's fields, as the grammar would have parsed them from a line."""
     values: dict[str, Any] = {}
-    for word in command.own + command.shared:
+    for word in words_of(command):
         typed = [value for value in fields.getlist(word.name) if value.strip()]
         if typed and word.name not in ("roll", "rolls", "whole", "dry_run"):
             shapes = {
@@ -98,7 +102,7 @@ def given(command: Command, fields: Fields) -> dict[str, Any]:
                 "pairs": " ".join(typed).replace(",", " ").split(),
             }
             values[word.name] = shapes.get(word.shape, typed[-1])
-    if command.name == "rules add":
+    if command.kind == "rules add":
         rulebooks.source(values.get("rulebook", ""))
     return values
 

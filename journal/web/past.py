@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from journal.api import Refused
-from journal.api.grammar import COMMANDS
+from journal.commands.catalogue import every_command
 from journal.web.forms import READ_FILES, Fields
 from journal.web.site import Site
 from projections.wording import audits
@@ -36,11 +36,7 @@ def day(site: Site, fields: Fields) -> Response:
     campaign = site.campaign
     about, today = campaign.about(), campaign.status()["day"]
     number = _number(fields, "n", today)
-    deeds = [
-        name
-        for name, c in COMMANDS.items()
-        if name not in READ_FILES and any(w.name == "on" for w in c.shared)
-    ]
+    deeds = [c.kind for c in every_command() if c.kind not in READ_FILES and "on" in c.takes]
     return site.page(
         "day",
         about=about,

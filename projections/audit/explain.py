@@ -1,98 +1,105 @@
 """`audit ID`: everything about one roll."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step
-from journal.dice.slots import Slot, without_ordinal
+from journal.aggregates.character import Character
+from journal.aggregates.steps import Step, fold_before
+from journal.dice.slots import Slot
 from journal.events.base import Deed
+from journal.events.modifiers import Modifier
 from journal.events.outcomes import CharacterOutcome, Judged, Read
-from journal.events.record import Opened, Rolled
-from journal.rules.deciding import slot_of
+from journal.events.record import Rolled
+from journal.rules.allocating import slot_of
 from journal.rules.in_force import Rules
-from journal.rules.saves import roll_name
+from journal.rules.saves import saves_named
 from journal.rules.schema import Course, Disease, Rulebook, Save
-from journal.shapes import Basis, Cause, Explanation, Judgement
-from journal.store.finding import Found, Shows, correction_in
-from journal.store.store import Store
+from journal.shapes import Basis, Cause, Explanation, Judgement, Roll
+from journal.store.finding import Found
 from journal.text import spaced
 from projections.audit import provenance
+from projections.view import View
 from projections.wording import deeds, outcomes, party
 from projections.wording.deeds import Names
+from projections.wording.modifiers import source_of
 
 
-def explain(
-    store: Store, found: Found, before: GameState, names: Names, as_of: int, shows: Shows
-) -> Explanation:
-    """`before` is the state before the step that reads the die."""
-    id, die, step, roll = found
-    opened = store.opened(id, die.day)
-    slot = slot_of(die)
+def explain(view: View, found: Found) -> Explanation:
+    id, die, day, step, read = found
+    opened = view.store.opening_of(id, die)
+    roll = (
+        outcomes.as_roll(read, view.names)
+        if read
+        else outcomes.as_unused_roll(id, die, day, view.names)
+    )
     explained = Explanation(
-        **outcomes.as_roll(id, roll or die, names),
-        recorded=opened.at if isinstance(opened, Opened) else "",
-        entry=opened.entry if isinstance(opened, Opened) else None,
-        causes=[], target_why="", rules=[], followed=[], judgements=[],
-        other_faces=[
-            outcomes.as_roll(other, twin, names) | {"roll": (roll or die).roll, "used": False}
-            for other, entry, twin in store.dice(die.day)
-            if isinstance(twin, Rolled) and other != id and entry <= as_of
-            and slot_of(twin) == slot and shows(other, die.day, twin)
-        ],
+        **roll,
+        recorded=opened.at if opened else "",
+        entry=opened.entry if opened else None,
+        causes=[],
+        target_why="",
+        rules=[],
+        followed=[],
+        judgements=[],
+        other_faces=[other | {"roll": roll["roll"]} for other in _other_faces(view, found)],
         sealed=die.sealed,
-    )  # fmt: skip
-    if step and roll:
-        state = next(then for read, then in provenance.moments(before, step) if read is roll)
-        explained["followed"] = list(_followed(step, roll, names))
-        explained["judgements"] = list(_judgements(store, slot, as_of, shows))
-        if isinstance(roll, Judged):
-            first = provenance.first_readings(store, die.day, as_of)[id]
-            explained["causes"] = list(_causes(store, state, step, roll, first, names, as_of))
-            rules = store.rules_cache.rules(state)
-            for book, disease, save in _saves_named(rules, die):
-                explained["target_why"] = _target(state, roll, disease, save)
-                explained["rules"] = list(_rules(rules, book, save))
-                break
+    )
+    if step and read:
+        explained["followed"] = list(_followed(step, read, view.names))
+        explained["judgements"] = list(_judgements(view, slot_of(die)))
+    if step and isinstance(read, Judged):
+        before = fold_before(*view.since(day), step.position)
+        state = next(then for one, then in provenance.moments(before, step) if one is read)
+        explained["causes"] = list(_causes(view, state, step, read))
+        rules = view.store.rules_cache.rules(state)
+        for name, save in islice(saves_named(rules, die.roll, die.about), 1):
+            explained["target_why"] = _target(state, read, rules.diseases[name], save)
+            explained["rules"] = list(_rules(rules, rules.book_of[name], save))
     return explained
 
 
-def _causes(
-    store: Store,
-    state: GameState,
-    step: Step,
-    roll: Judged,
-    first: provenance.Reading,
-    names: Names,
-    as_of: int,
-) -> Iterator[Cause]:
-    who = state.characters[roll.who]
+def _other_faces(view: View, found: Found) -> Iterator[Roll]:
+    slot = slot_of(found.die)
+    for id, entry, die in view.store.dice(slot.day_id):
+        is_twin = isinstance(die, Rolled) and id != found.id and slot_of(die) == slot
+        if (
+            isinstance(die, Rolled)
+            and is_twin
+            and entry <= view.as_of
+            and view.shows(id, found.day, die)
+        ):
+            yield outcomes.as_unused_roll(id, die, found.day, view.names)
+
+
+def _causes(view: View, state: GameState, step: Step, roll: Judged) -> Iterator[Cause]:
+    store, who = view.store, state.characters[roll.who]
     givers = provenance.givers(who, roll, step.id)
+    first = provenance.first_readings(store, slot_of(roll).day_id, view.as_of)[roll.id]
     late = provenance.late(roll, givers, first)
     for modifier, giver in zip(roll.modifiers, givers, strict=True):
-        source, value, key = modifier
-        day, deed = None, giver and store.event(giver)
-        if giver and isinstance(deed, Deed):
-            decision = store.index.decision_of(giver, as_of)
-            day, text = decision and decision.day, deeds.sentence(deed, names)
-        elif key.startswith("bout:") and (bout := who.bout(key[5:])):
-            text = f"Stage {bout.stage} of {party.ailment(bout.key)}, caught on day {bout.began}."
-        else:
-            text = {
-                "cap": "Camp measures together give no more than the limit.",
-                "unseen": "The GM knows the cause.",
-            }.get(key, f"{who.name} has lived through a bout." if "survivor" in key else "")
-        yield Cause(source=source, value=value, id=giver, day=day, text=text, late=modifier in late)
+        day, text = None, _cause_without_deed(who, modifier)
+        if giver and isinstance(deed := store.event(giver), Deed):
+            placement = store.index.placement_of(giver, view.as_of)
+            day, text = placement.day if placement else None, deeds.sentence(deed, view.names)
+        source = source_of(modifier, roll.face)
+        yield Cause(
+            source=source, value=modifier.value, id=giver, day=day, text=text, late=modifier in late
+        )
 
 
-def _saves_named(rules: Rules, die: Rolled) -> Iterator[tuple[Rulebook, Disease, Save]]:
-    """The disease that the die is about comes first, since several may share a roll's name."""
-    roll = without_ordinal(die.roll)
-    for name in sorted(rules.diseases, key=lambda name: name != die.about):
-        disease = rules.diseases[name]
-        for save in disease.saves():
-            if f"{roll}/".startswith(f"{roll_name(save, name)}/"):
-                yield rules.book_of[name], disease, save
+def _cause_without_deed(who: Character, modifier: Modifier) -> str:
+    match modifier.kind:
+        case "bout" if bout := who.bout(modifier.key):
+            return f"Stage {bout.stage} of {party.ailment(bout.key)}, caught on day {bout.began}."
+        case "camp-limit":
+            return "Camp measures together give no more than the limit."
+        case "unseen":
+            return "The GM knows the cause."
+        case "survivor" | "hidden-survivor":
+            return f"{who.name} has lived through a bout."
+    return ""
 
 
 def _target(state: GameState, roll: Judged, disease: Disease, save: Save) -> str:
@@ -129,19 +136,24 @@ def _followed(step: Step, roll: Read, names: Names) -> Iterator[str]:
             yield said[0]
 
 
-def _judgements(store: Store, slot: Slot, as_of: int, shows: Shows) -> Iterator[Judgement]:
-    last = None
-    for number, _, read in provenance.readings(store, slot.day, as_of):
+def _judgements(view: View, slot: Slot) -> Iterator[Judgement]:
+    """Each time that the slot was judged otherwise than the time before."""
+    index, last = view.store.index, None
+    for number, _, read in provenance.readings(view.store, slot.day_id, view.as_of):
         if slot_of(read) != slot:
             continue
-        entry, correction = store.index.entry(number), correction_in(store, number, shows)
-        undone = not store.index.is_live(number, as_of)
-        if (read, undone) != last:
-            shown = outcomes.as_roll(read.id, read, {})
+        roll, undone = outcomes.as_roll(read, {}), not index.is_live(number, view.as_of)
+        gist = (read.id, roll["modifiers"], roll["target"], roll["result"], undone)
+        if gist != last:
+            entry, correction = index.entry(number), view.correction(number)
             yield Judgement(
-                entry=number, at=entry.at if entry else "", face=read.face, undone=undone,
-                total=shown["total"], target=shown["target"],
-                result=shown["result"],
+                entry=number,
+                at=entry.at if entry else "",
+                face=read.face,
+                total=roll["total"],
+                target=roll["target"],
+                result=roll["result"],
                 why=correction.why if correction else None,
-            )  # fmt: skip
-        last = (read, undone)
+                undone=undone,
+            )
+        last = gist

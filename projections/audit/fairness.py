@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import NormalDist
 
-from mpmath import gammainc
-
 from journal.dice.notation import amount
 from journal.dice.slots import PASSED
 from journal.shapes import DiceTest, Fairness, Luck, Roll
@@ -30,6 +28,8 @@ def fairness(rolls: Iterable[Roll]) -> Fairness:
 
 def chi_square(counts: Sequence[int]) -> tuple[float, float]:
     """The statistic against a fair die, and its p-value."""
+    from mpmath import gammainc  # slow to load, and no other audit needs it
+
     expected = sum(counts) / len(counts)
     statistic = sum((count - expected) ** 2 for count in counts) / expected
     return statistic, float(gammainc((len(counts) - 1) / 2, statistic / 2, regularized=True))

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from journal.aggregates import campaign
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
+from journal.aggregates.day_ids import played_day
 from journal.aggregates.steps import Step
+from journal.dice.slots import without_ordinal
+from journal.events.modifiers import EDGES, Modifier
 from journal.events.outcomes import Judged, Read
-from journal.shapes import Modifier
-from journal.store.index import Decision
+from journal.rules.allocating import slot_of
 from journal.store.store import Store
 
 
@@ -23,25 +25,20 @@ def moments(before: GameState, step: Step) -> Iterator[tuple[Read, GameState]]:
 
 
 def givers(who: Character, roll: Judged, deed: int) -> list[int | None]:
-    """For each modifier, the id of the deed that gave it, if one did."""
-    marks = list(who.marks)
+    """For each modifier, the ID of the deed that gave it, if one did. `deed` made the roll."""
+    marks, bout = list(who.marks), who.bout(roll.bout or "")
     found: list[int | None] = []
-    for _, _, key in roll.modifiers:
-        kind, _, name = key.partition(":")
-        mark = next((m for m in marks if m.kind == kind and name in (m.name, "")), None)
-        if mark:
+    for kind, key, _ in roll.modifiers:
+        name = without_ordinal(roll.roll) if kind == "boost" else key
+        if mark := next((m for m in marks if (m.kind, m.name) == (kind, name)), None):
             marks.remove(mark)
             found.append(mark.deed)
-        elif kind == "aid" and (bout := who.bout(name)) and bout.aid:
+        elif kind == "aid" and bout and bout.aid:
             found.append(bout.aid.deed)
+        elif kind == "stat":
+            found.append(who.set_by.get(key))
         else:
-            found.append(
-                who.set_by.get(name)
-                if kind == "stat"
-                else deed
-                if kind in ("self", "edge")
-                else None
-            )
+            found.append(deed if kind in ("healer", *EDGES) else None)
     return found
 
 
@@ -53,20 +50,20 @@ class Reading(NamedTuple):
     read: Read
 
 
-def readings(store: Store, day: int, as_of: int) -> Iterator[Reading]:
+def readings(store: Store, day_id: str, as_of: int) -> Iterator[Reading]:
     """Every reading of that day's dice, voided and undone ones too, oldest first."""
-    rows = store.index.query(
-        "SELECT * FROM _decisions WHERE day BETWEEN ? AND ? AND entry <= ? ORDER BY first",
-        day, day + 1, as_of,
-    ).fetchall()  # fmt: skip
-    for decision in map(Decision._make, rows):
-        reads = (read for read in store.step(decision).rolls if read.day == day)
-        yield from (Reading(decision.entry, decision.first, read) for read in reads)
+    numbers = {played_day(day_id), *store.index.other_numbers(day_id)}
+    # A dawn may read a die of the night before.
+    placements = {p for day in numbers for p in store.index.every_placement(day, day + 1, as_of)}
+    for placement in sorted(placements, key=lambda placement: placement.first):
+        for read in store.step(placement).rolls:
+            if slot_of(read).day_id == day_id:
+                yield Reading(placement.entry, placement.first, read)
 
 
-def first_readings(store: Store, day: int, as_of: int) -> dict[int, Reading]:
+def first_readings(store: Store, day_id: str, as_of: int) -> dict[int, Reading]:
     """By die."""
-    return {one.read.id: one for one in reversed(list(readings(store, day, as_of)))}
+    return {one.read.id: one for one in reversed(list(readings(store, day_id, as_of)))}
 
 
 def late(roll: Judged, deeds: list[int | None], first: Reading) -> list[Modifier]:

@@ -8,24 +8,38 @@ from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
 from journal.dice.slots import PASSED
 from journal.events import deeds as d
+from journal.events.modifiers import Modifier
 from journal.events.outcomes import Judged
-from journal.events.record import Corrected
-from journal.shapes import Modifier, Roll, Suspicion
-from journal.store.finding import Shows, deeds_of, describe
+from journal.events.record import Consequence, Corrected
+from journal.rules.allocating import slot_of
+from journal.rules.saves import margin_of
+from journal.shapes import Roll, Suspicion
+from journal.store.finding import deeds_of
 from journal.store.store import Store
 from journal.text import listed
 from projections.audit import provenance
-from projections.wording import deeds, outcomes, rolls
+from projections.view import View
+from projections.wording import deeds, outcomes, party, rolls
 from projections.wording.deeds import Names
+from projections.wording.modifiers import source_of
 
-_TAKEN = ("camp:", "boost:", "aid:", "dressed:")
+_TAKEN = ("camp", "boost", "aid", "dressed")
+_CONSEQUENCES = {
+    "infected": "catches {bout}",
+    "staged": "reaches stage {stage} of {bout}",
+    "ended": "sees the end of {bout}",
+    "dying": "starts dying",
+    "rallied": "stops dying",
+    "died": "dies",
+    "deepened": "has a wound deepen",
+}
 _KINDS = {"fix-roll": "replaced-face", "reroll": "reroll"}
 
 
 def in_play(
     store: Store, walk: Iterable[tuple[Step, GameState]], names: Names, as_of: int
 ) -> Iterator[Suspicion]:
-    firsts = lru_cache(2)(lambda day: provenance.first_readings(store, day, as_of))
+    firsts = lru_cache(2)(lambda day_id: provenance.first_readings(store, day_id, as_of))
     for (_, before), (step, after) in pairwise(walk):
         if kind := _kind(step, before):
             yield _deed(kind, step, names)
@@ -33,35 +47,45 @@ def in_play(
         if step.decided != step.entry or any(roll.id < step.id for roll in step.rolls):
             for roll, state in provenance.moments(before, step) if step.rolls else ():
                 if isinstance(roll, Judged):
-                    yield from _after_the_face(state, step, roll, firsts(roll.day)[roll.id], names)
+                    yield from _after_the_face(
+                        state, step, roll, firsts(slot_of(roll).day_id)[roll.id], names
+                    )
 
 
 def _deed(kind: str, step: Step, names: Names) -> Suspicion:
     who, text = deeds.subject(step.deed, names), deeds.sentence(step.deed, names)
     if isinstance(step.deed, Corrected) and step.deed.let_stand:
-        text += "".join(f"\nIt would have meant: {change}" for change in step.deed.changes[:12])
-    text += f" ({step.state})" * (step.state != "standing")
+        meant = [
+            *step.deed.would_bring_in_words,
+            *(_consequence(one, names) for one in step.deed.would_bring),
+        ]
+        text += "".join(f"\nIt would have meant: {change}" for change in meant[:12])
+    if step.state != "standing":
+        text += f" ({step.state})"
     return _found(kind, step.id, step.entry, step.day, who, text)
+
+
+def _consequence(one: Consequence, names: Names) -> str:
+    does = _CONSEQUENCES[one.kind].format(bout=party.ailment(one.bout or ""), stage=one.stage)
+    when = "now" if one.gained else "no longer"
+    return f"Day {one.day}, {deeds.name(one.who, names)} {when} {does}."
 
 
 def _unsealed(step: Step, after: GameState, names: Names) -> Iterator[Suspicion]:
     for roll in step.rolls:
         typed = roll.origin in ("table", "reported")
         if typed and after.dice_of(roll.who) == "sealed":
-            shown = outcomes.as_roll(roll.id, roll, names)
+            shown = outcomes.as_roll(roll, names)
             text = f"{rolls.slot(shown)} was typed in while dice were sealed: {rolls.told(shown)}."
             yield _found("unsealed", roll.id, step.decided, roll.day, shown["character"], text)
 
 
-def undone(store: Store, names: Names, as_of: int, shows: Shows) -> Iterator[Suspicion]:
-    for (number,) in store.index.query(
-        "SELECT DISTINCT entry FROM _masks WHERE by <= ?", as_of
-    ).fetchall():
-        entry = store.index.entry(number)
-        said = deeds_of(store, entry) if entry and not store.index.is_live(number, as_of) else []
-        if entry and said and all(shows(entry.first, entry.day, deed) for deed in said):
-            text = f"Undone: {describe(entry, said, names)}"
-            yield _found("undone", None, number, entry.day, None, text)
+def undone(view: View) -> Iterator[Suspicion]:
+    for entry in view.store.index.undone_entries(view.as_of):
+        said = deeds_of(view.store, entry)
+        if said and all(view.shows(entry.first, entry.day, deed) for deed in said):
+            text = f"Undone: {deeds.entry_sentence(said, entry.day, view.names)}"
+            yield _found("undone", None, entry.entry, entry.day, None, text)
 
 
 def spare(unused: Iterable[Roll], used: Iterable[Roll]) -> Iterator[Suspicion]:
@@ -95,14 +119,14 @@ def _after_the_face(
 ) -> Iterator[Suspicion]:
     who, first = state.characters[roll.who], reading.read
     late = provenance.late(roll, provenance.givers(who, roll, step.id), reading)
-    shown = outcomes.as_roll(roll.id, roll, names)
-    changes = [f"{value:+} {source}" for source, value, _ in late]
+    shown = outcomes.as_roll(roll, names)
+    changes = [f"{m.value:+} {source_of(m, roll.face)}" for m in late]
     flipped = _decisive(roll, late)
     if isinstance(first, Judged) and first.result != roll.result:
         moved = first.target != roll.target and not who.bout(roll.bout or "")
         changes += [f"a target of {roll.target}, not {first.target}"] * (moved and not late)
-        gone = (m for m in first.modifiers if m not in roll.modifiers and m[2].startswith(_TAKEN))
-        changes += [f"{-value:+} for losing {source}" for source, value, _ in gone]
+        gone = (m for m in first.modifiers if m not in roll.modifiers and m.kind in _TAKEN)
+        changes += [f"{-m.value:+} for losing {source_of(m, roll.face)}" for m in gone]
         flipped = True
     if changes:
         text = (
@@ -117,8 +141,8 @@ def _after_the_face(
 def _decisive(roll: Judged, late: list[Modifier]) -> bool:
     if roll.total is None or roll.natural:
         return False
-    margin = roll.target - roll.total if roll.under else roll.total - roll.target
-    return (margin - sum(value for _, value, _ in late) >= 0) != (roll.result in PASSED)
+    margin = margin_of(roll.total, roll.target, roll.under)
+    return (margin - sum(modifier.value for modifier in late) >= 0) != (roll.result in PASSED)
 
 
 def _found(

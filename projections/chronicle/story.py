@@ -223,7 +223,7 @@ class _StoryBuilder:
         key = (event.who, event.bout or "")
         self._count["roll" if isinstance(event, o.Read) else event.kind] += 1
         if isinstance(event, o.Read):
-            roll = outcomes.as_roll(event.id, event, self.names)
+            roll = outcomes.as_roll(event, self.names)
             row = RollRow(
                 event.day, roll["character"], event.roll, rolls.reckoning(roll), rolls.verdict(roll)
             )

@@ -1,84 +1,118 @@
 """Deeds as the commands that would record them again."""
 
-import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import cache
 
-import journal.api.campaign  # noqa: F401 (registers the commands)
-from journal.api.grammar import COMMANDS
-from journal.dice.notation import spoken
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.commands import parser
+from journal.commands.base import Command, DeedCommand
+from journal.commands.catalogue import command_class
+from journal.commands.rules import AddRules
 from journal.dice.slots import without_ordinal
 from journal.events import deeds as d
 from journal.events.base import Deed
 from journal.events.outcomes import Judged, Read
 from journal.events.record import Corrected
-from journal.files import rulebooks as library
+from journal.files import rulebooks
 from journal.files.scripts import quoted
+from journal.rules.in_force import BookData
 from projections.view import Part, View
 from projections.wording import deeds
 from projections.wording.deeds import Names
 
 
+def commands_for(deed: Deed, names: Names) -> Sequence[Command]:
+    if isinstance(deed, d.RulesAdopted) and _is_as_shipped(deed.book):
+        return [AddRules(rulebook=deed.book["name"])]
+    command = command_class(deed.kind)
+    assert issubclass(command, DeedCommand)
+    return command.from_deed(deed.renamed(lambda who: deeds.name(who, names)))
+
+
 def command_line(deed: Deed, names: Names) -> str:
     """For a deed that one short line can hold, else nothing."""
-    if isinstance(deed, d.Began | d.RulesAdopted) or (
-        isinstance(deed, d.Mapped) and len(deed.hexes) > 1
-    ):
+    is_whole_map = isinstance(deed, d.Mapped) and len(deed.hexes) > 1
+    if is_whole_map or isinstance(deed, d.Began | d.RulesAdopted):
         return ""
-    return next(_lines(deed, names, ()))
+    return quoted(parser.spell(commands_for(deed, names)[0]))
 
 
 def script(view: View) -> Iterator[str]:
-    """The corrected campaign. Faces carry no day, so that days can be put in or taken out."""
+    """The corrected campaign, with each deed's faces on its line."""
+    in_header = _founding_steps(view)
+    yield f"# Run this in a campaign made with: {quoted(_new_command(in_header))}\n"
+    yield "# It is the GM's copy, and holds any secrets.\n"
+    skipped = {step.id for step in in_header}
     names: Names = {}
-    new = ["ague", "new", "FILE"]
     for step, after in view.walk(Part()):
-        deed = step.deed
-        if step.entry == 1:
-            new += _option_of_new(deed) if step.state == "standing" else []
-        elif step.state == "standing" and not isinstance(deed, Corrected):
-            if new:
-                yield f"# Run this in a campaign made with: {quoted(new)}\n"
-                yield "# It is the GM's copy, and holds any secrets.\n"
-                new = []
-            if isinstance(deed, d.DawnBroke):
-                yield f"\n# Day {step.day}\n"
-            faces = [_face(roll, names) for roll in step.rolls]
-            yield from (f"{line}\n" for line in _lines(deed, names, faces))
-        names = after.names if isinstance(deed, d.Added | d.Renamed) else names
+        if step.state == "standing" and step.id not in skipped:
+            yield from _lines(step, names)
+            names = _names_after(step, after, names)
 
 
-def _option_of_new(deed: Deed) -> list[str]:
+def _lines(step: Step, names: Names) -> Iterator[str]:
+    if isinstance(step.deed, Corrected):
+        return
+    if isinstance(step.deed, d.DawnBroke):
+        yield f"\n# Day {step.day}\n"
+    faces = [_face(roll, names) for roll in step.rolls]
+    for command in commands_for(step.deed, names):
+        yield quoted(parser.spell(command, faces)) + "\n"
+
+
+def _names_after(step: Step, after: GameState, names: Names) -> Names:
+    return after.names if isinstance(step.deed, d.Added | d.Renamed) else names
+
+
+def _founding_steps(view: View) -> list[Step]:
+    """The campaign's first deeds, as far as the options of `new` can say them."""
+    first_day = view.present.first_day
+    founding: list[Step] = []
+    for step in view.store.steps(first_day, first_day, view.as_of):
+        if step.state != "standing" or isinstance(step.deed, Corrected):
+            continue
+        if not _options_of_new(step.deed):
+            break
+        founding.append(step)
+        if isinstance(step.deed, d.DiceChosen):
+            break
+    return founding
+
+
+def _new_command(founding: list[Step]) -> list[str]:
+    words = ["ague", "new", "FILE"]
+    for step in founding:
+        words += _options_of_new(step.deed)
+    if not any(isinstance(step.deed, d.RulesAdopted) for step in founding):
+        words += ["--rules", "none"]
+    return words
+
+
+def _options_of_new(deed: Deed) -> list[str]:
     match deed:
+        case d.Began(day=1):
+            return ["--title", deed.title]
         case d.Began():
-            return ["--title", deed.title, *["--day", str(deed.day)] * (deed.day != 1)]
-        case d.RulesAdopted():
+            return ["--title", deed.title, "--day", str(deed.day)]
+        case d.RulesAdopted() if _is_as_shipped(deed.book):
             return ["--rules", deed.book["name"]]
         case d.OptionSet():
             return ["--set", f"{deed.option}={str(deed.value).lower()}"]
-    return ["--dice", deed.source] if isinstance(deed, d.DiceChosen) else []
+        case d.DiceChosen(source="journal" | "table", who=()):
+            return ["--dice", deed.source]
+    return []
+
+
+def _is_as_shipped(book: BookData) -> bool:
+    return book["name"] in rulebooks.shipped() and _shipped(book["name"]) == book
+
+
+@cache
+def _shipped(name: str) -> BookData:
+    return rulebooks.load(name)
 
 
 def _face(roll: Read, names: Names) -> str:
     face = roll.result if isinstance(roll, Judged) and roll.face is None else roll.face
     return f"{deeds.name(roll.who, names)}:{without_ordinal(roll.roll)}={face}"
-
-
-def _lines(deed: Deed, names: Names, faces: Sequence[str]) -> Iterator[str]:
-    for values in _values(deed.renamed(lambda who: deeds.name(who, names))):
-        yield quoted(COMMANDS[deed.kind].spell(values | {"roll": faces}))
-
-
-def _values(deed: Deed) -> list[dict[str, Any]]:
-    match deed:
-        case d.Waited():
-            return [{"duration": spoken(deed.seconds).split()}]
-        case d.OptionSet():
-            return [{"options": {deed.option: deed.value}}]
-        case d.Mapped():
-            return [{"hex": id, "where": where, "name": name} for id, where, name in deed.hexes]
-        case d.RulesAdopted():
-            name = deed.book["name"]
-            shipped = name in library.shipped() and library.load(name) == deed.book
-            return [{"rulebook": name, "whole": None if shipped else json.dumps(deed.book)}]
-    return [dict(deed)]

@@ -114,7 +114,7 @@ class Explorer:
             bouts=tuple([self._standard(bout, shift) for bout in who.bouts]),
             wounds=tuple([wound._replace(depth=0) for wound in who.wounds]),
             marks=tuple([mark._replace(deed=0) for mark in who.marks]),
-            survived=who.survived if self._survival else (),
+            survived=(*who.survived, *who.survived_unseen) if self._survival else (),
             immune=tuple([(name, until + shift) for name, until in who.immune if until > now]),
         )
         key = (now + shift, tuple(core.stats.items()), core[4:])

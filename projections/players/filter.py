@@ -10,12 +10,12 @@ from journal.dice.slots import ordinal_of, with_ordinal, without_ordinal
 from journal.events import deeds
 from journal.events import outcomes as o
 from journal.events.base import Deed, Event, Outcome
+from journal.events.modifiers import Modifier
 from journal.events.record import Corrected, Rolled
 from projections.players.veils import Key, Tagged, Veil, Veils
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)
-UNNAMED = "something unseen"
 _SHOW_WITHOUT_CAUSE = (o.Adjusted, o.Died, o.BeganDying, o.Rallied, o.WoundChanged)
 
 
@@ -64,7 +64,7 @@ class PlayerFilter:
         outcomes = list(self._outcomes(tagged, hidden, unseen))
         if hidden:
             return step._replace(deed=Unseen(), outcomes=outcomes) if outcomes else None
-        return step._replace(deed=_scrubbed(deed, unseen), outcomes=outcomes, reason="")
+        return step._replace(deed=_scrubbed(deed, unseen), outcomes=outcomes)
 
     def _outcomes(self, tagged: Tagged, hidden: bool, unseen: set[Key]) -> Iterator[Outcome]:
         for event, veil in zip(tagged.step.outcomes, tagged.over, strict=True):
@@ -97,7 +97,7 @@ class PlayerFilter:
             ),
             dying=dying,
             secrets=(),
-            survived=tuple(track for track in who.survived if not track.startswith("?")),
+            survived_unseen=(),
             immune=tuple(pair for pair in who.immune if pair[0] not in secrets),
             marks=tuple(m for m in who.marks if m.name.removeprefix("course/") not in hidden),
         )
@@ -112,7 +112,7 @@ def _scrubbed(event: E, unseen: set[Key]) -> E:
     elif isinstance(event, deeds.InfectionRuled):
         changes = {"secret": False}
     elif isinstance(event, Corrected):
-        changes = {"changes": ()}
+        changes = {"would_bring": (), "would_bring_in_words": ()}
     return event.model_copy(update=changes) if changes else event
 
 
@@ -122,15 +122,17 @@ def _roll(event: o.Read, skipped: int, unseen: set[Key]) -> o.Read:
         ordinal = ordinal_of(event.roll) - skipped
         changes["roll"] = with_ordinal(without_ordinal(event.roll), ordinal)
     if isinstance(event, o.Judged):
-        modifiers = tuple(
-            (UNNAMED, value, "unseen")
-            if key[0] == "?" or (key.startswith("bout:") and (event.who, key[5:]) in unseen)
-            else (source, value, key)
-            for source, value, key in event.modifiers
-        )
+        modifiers = tuple(_modifier(modifier, event.who, unseen) for modifier in event.modifiers)
         if modifiers != event.modifiers:
             changes["modifiers"] = modifiers
     return event.model_copy(update=changes) if changes else event
+
+
+def _modifier(modifier: Modifier, who: str, unseen: set[Key]) -> Modifier:
+    is_of_hidden_bout = modifier.kind == "bout" and (who, modifier.key) in unseen
+    if is_of_hidden_bout or modifier.kind == "hidden-survivor":
+        return Modifier("unseen", "", modifier.value)
+    return modifier
 
 
 def unnumbered(value: T) -> T:

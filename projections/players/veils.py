@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
+from journal.aggregates.secrecy import subject_of
 from journal.aggregates.steps import Step
 from journal.events import deeds
 from journal.events import outcomes as o
 from journal.events.base import Deed
-from journal.events.record import Corrected, Rolled
+from journal.events.record import Rolled
 
 Key = tuple[str, str]
 _EVER = 10**9
@@ -70,7 +71,7 @@ class Veils:
         It is secret if it was when recorded and has not been revealed since, or if it falls within
         a bout that was hidden afterwards.
         """
-        people, diseases, secret = _subject(event)
+        people, diseases, secret = subject_of(event)
         keys = [key for key in self._all if key[0] in people and diseases is None] or [
             (who, disease) for who in people for disease in diseases or ()
         ]
@@ -124,52 +125,3 @@ class Veils:
         elif isinstance(deed, deeds.Exposed | deeds.InfectionRuled) and step.state == "standing":
             return self._new(who, disease, step.day, step.day, deed.secret)
         return held[0] if len(held) == 1 else None
-
-
-def stamped(deed: Deed, state: GameState) -> Deed:
-    """Marks a deed that touches a hidden bout, so that it stays secret even once it is undone."""
-    if not isinstance(deed, deeds.Medical | deeds.Boosted):
-        return deed
-    people, diseases, _ = _subject(deed)
-    # Exposing someone to what they secretly have tells nothing, but naming the source does.
-    for id in people[1:] if isinstance(deed, deeds.Exposed) else people:
-        for bout in who.bouts if (who := state.characters.get(id)) else ():
-            if bout.secret and (diseases is None or {bout.disease, bout.track} & {*diseases}):
-                return deed.model_copy(update={"veiled": True})
-    return deed
-
-
-def touched(events: Iterable[Deed | Rolled], state: GameState) -> tuple[list[str], list[str], bool]:
-    """For a correction: whom and which diseases it is about, and whether it is secret."""
-    everyone: list[str] = []
-    about: list[str] = []
-    secrets = False
-    for event in events:
-        people, diseases, secret = _subject(event)
-        patient = state.characters.get(people[0]) if people else None
-        everyone += people or (event.named() if isinstance(event, Deed) else [])
-        about += (
-            [b.disease for b in patient.bouts] if diseases is None and patient else diseases or ()
-        )
-        secrets |= secret
-    return list(dict.fromkeys(everyone)), list(dict.fromkeys(about)), secrets
-
-
-def _subject(event: Deed | Rolled) -> tuple[list[str], list[str] | None, bool]:
-    """The people, the diseases (None for any of theirs), and whether it was secret as recorded."""
-    match event:
-        case Rolled():
-            never = event.roll.startswith("dying")
-            return [event.who], [event.about] if event.about and not never else [], event.secret
-        case Corrected():
-            return list(event.who), list(event.about), event.secret
-        case deeds.Hid() | deeds.Revealed():
-            return [event.who], [], True
-        case deeds.Medical():
-            people = [event.who, *filter(None, [getattr(event, "from_", None)])]
-            secret = event.veiled or getattr(event, "secret", False)
-            return people, [event.disease] if event.disease else None, secret
-        case deeds.Boosted():
-            purpose, *rest = event.save.split("/")
-            return [event.who], rest[:1] if purpose == "course" else [], event.veiled
-    return [], [], getattr(event, "secret", False)

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from journal.dice.notation import spoken
 from journal.events import deeds as d
 from journal.events.base import Deed, Event
-from journal.events.record import Corrected
+from journal.events.modifiers import EDGES
+from journal.events.record import Corrected, Rolled
 from journal.text import capital, counted, listed, spaced, stat_name, stopped
 from projections.wording.party import ailment
 
 Names = Mapping[str, str]
+_LONGEST_QUOTE = 500
 _DICE = {
     "journal": "The journal rolls the dice",
     "table": "The table rolls the dice",
@@ -68,8 +70,39 @@ def sentence(deed: Deed, names: Names) -> str:
             return _DICE[deed.source] + (f" for {party}." if people else ".")
         case Corrected():
             lead = "A mistake, let stand" if deed.let_stand else "A correction"
-            return f"{lead}. {deed.what} Reason: {stopped(deed.why)}"
+            return f"{lead}. {what_was_corrected(deed, names)} Reason: {stopped(deed.why)}"
     return ""
+
+
+def entry_sentence(said: list[Deed], day: int, names: Names) -> str:
+    """All the deeds of an entry that began on that day."""
+    if len(said) > 1 and (dawns := sum(isinstance(deed, d.DawnBroke) for deed in said)):
+        return f"{counted(dawns, 'day')} from day {day}."
+    return sentence(said[0], names) + _and_more(len(said))
+
+
+def what_was_corrected(mark: Corrected, names: Names) -> str:
+    if isinstance(die := mark.old_event, Rolled):
+        slot, showed = (
+            f"{mark.roll_day}:{name(die.who, names)}:{die.roll}",
+            die.face or die.reported,
+        )
+        if mark.how == "fix-roll":
+            return f"The roll {slot} showed {mark.face}, not {showed}."
+        return f"The roll {slot}, which showed {showed}, was rolled again."
+    old, new = (
+        sentence(deed, names)[:_LONGEST_QUOTE] if isinstance(deed, Deed) else ""
+        for deed in (mark.old_event, mark.new_event)
+    )
+    if mark.how == "retract":
+        return f"Taken out of day {mark.day}: {old}"
+    if mark.how == "amend":
+        return f'On day {mark.day}, "{old}" became "{new}{_and_more(mark.count)}"'
+    return f"Added to day {mark.day}: {new}{_and_more(mark.count)}"
+
+
+def _and_more(count: int) -> str:
+    return f" (and {count - 1} more)" if count > 1 else ""
 
 
 def _personal(deed: d.Personal, who: str, names: Names) -> str:
@@ -90,7 +123,7 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
         case d.Damaged():
             return f"{who} takes {deed.amount} damage"
         case d.Healed():
-            return f"{who} is healed for {deed.amount} HP" + " by magic" * deed.magic
+            return f"{who} is healed for {deed.amount} HP{' by magic' if deed.magic else ''}"
         case d.Dressed():
             healer = f" by {name(deed.by, names)}" if deed.by else ""
             return f"{who}'s {deed.label + ' is' if deed.label else 'hurts are'} dressed{healer}"
@@ -99,7 +132,7 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
         case d.Mended():
             return f"{who}'s {deed.label} mends"
         case d.Boosted():
-            gains = [f"{deed.amount:+}"] * bool(deed.amount) + _edge(deed)
+            gains = [f"{deed.amount:+}", *_edge(deed)] if deed.amount else _edge(deed)
             return (
                 f"{who} {'spends PP for' if deed.pp else 'gets'} "
                 f"{listed(gains)} on the next {deed.save} roll"
@@ -113,14 +146,14 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
 
 def _medical(deed: d.Medical, who: str, names: Names) -> str:
     what = ailment(f"{deed.disease or 'illness'}/{deed.wound or ''}")
-    secretly = "secretly " * getattr(deed, "secret", False)
+    secretly = "secretly " if getattr(deed, "secret", False) else ""
     match deed:
         case d.Exposed():
             source = f" by {name(deed.from_, names)}" if deed.from_ else ""
             edge = "".join(f", with {edge}" for edge in _edge(deed))
             return f"{who} is {secretly}exposed to {what}{source}{edge}"
         case d.Dosed():
-            return f"{who} takes a dose" + f" for {what}" * bool(deed.disease)
+            return f"{who} takes a dose for {what}" if deed.disease else f"{who} takes a dose"
         case d.Blessed():
             return f"{who} is blessed"
         case d.Treated():
@@ -149,4 +182,4 @@ def _sheet(deed: d.Added | d.SheetChanged) -> str:
 
 
 def _edge(deed: d.Boosted | d.Exposed) -> list[str]:
-    return ["advantage"] * deed.advantage + ["disadvantage"] * deed.disadvantage
+    return [edge for edge in EDGES if getattr(deed, edge)]

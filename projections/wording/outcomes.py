@@ -1,17 +1,16 @@
 """Each outcome as a sentence, and rolls as plain data."""
 
-from collections.abc import Iterable
-
 from journal.aggregates import clock
 from journal.aggregates.character import SEVERITIES, Character
 from journal.dice.slots import Call
 from journal.events import outcomes as o
 from journal.events.base import Outcome
 from journal.events.record import Rolled
-from journal.shapes import Bonus, Due, Modifier, Roll, Tone
+from journal.shapes import Due, Roll, Tone
 from journal.text import counted, listed, spaced, stat_name
 from projections.wording import party
 from projections.wording.deeds import Names, name
+from projections.wording.modifiers import as_bonuses
 
 Said = tuple[str, Tone]
 _ENDED = {
@@ -83,7 +82,7 @@ def standing(who: Character) -> str:
     """A character in a few words: `fever stage 2, 7/8 HP`."""
     if not who.playing:
         return who.condition
-    parts = ["dying"] * bool(who.dying)
+    parts = ["dying"] if who.dying else []
     parts += [f"{party.ailment(bout.key)} {party.staged(bout.stage)}" for bout in who.bouts]
     parts = parts or ["well"]
     for pool in ("hp", "pp"):
@@ -111,36 +110,47 @@ def as_due(call: Call, names: Names) -> Due:
     )
 
 
-def as_roll(id: int, event: o.Read | Rolled, names: Names) -> Roll:
-    """A die that no outcome reads is unused."""
+def as_roll(read: o.Read, names: Names) -> Roll:
+    roll = _die_as_roll(read.id, read, read.day, names)
+    if isinstance(read, o.Judged):
+        roll["modifiers"], roll["total"] = as_bonuses(read.modifiers, read.face), read.total
+        roll["target"], roll["result"], roll["needs"] = read.target, read.result, read.needs
+        roll["chance"], roll["under"], roll["natural"] = read.chance, read.under, read.natural
+        if read.cover:
+            roll["cover"] = True
+    return roll
+
+
+def as_unused_roll(id: int, die: Rolled, day: int, names: Names) -> Roll:
+    """A die that no outcome reads."""
+    roll = _die_as_roll(id, die, day, names)
+    roll["used"], roll["result"] = False, die.reported
+    return roll
+
+
+def _die_as_roll(id: int, event: o.Read | Rolled, day: int, names: Names) -> Roll:
     roll = Roll(
         id=id,
-        day=event.day,
+        day=day,
         character=name(event.who, names),
         roll=event.roll,
         die=event.die,
         face=event.face,
         origin=event.origin,
-        used=isinstance(event, o.Read),
+        used=True,
         late=event.late,
         modifiers=[],
         total=None,
         target=None,
-        result=getattr(event, "reported", None),
+        result=None,
         needs=None,
         chance=None,
         under=False,
         natural=False,
     )
-    if isinstance(event, o.Judged):
-        roll["modifiers"], roll["total"] = as_bonuses(event.modifiers), event.total
-        roll["target"], roll["result"], roll["needs"] = event.target, event.result, event.needs
-        roll["chance"], roll["under"], roll["natural"] = event.chance, event.under, event.natural
+    if event.entered_by == "player":
+        roll["by"] = "player"
     return roll
-
-
-def as_bonuses(modifiers: Iterable[Modifier]) -> list[Bonus]:
-    return [Bonus(source=source, value=value) for source, value, _ in modifiers]
 
 
 def _staged(event: o.Staged, who: str, what: str) -> Said:

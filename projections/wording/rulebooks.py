@@ -1,5 +1,6 @@
 """A rulebook in words: its tables, its rulings and its options."""
 
+from journal.files.statblocks import Block
 from journal.rules.in_force import BookData, option_fields
 from journal.rules.saves import roll_name
 from journal.rules.schema import (
@@ -48,6 +49,18 @@ def shown(book: Rulebook) -> BookShown:
     )
 
 
+def understood(block: Block) -> dict[str, object]:
+    """What the reader made of a stat block."""
+    return {
+        "name": block.name,
+        "dc": block.dc,
+        "stages": len(block.book["diseases"][block.name]["stages"]),
+        "virulent": block.virulent,
+        "understood": disease_lines(block.book, block.name, rolls=False),
+        "assumed": block.assumed,
+    }
+
+
 def disease_lines(book: BookData, name: str, *, rolls: bool = True) -> list[str]:
     disease = Disease.model_validate(book["diseases"][name])
     facts = {
@@ -92,10 +105,14 @@ def _save(disease: Disease, save: Save, name: str) -> str:
 def _stage(disease: Disease, number: int) -> str:
     stage = disease.stage(number)
     parts = burdens(stage.effects, list(stage.restrictions))
-    parts += [f"{stage.toll} HP for each failed save"] * bool(stage.toll)
-    parts += [_actions(stage.enter)] * bool(stage.enter)
-    parts += [f"target {stage.target}"] * (stage.target is not None)
-    parts += [f'reminder "{stage.note}"'] * bool(stage.note)
+    if stage.toll:
+        parts.append(f"{stage.toll} HP for each failed save")
+    if stage.enter:
+        parts.append(_actions(stage.enter))
+    if stage.target is not None:
+        parts.append(f"target {stage.target}")
+    if stage.note:
+        parts.append(f'reminder "{stage.note}"')
     every = disease.interval(number)
     return (", ".join(parts) or "no effect") + (f" ({every})" if every else "")
 

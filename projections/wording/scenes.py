@@ -34,8 +34,8 @@ def headline(step: Step, after: GameState, names: Names) -> str:
             where = party.whereabouts(moved.miasma, moved.place)
             if not moved.place:
                 where = "clean air" if moved.miasma == "none" else where
-            way = "apart " * bool(deed.who) + ("to" if moved.place else "into")
-            return f"{people} {verb} {way} {where}."
+            way = "to" if moved.place else "into"
+            return f"{people} {verb}{' apart' if deed.who else ''} {way} {where}."
     return deeds.sentence(deed, names)
 
 
@@ -57,7 +57,7 @@ def lines(step: Step, names: Names) -> Iterator[Line]:
                 text = f"At {clock.moment(event.clock)}:"
                 yield Line(kind=event.kind, character=None, text=text, tone="plain")
         elif isinstance(event, o.Read):
-            roll = outcomes.as_roll(event.id, event, names)
+            roll = outcomes.as_roll(event, names)
             text, tone = rolls.told(roll), rolls.tone(roll)
             yield Line(kind="roll", character=roll["character"], text=text, tone=tone, roll=roll)
         elif isinstance(event, o.CharacterOutcome) and (said := outcomes.sentence(event, names)):

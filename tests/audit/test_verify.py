@@ -7,8 +7,6 @@ import pytest
 
 from journal.api import Campaign, Refused
 from journal.dice import sources
-from journal.events.record import Rolled
-from journal.store.store import Store
 from tests.support.game import game_of, sql
 
 EVENTS, ID = "stored_events", "originator_version"
@@ -54,7 +52,7 @@ EVENTS, ID = "stored_events", "originator_version"
         (["UPDATE rolls SET modifiers = 'x'", "DELETE FROM campaign"], None),
         (["INSERT INTO timeline_fts (rowid, text) VALUES (1, 'forged')"], None),
         (["UPDATE _checkpoints SET state = '[]'"], None),
-        (["DELETE FROM _decisions WHERE day = 3"], None),
+        (["DELETE FROM _placements WHERE day = 3"], None),
         (["UPDATE stored_snapshots SET state = replace(state, '\"hp\":0', '\"hp\":7')"], None),
     ],
 )
@@ -81,6 +79,23 @@ def test_a_forged_outcome_fails_even_with_a_sound_chain(given, monkeypatch):
         patch.setattr("journal.rules.saves._band", lambda *_: "success")
         game.when("dusk", "check=2")
     assert "do not follow from its dice" in game.verify()["problem"]
+
+
+@pytest.mark.parametrize(
+    ("stamped", "current", "problem"),
+    [(0, 1, "revision 0"), (2, 1, "revision 2"), (1, 2, "result does not follow")],
+)
+def test_no_revision_of_the_engine_excuses_a_forged_result(
+    given, monkeypatch, stamped, current, problem
+):
+    game = given("add Mara hp=8 aspect=0; travel high")
+    with monkeypatch.context() as patch:
+        patch.setattr("journal.rules.saves._band", lambda *_: "success")
+        patch.setattr("journal.rules.decide.ENGINE", stamped)
+        game.when("dusk", "check=2")
+    game.rebuild()
+    monkeypatch.setattr("journal.rules.decide.ENGINE", current)
+    assert problem in game.verify()["problem"]
 
 
 def test_a_seal_outlasts_play_undo_and_correction(given):
@@ -134,18 +149,17 @@ def test_the_secret_is_revealed_once_and_never_rolls_again(sealed):
 
 
 def test_a_sealed_face_that_the_secret_does_not_give_fails(sealed, monkeypatch):
-    append = Store.append
-
-    def forge(store, event):
-        return append(
-            store,
-            event.model_copy(update={"sealed": "other"}) if isinstance(event, Rolled) else event,
-        )
-
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "append", forge)
+        patch.setattr(sources, "sealed_die", lambda *_: lambda sides: sides)
         sealed.day(20)
-    assert "sealed secret" in sealed.verify()["problem"]
+    assert "not the face that its sealed secret gives" in sealed.verify()["problem"]
+
+
+def test_a_sealed_face_made_from_another_slots_text_fails(sealed, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sources, "sealed_text", lambda *_: "other")
+        sealed.day(2)
+    assert "sealed text" in sealed.verify()["problem"]
 
 
 def test_a_sealed_die_passes_over_numbers_that_would_bias_it(monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 from subprocess import CalledProcessError
 
 from journal.api import Campaign
-from journal.api.grammar import COMMANDS
+from journal.commands.catalogue import every_command as commands
 from tests.benchmarks import campaigns
 from tests.benchmarks.targets import ague, events, timed
 from tests.support.page import Page, serving
@@ -123,7 +123,7 @@ def every_command():
     _row(
         "CLI",
         {
-            name: lambda c=command: timed(lambda: attempt(c.example))
-            for name, command in COMMANDS.items()
+            command.kind: lambda c=command: timed(lambda: attempt(c.example))
+            for command in commands()
         },
     )

@@ -115,6 +115,6 @@ def test_an_interruption_says_that_nothing_was_written(given, ague, monkeypatch)
         raise KeyboardInterrupt
 
     game = given("add Mara hp=8")
-    monkeypatch.setattr("journal.play.desk.Desk.finish", interrupt)
+    monkeypatch.setattr("journal.play.unit_of_work.UnitOfWork.finish", interrupt)
     ran = ague("day")
     assert (ran.code, "as it was" in ran.err, game.status()["day"]) == (1, True, 1)

@@ -3,8 +3,6 @@
 import pytest
 
 from journal.api import NeedsConfirmation, Refused, Stale
-from journal.play import redeciding
-from journal.store import store
 from tests.support.chance import Asked
 from tests.support.game import failing, game_of, sql
 
@@ -247,14 +245,12 @@ def test_replay_as_played_and_sessions_for_days_and_entries(given):
 
 def test_an_older_engines_answer_is_a_notice_and_is_listed_apart(given, monkeypatch):
     from journal.rules import care, decide
-    from projections.audit import verify
 
     game = given("add Mara hp=9; damage Mara 1; day")
     monkeypatch.setitem(
         decide._RULE_FOR, care.deeds.Damaged, lambda turn, deed: turn.adjust(deed.who, "hp", -2)
     )
     assert (game.card()["hp"], game.verify()["ok"]) == (8, False)
-    for module in (store, verify, redeciding):
-        monkeypatch.setattr(module, "ENGINE", 2)
+    monkeypatch.setattr(decide, "ENGINE", decide.ENGINE + 1)
     assert (game.verify()["ok"], len(game.verify()["notices"])) == (True, 1)
     assert len(game.note("x", on=1, why="y", dry_run=True)["preview"]["engine"]) == 1

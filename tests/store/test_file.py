@@ -10,8 +10,6 @@ import pytest
 
 from journal.api import Campaign, Refused
 from journal.store import file
-from journal.store.application import STREAM
-from journal.store.store import Store
 from tests.support.game import game_of, sql
 from tests.support.shell import AGUE
 
@@ -22,7 +20,7 @@ def someone_elses(path):
 
 
 def newer(path):
-    sql(Campaign.new(path), "PRAGMA user_version = 2")
+    sql(Campaign.new(path), "PRAGMA user_version = 99")
 
 
 @pytest.mark.parametrize(
@@ -122,23 +120,6 @@ def test_a_clock_that_runs_backwards_changes_no_order(given):
         given(script),
     )
     assert (game_of(odd), odd.log(), odd.verify()["ok"]) == (game_of(even), even.log(), True)
-
-
-def test_the_library_works_within_our_transaction(given):
-    game = given("add Mara hp=9")
-    with pytest.raises(ZeroDivisionError), file.transaction(game.path, write=True) as db:
-        store = Store(db)
-        assert db.execute("PRAGMA synchronous").fetchone() == (2,)
-        assert store.journal.present().characters["mara"].stats["hp"] == 9
-        assert [e.originator_version for e in store.journal.events.get(STREAM)] == list(
-            range(1, store.head + 1)
-        )
-        assert store.journal.recorder.max_notification_id() == store.head
-        with store.new_entry("kept", 1):
-            pass
-        store.snapshot(store.present())
-        raise ZeroDivisionError
-    assert game.verify()["events"] == store.head - 2
 
 
 def test_status_loads_no_engine(given):

@@ -9,7 +9,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from journal.api import Campaign
-from journal.api.grammar import COMMANDS
+from journal.commands.catalogue import GROUP_OF
 from journal.web import app, forms, server
 from journal.web.site import Site
 from tests.support.game import game_of
@@ -48,7 +48,7 @@ VIEWS = [
 def test_every_view_shows_and_none_writes(page, demo):
     demo.dice("table")
     before = demo.path.read_bytes()
-    deeds = [f"deed?command={name}&who=Kit" for name in COMMANDS if name not in forms.READ_FILES]
+    deeds = [f"deed?command={name}&who=Kit" for name in GROUP_OF if name not in forms.READ_FILES]
     for view in VIEWS + deeds:
         assert page.get(view).status_code == 200, view
     assert "<title>Day 23 · The Sallow Expedition</title>" in page.get().text

@@ -1,0 +1,67 @@
+"""Whom and which diseases a deed or die touches, and whether it was secret when recorded."""
+
+from typing import NamedTuple
+
+from journal.aggregates.campaign import GameState
+from journal.events import deeds
+from journal.events.base import Deed
+from journal.events.record import Corrected, Rolled
+
+
+class Subject(NamedTuple):
+    """`diseases` is None for any that those people have."""
+
+    people: list[str]
+    diseases: list[str] | None
+    secret: bool
+
+
+def subject_of(event: Deed | Rolled) -> Subject:
+    match event:
+        case Rolled():
+            # No reveal ever shows the roll for how long the dying last.
+            can_be_revealed = event.about and not event.roll.startswith("dying")
+            return Subject([event.who], [str(event.about)] if can_be_revealed else [], event.secret)
+        case Corrected():
+            return Subject(list(event.who), list(event.about), event.secret)
+        case deeds.Hid() | deeds.Revealed():
+            return Subject([event.who], [], True)
+        case deeds.Medical():
+            people = [event.who, *filter(None, [getattr(event, "from_", None)])]
+            secret = event.veiled or getattr(event, "secret", False)
+            return Subject(people, [event.disease] if event.disease else None, secret)
+        case deeds.Boosted():
+            purpose, _, bout = event.save.partition("/")
+            diseases = [bout.partition("/")[0]] if purpose == "course" else []
+            return Subject([event.who], diseases, event.veiled)
+    return Subject([], [], getattr(event, "secret", False))
+
+
+def stamped(deed: Deed, state: GameState) -> Deed:
+    """Marks a deed that touches a hidden bout, so that it stays secret even once it is undone."""
+    if not isinstance(deed, deeds.Medical | deeds.Boosted):
+        return deed
+    people, diseases, _ = subject_of(deed)
+    if isinstance(deed, deeds.Exposed):
+        # Exposing someone to what they secretly have tells nothing, but naming the source does.
+        people = [deed.from_] if deed.from_ else []
+    for who in filter(None, map(state.characters.get, people)):
+        for bout in who.bouts:
+            if bout.secret and (diseases is None or {bout.disease, bout.track} & {*diseases}):
+                return deed.model_copy(update={"veiled": True})
+    return deed
+
+
+def touched_by(events: list[Deed | Rolled], state: GameState) -> Subject:
+    """The subject of a correction that changes these."""
+    everyone: list[str] = []
+    about: list[str] = []
+    for event in events:
+        people, diseases, _ = subject_of(event)
+        everyone += people or event.named()
+        if diseases is not None:
+            about += diseases
+        elif patient := state.characters.get(people[0]):
+            about += [bout.disease for bout in patient.bouts]
+    secret = any(subject_of(event).secret for event in events)
+    return Subject(list(dict.fromkeys(everyone)), list(dict.fromkeys(about)), secret)

@@ -1,0 +1,78 @@
+"""The methods for notes, sessions, dice, rules and files."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, Unpack
+
+from journal.api.writing import How, HowAndWhy, Writer
+from journal.commands import parser
+from journal.commands.base import RunText
+from journal.files.text import FilePath
+from journal.shapes import Report
+
+
+class HousekeepingMethods(Writer):
+    def note(
+        self, text: str, *, who: Sequence[str] = (), secret: bool = False, **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Write a note. The chronicle tells its story from these."""
+        return self._write("note", how, text=text, who=who, secret=secret)
+
+    def start_session(self, title: str | None = None, **how: Unpack[HowAndWhy]) -> Report:
+        """Start a session."""
+        return self._write("session start", how, title=title)
+
+    def end_session(self, **how: Unpack[HowAndWhy]) -> Report:
+        """End the session, print a seal, and reveal the secret of any sealed dice."""
+        return self._write("session end", how)
+
+    def dice(
+        self,
+        source: Literal["journal", "table", "sealed"],
+        *,
+        who: Sequence[str] = (),
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
+        """Choose whose dice are rolled from here on: journal, table or sealed."""
+        return self._write("dice", how, source=source, who=who)
+
+    def phrase(self, text: str, **how: Unpack[How]) -> Report:
+        """Add the players' phrase to sealed dice, after they have seen the commitment."""
+        return self._write("phrase", how, text=text)
+
+    def set_rules(
+        self, options: Mapping[str, bool | int | str], **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Set a house rule from here on."""
+        return self._write("rules set", how, options=options)
+
+    def add_rules(
+        self, rulebook: FilePath, *, whole: str | None = None, **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Adopt a rulebook from here on. The campaign keeps its own copy."""
+        return self._write("rules add", how, rulebook=rulebook, whole=whole)
+
+    def import_rules(self, file: FilePath, **how: Unpack[HowAndWhy]) -> Report:
+        """Adopt the diseases in Pathfinder 2e stat blocks. - is standard input."""
+        return self._write("rules import", how, file=file)
+
+    def import_party(self, file: FilePath, **how: Unpack[HowAndWhy]) -> Report:
+        """Add the characters in a CSV, TSV or xlsx file: a name column, stats and skills."""
+        return self._write("import party", how, file=file)
+
+    def import_map(self, file: FilePath, **how: Unpack[HowAndWhy]) -> Report:
+        """Add the hexes in a CSV, TSV or xlsx file: hex, terrain or Miasma, and a name."""
+        return self._write("import map", how, file=file)
+
+    def hex(
+        self, hex: str, where: str, *, name: str | None = None, **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Put one hex on the map, so that `travel` knows it."""
+        return self._write("hex", how, hex=hex, where=where, name=name)
+
+    def run(self, file: FilePath, **how: Unpack[How]) -> Report:
+        """Run a script of writing commands, one a line, all or nothing. - is standard input."""
+        return self._write("run", how, file=file)
+
+    def run_text(self, script: str, **how: Unpack[How]) -> Report:
+        """Run a script that is given as text."""
+        return self.execute(parser.build(RunText, {**how, "script": script}))

@@ -1,0 +1,29 @@
+"""Which campaign a command is about."""
+
+import os
+from pathlib import Path
+
+from journal.errors import Refused
+from journal.text import listed
+
+
+def campaign_path(given: str | None) -> Path:
+    if path := find_campaign(given):
+        return path
+    raise Refused(
+        "There is no campaign in this folder.",
+        "Start one with `ague new NAME`, or name one with -c FILE.",
+    )
+
+
+def find_campaign(given: str | None) -> Path | None:
+    if chosen := given or os.environ.get("AGUE_CAMPAIGN"):
+        path = Path(chosen)
+        return Path(f"{chosen}.ague") if not path.suffix and not os.path.isfile(path) else path  # noqa: PTH113
+    found = sorted(path for path in Path().iterdir() if path.suffix.lower() == ".ague")
+    if len(found) > 1:
+        raise Refused(
+            f"This folder holds {listed(map(str, found[:9]))}.",
+            "Choose one with -c FILE, or AGUE_CAMPAIGN.",
+        )
+    return found[0] if found else None

@@ -1,0 +1,175 @@
+"""What all commands share. A command's docstring is its help, and its fields are its words."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, NamedTuple, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    ValidationError,
+)
+
+from journal.errors import Refused
+from journal.events.base import Deed
+from journal.text import brief
+
+_LONGEST_REASON = 100_000
+
+
+@dataclass(frozen=True)
+class Argument:
+    """Marks a field as a word that is given in its turn. `metavar` stands for it in help."""
+
+    help: str = ""
+    metavar: str = ""
+
+
+@dataclass(frozen=True)
+class Option(Argument):
+    """Marks a field as a word that follows its flag, or as a flag alone."""
+
+
+def _several(given: object) -> object:
+    """One name given where a list belongs is one name, not its letters."""
+    return (given,) if isinstance(given, str) else given or ()
+
+
+def _path(given: str | os.PathLike[str]) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise ValueError("It should be a path")
+    return os.fspath(given)
+
+
+Several = Annotated[tuple[str, ...], BeforeValidator(_several)]
+Trimmed = Annotated[str, AfterValidator(str.strip)]
+NumberOrText = Annotated[str, BeforeValidator(str)]
+PathText = Annotated[str, PlainValidator(_path)]
+Who = Annotated[str, Argument(metavar="NAME")]
+Reason = Annotated[str | None, Option("The reason, for the record.", "TEXT")]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Options(Model):
+    """The options that many commands share."""
+
+    dry_run: Annotated[bool, Option("Show what would happen, roll nothing and write nothing.")] = (
+        False
+    )
+    expect: Annotated[
+        int | None, Option("Refuse unless this is still the last entry.", "ENTRY")
+    ] = None
+    roll: Annotated[
+        Several, Option("The face of one roll. Repeatable.", "[DAY:]NAME:ROLL=FACE")
+    ] = ()
+    rolls: Annotated[
+        PathText | None, Option("A table of faces: day, character, roll, face.", "SHEET")
+    ] = None
+    assume: Annotated[
+        str | None, Option("Report saves against catching a disease as passed.", "pass")
+    ] = None
+    yes: Annotated[bool, Option("Make the correction without asking.")] = False
+    let_stand: Annotated[bool, Option("Record the mistake, and leave the game as played.")] = False
+    on: Annotated[
+        NumberOrText | None,
+        Option("Backdate it to just before that day's dusk, or a session's end (s2).", "DAY"),
+    ] = None
+    night: Annotated[bool, Option("With --on, to just before the next dawn.")] = False
+    before: Annotated[int | None, Option("Backdate it to just before that deed.", "ID")] = None
+    why: Annotated[str | None, Option("The reason for the correction.", "TEXT")] = None
+
+    @property
+    def backdates(self) -> bool:
+        return self.on is not None or self.before is not None
+
+
+WRITING: tuple[str, ...] = ("dry_run", "expect")
+ROLLING: tuple[str, ...] = (*WRITING, "roll", "rolls", "assume")
+CORRECTING: tuple[str, ...] = (*ROLLING, "yes", "let_stand")
+BACKDATING: tuple[str, ...] = (*CORRECTING, "on", "night", "before", "why")
+
+
+class Command(Model):
+    kind: ClassVar[str]
+    """Its name, as it is typed."""
+
+    example: ClassVar[str]
+    takes: ClassVar[tuple[str, ...]] = WRITING
+    """Which of the shared options it takes."""
+
+
+class Correction(Command):
+    """A command that always changes the past."""
+
+    takes = CORRECTING
+
+
+class DeedCommand(Command):
+    """A command that records deeds, now or in the past. By default, one with the same fields."""
+
+    takes = BACKDATING
+    records: ClassVar[type[Deed]]
+
+    def deeds(self) -> list[Deed]:
+        """Characters are still named as they were typed."""
+        return [self.records.model_validate(dict(self))]
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        """The commands that would record that deed again."""
+        return [cls.model_validate({name: getattr(deed, name) for name in cls.model_fields})]
+
+
+class RunText(Command):
+    """A script that is given as text. Only Python and the page can say this."""
+
+    kind = "run text"
+    takes = CORRECTING
+    script: str
+
+
+class Request(NamedTuple):
+    command: Command
+    options: Options
+
+    @property
+    def corrects(self) -> bool:
+        return isinstance(self.command, Correction) or self.options.backdates
+
+
+def checked_reason(why: str | None) -> str:
+    if why is None or not why.strip() or len(why) > _LONGEST_REASON:
+        raise Refused(
+            f"This needs a reason for the record, of up to {_LONGEST_REASON:,} characters.",
+            'Add --why "what happened".',
+            field="why",
+        )
+    return why
+
+
+@contextmanager
+def readable_faults() -> Iterator[None]:
+    """Turns pydantic's account of a bad value into one sentence."""
+    try:
+        yield
+    except ValidationError as error:
+        fault = error.errors()[0]
+        names = [part for part in fault["loc"] if isinstance(part, str) and part != "[key]"]
+        field = names[0] if names else "value"
+        hint = fault["msg"].removeprefix("Value error, ")
+        for type_name in ("Input", "String", "Tuple"):
+            hint = hint.replace(type_name, "It")
+        if fault["type"] == "string_pattern_mismatch":
+            hint = "A stat is one word. A wound's label has no `:`, `#` or `/`"
+        problem = (
+            f"{brief(fault['input'])} will not do for {names[-1] if field == 'stats' else field}."
+        )
+        raise Refused(problem, f"{hint}.", field=field) from None

@@ -1,0 +1,127 @@
+"""Commands about a bout: exposure, remedies and secrecy."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from journal.commands.base import Argument, DeedCommand, Option, Who
+from journal.errors import Misused
+from journal.events import deeds
+from journal.events.base import Deed
+from journal.text import slug
+
+
+def _disease_name(typed: str) -> str:
+    """A rulebook may spell a name with underscores, which a slug would lose."""
+    return typed if "_" in typed else slug(typed)
+
+
+DiseaseName = Annotated[str, AfterValidator(_disease_name)]
+Disease = Annotated[DiseaseName, Argument()]
+AnyDisease = Annotated[DiseaseName | None, Argument()]
+InfectedWound = Annotated[str | None, Option("Which infected wound.", "LABEL")]
+Secret = Annotated[bool, Option("Keep it from the players until you reveal it.")]
+
+
+class Expose(DeedCommand):
+    """Expose a character to a disease, and make the save against catching it."""
+
+    kind = "expose"
+    example = "expose Odo rashes --from Mara"
+    records = deeds.Exposed
+    who: Who
+    disease: Disease
+    from_: Annotated[str | None, Option("Who passed it on.", "NAME")] = None
+    secret: Secret = False
+    advantage: Annotated[bool, Option("Roll two dice and keep the better.")] = False
+    disadvantage: Annotated[bool, Option("Roll two dice and keep the worse.")] = False
+
+
+class Dose(DeedCommand):
+    """Give a medicinal. Against fever it helps the next Morning Save."""
+
+    kind = "dose"
+    example = "dose Mara"
+    records = deeds.Dosed
+    who: Who
+    disease: AnyDisease = None
+
+
+class Bless(DeedCommand):
+    """End a bout by a blessing, with no roll."""
+
+    kind = "bless"
+    example = "bless Mara"
+    records = deeds.Blessed
+    who: Who
+    disease: AnyDisease = None
+
+
+class Treat(DeedCommand):
+    """Make a healer's check against a disease, once per save."""
+
+    kind = "treat"
+    example = "treat Mara reed-cough --by Odo"
+    records = deeds.Treated
+    who: Who
+    disease: Disease
+    by: Annotated[str | None, Option("The healer, whose stat is added.", "NAME")] = None
+    bonus: Annotated[
+        int | None, Option("What to add instead, for a healer outside the party.", "N")
+    ] = None
+
+
+class Recover(DeedCommand):
+    """Start or stop a Recovery Project, which cures without a save."""
+
+    kind = "recover"
+    example = "recover Mara rashes --medicine 2"
+    records = deeds.Recovering
+    who: Who
+    disease: Disease
+    wound: InfectedWound = None
+    medicine: Annotated[
+        int | None, Option("The Medicine spent: the stage, and at least 1.", "N")
+    ] = None
+    days: Annotated[
+        int | None, Option("How long it takes. By default, the disease's interval.", "N")
+    ] = None
+    stop: Annotated[bool, Option("Abandon it.")] = False
+
+    def deeds(self) -> list[Deed]:
+        if self.stop == (self.medicine is not None) or (self.stop and self.days):
+            problem = "`recover` needs --medicine N or --stop."
+            raise Misused(problem, "Give one of the two.", field="medicine")
+        return super().deeds()
+
+
+class Postpone(DeedCommand):
+    """Put off a bout's next save."""
+
+    kind = "postpone"
+    example = "postpone Mara rashes 2"
+    records = deeds.Postponed
+    who: Who
+    disease: Disease
+    days: Annotated[int, Argument()]
+    wound: InfectedWound = None
+
+
+class Hide(DeedCommand):
+    """Keep a bout from the players, from its start."""
+
+    kind = "hide"
+    example = "hide Odo rashes"
+    records = deeds.Hid
+    who: Who
+    disease: Disease
+
+
+class Reveal(DeedCommand):
+    """Tell the players all that was hidden about one character and disease."""
+
+    kind = "reveal"
+    example = "reveal Odo rashes"
+    records = deeds.Revealed
+    who: Who
+    disease: Disease

@@ -1,0 +1,58 @@
+"""Commands that bring in what a GM has in files."""
+
+from typing import Annotated, Self
+
+from journal.commands.base import CORRECTING, Argument, Command, DeedCommand, Option, PathText
+from journal.events import deeds as events
+from journal.events.base import Deed
+
+File = Annotated[PathText, Argument()]
+
+
+class Run(Command):
+    """Run a script of writing commands, one a line, all or nothing. - is standard input.
+
+    With --dry-run, it prints the faces that it lacks as a sheet to fill in.
+    """
+
+    kind = "run"
+    example = "run session3.txt --rolls dice.csv"
+    takes = CORRECTING
+    file: File
+
+
+class ImportParty(DeedCommand):
+    """Add the characters in a CSV, TSV or xlsx file: a name column, stats and skills."""
+
+    kind = "import party"
+    example = "import party party.csv"
+    records = events.Added
+    file: File
+
+
+class ImportMap(DeedCommand):
+    """Add the hexes in a CSV, TSV or xlsx file: hex, terrain or Miasma, and a name."""
+
+    kind = "import map"
+    example = "import map hexes.csv"
+    records = events.Mapped
+    file: File
+
+
+class Hex(DeedCommand):
+    """Put one hex on the map, so that `travel` knows it."""
+
+    kind = "hex"
+    example = "hex 0910 fen --name Eelmere"
+    records = events.Mapped
+    hex: Annotated[str, Argument()]
+    where: Annotated[str, Argument("Its Miasma or terrain.")]
+    name: Annotated[str | None, Option("What the place is called.", "TEXT")] = None
+
+    def deeds(self) -> list[Deed]:
+        return [events.Mapped(hexes=((self.hex, self.where, self.name),))]
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        assert isinstance(deed, events.Mapped)
+        return [cls(hex=hex, where=where, name=name) for hex, where, name in deed.hexes]

@@ -1,0 +1,66 @@
+"""Commands by which the GM overrules the dice. `audit` always lists them."""
+
+from typing import Annotated
+
+from journal.commands.base import Argument, DeedCommand, Option, Reason, Who, checked_reason
+from journal.commands.disease import Disease, InfectedWound, Secret
+from journal.events import deeds
+from journal.events.base import Deed
+
+
+class Overruling(DeedCommand):
+    who: Who
+    why: Reason = None
+
+    def deeds(self) -> list[Deed]:
+        checked_reason(self.why)
+        return super().deeds()
+
+
+class Infect(Overruling):
+    """Rule that a character has a disease."""
+
+    kind = "infect"
+    example = 'infect Odo fever --why "the witch\'s curse"'
+    records = deeds.InfectionRuled
+    disease: Disease
+    wound: Annotated[str | None, Option("Which wound, for a disease of wounds.", "LABEL")] = None
+    secret: Secret = False
+
+
+class Cure(Overruling):
+    """Rule that a bout is over."""
+
+    kind = "cure"
+    example = 'cure Odo fever --why "the hermit\'s spring"'
+    records = deeds.CureRuled
+    disease: Disease
+    wound: InfectedWound = None
+
+
+class Stage(Overruling):
+    """Rule that a bout is at another stage."""
+
+    kind = "stage"
+    example = 'stage Odo fever 3 --why "a night in the river"'
+    records = deeds.StageRuled
+    disease: Disease
+    stage: Annotated[int, Argument()]
+    wound: InfectedWound = None
+
+
+class Kill(Overruling):
+    """Rule that a character dies."""
+
+    kind = "kill"
+    example = "kill Odo --why crocodile"
+    records = deeds.Killed
+
+
+class Revive(Overruling):
+    """Rule that a dead character lives again, and is well."""
+
+    kind = "revive"
+    example = 'revive Odo --why "the river god\'s bargain"'
+    records = deeds.Revived
+    hp: Annotated[int, Option("Their HP. By default, 1.", "N")] = 1

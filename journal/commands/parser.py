@@ -1,0 +1,198 @@
+"""The one parser. The shell and scripts `split` their words first; a form starts at `read`."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from journal.commands.base import Command, Options, Request, readable_faults
+from journal.commands.catalogue import GROUP_OF, command_class
+from journal.commands.words import Word, own_words, words_of
+from journal.errors import Misused, Refused, suggest
+from journal.text import brief
+
+Typed = Mapping[str, Any]
+"""By field: a text, a list of texts, or True for a flag."""
+
+_NO_OPTIONS = Options.model_construct()
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def parse(words: Sequence[str]) -> Request:
+    """A whole line, starting with the command's name."""
+    command, rest = named_by(words)
+    return read(command, split(command, rest))
+
+
+def named_by(words: Sequence[str]) -> tuple[type[Command], Sequence[str]]:
+    """The command that the words start with, and the words that follow its name."""
+    for length in (2, 1):
+        if (kind := " ".join(words[:length]).lower()) in GROUP_OF:
+            return command_class(kind), words[length:]
+    first = words[0] if words else ""
+    hint = suggest(first, GROUP_OF, "See `ague --help`.")
+    if first == "ague":
+        hint = "Leave out the word ague."
+    raise Misused(f"{brief(first)} is not a command that writes.", hint)
+
+
+def split(
+    command: type[Command], words: Sequence[str], extra: Mapping[str, Word] | None = None
+) -> dict[str, Any]:
+    """Gives each word to its field. `extra` has more options, by flag, that an interface adds.
+
+    Apart from those, only `--` starts an option, so `-2` and `-5 degrees` are plain words.
+    """
+    options = {word.flag: word for word in words_of(command) if word.flag} | dict(extra or {})
+    typed: dict[str, Any] = {}
+    loose: list[str] = []
+    rest = iter(words)
+    for text in rest:
+        if text == "--":
+            loose += rest
+        elif text.startswith("--") or text in options:
+            _take_option(command, options, text, rest, typed)
+        else:
+            loose.append(text)
+    for word in own_words(command):
+        if loose and not word.flag:
+            if word.shape == "one":
+                typed[word.name] = loose.pop(0)
+            else:
+                typed[word.name], loose = loose, []
+    if loose:
+        raise Misused(f"`{command.kind}` did not expect {brief(loose[0])}.", _usage(command))
+    return typed
+
+
+def read(command: type[Command], typed: Typed) -> Request:
+    """The request that these texts make. A word that is absent or empty takes its default."""
+    values: dict[str, Any] = {}
+    for word in words_of(command):
+        text = typed.get(word.name)
+        if text not in (None, False, [], ()):
+            values[word.name] = _value(command, word, text)
+        elif word.required:
+            problem = f"`{command.kind}` needs {word.flag or word.metavar}."
+            raise Misused(problem, _usage(command), field=word.name)
+    return build(command, values)
+
+
+def build(command: type[Command], values: Mapping[str, Any]) -> Request:
+    """The request from Python values: the command's own, and any shared options."""
+    fields = command.model_fields
+    own = {name: value for name, value in values.items() if name in fields}
+    shared = {
+        name: value for name, value in values.items() if name not in fields and value is not None
+    }
+    with readable_faults():
+        return Request(command.model_validate(own), Options(**shared) if shared else _NO_OPTIONS)
+
+
+def texts_of(command: Command) -> dict[str, Any]:
+    """What `read` would make this command from."""
+    typed: dict[str, Any] = {}
+    for word in own_words(type(command)):
+        value = getattr(command, word.name)
+        if value is None or value is False:
+            continue
+        if word.shape == "pairs":
+            typed[word.name] = [f"{key}={_text(item)}" for key, item in value.items()]
+        elif word.shape == "many":
+            typed[word.name] = list(value)
+        else:
+            typed[word.name] = True if word.shape == "flag" else str(value)
+    return typed
+
+
+def spell(command: Command, faces: Sequence[str] = ()) -> list[str]:
+    """The words that `parse` would read as this command, with a `--roll` for each face."""
+    typed = texts_of(command) | {"roll": list(faces)}
+    loose: list[str] = []
+    options: list[str] = []
+    for word in words_of(type(command)):
+        value = typed.get(word.name, [])
+        for text in value if isinstance(value, list) else [value]:
+            if word.flag is None:
+                loose.append(text)
+            else:
+                options += [word.flag] if word.shape == "flag" else [word.flag, text]
+    if any(text.startswith("--") for text in loose):
+        return [*command.kind.split(), *options, "--", *loose]
+    return [*command.kind.split(), *loose, *options]
+
+
+def pairs(texts: Sequence[str], hint: str) -> dict[str, bool | int | str]:
+    """`KEY=VALUE` words, each value as the truth or the number that it spells, if it does."""
+    return {key: _setting(value) for key, value in _halves(texts, hint)}
+
+
+def _take_option(
+    command: type[Command],
+    options: Mapping[str, Word],
+    text: str,
+    rest: Iterator[str],
+    typed: dict[str, Any],
+) -> None:
+    flag, equals, inline = text.partition("=")
+    word = options.get(flag)
+    if word is None:
+        hint = suggest(flag, options, _usage(command))
+        raise Misused(f"`{command.kind}` has no option {brief(flag)}.", hint)
+    if word.shape == "flag":
+        if equals:
+            raise Misused(f"{flag} takes no value.", "Give it alone, or leave it out.")
+        typed[word.name] = True
+        return
+    value = inline if equals else next(rest, None)
+    if value is None:
+        raise Misused(f"{flag} takes {word.metavar}.", _usage(command))
+    if word.shape == "one":
+        typed[word.name] = value
+    else:
+        typed.setdefault(word.name, []).append(value)
+
+
+def _value(command: type[Command], word: Word, text: Any) -> Any:
+    if word.shape == "pairs" and word.is_number:
+        halves = _halves(text, _usage(command))
+        return {key: _number(command, word, value) for key, value in halves}
+    if word.shape == "pairs":
+        return pairs(text, _usage(command))
+    if word.choices:
+        if text.lower() not in word.choices:
+            problem = f"{brief(text)} is not a {word.name}."
+            raise Misused(problem, suggest(text, word.choices), field=word.name)
+        return text.lower()
+    return _number(command, word, text) if word.is_number else text
+
+
+def _halves(texts: Sequence[str], hint: str) -> Iterator[tuple[str, str]]:
+    for text in texts:
+        key, equals, value = text.partition("=")
+        if not (key and equals):
+            raise Misused(f"{brief(text)} is not KEY=VALUE.", hint)
+        yield key, value
+
+
+def _number(command: type[Command], word: Word, text: str) -> int:
+    if not re.fullmatch(r"[+-]?[0-9]+", text.strip()):
+        raise Misused(f"{brief(text)} is not a whole number.", _usage(command), field=word.name)
+    if len(text) > 18:
+        raise Refused(
+            f"{brief(text)} is too large.", "Numbers go up to a million.", field=word.name
+        )
+    return int(text)
+
+
+def _setting(text: str) -> bool | int | str:
+    if re.fullmatch(r"[+-]?[0-9]{1,15}", text):
+        return int(text)
+    return _TRUTHS.get(text.lower(), text)
+
+
+def _text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _usage(command: type[Command]) -> str:
+    return f"Write it as in `{command.example}`."

@@ -1,0 +1,63 @@
+"""Commands that change the past."""
+
+from typing import Annotated
+
+from journal.commands.base import Argument, Command, Correction, NumberOrText, Reason
+
+Entries = Annotated[int, Argument("How many.", "N")]
+DeedId = Annotated[int, Argument("From `log --deeds`.")]
+RollId = Annotated[NumberOrText, Argument("From `rolls`, or a slot.")]
+
+
+class Undo(Command):
+    """Take back whole entries. Their faces are kept, and turn up again."""
+
+    kind = "undo"
+    example = "undo 2"
+    count: Entries = 1
+
+
+class Redo(Command):
+    """Bring back what was just undone."""
+
+    kind = "redo"
+    example = "redo"
+    count: Entries = 1
+
+
+class Amend(Correction):
+    """Replace a deed in its place, and work out all that follows."""
+
+    kind = "amend"
+    example = 'amend 17 "damage Mara 5" --why "misheard the roll"'
+    id: DeedId
+    deed: Annotated[str, Argument("The command as it should have been, in quotes.")]
+    why: Reason = None
+
+
+class Retract(Correction):
+    """Take out one deed, and work out all that follows."""
+
+    kind = "retract"
+    example = 'retract 17 --why "that was Odo\'s damage"'
+    id: DeedId
+    why: Reason = None
+
+
+class FixRoll(Correction):
+    """Put right a face that was typed wrongly."""
+
+    kind = "fix-roll"
+    example = 'fix-roll 3:Mara:check 9 --why "a 9, not a 6"'
+    id: RollId
+    face: Annotated[NumberOrText, Argument()]
+    why: Reason = None
+
+
+class Reroll(Correction):
+    """Make a new attempt at a roll. Both stay on record."""
+
+    kind = "reroll"
+    example = 'reroll 3:Mara:check --why "the die was cocked"'
+    id: RollId
+    why: Reason = None

@@ -1,0 +1,57 @@
+"""Commands that change the rules in force."""
+
+import json
+from typing import Annotated, Self
+
+from journal.commands.base import Argument, DeedCommand, Option, PathText
+from journal.errors import Misused
+from journal.events import deeds as events
+from journal.events.base import Deed
+
+
+class SetRules(DeedCommand):
+    """Set a house rule from here on."""
+
+    kind = "rules set"
+    example = "rules set fever.survivor_bonus=1"
+    records = events.OptionSet
+    options: Annotated[
+        dict[str, bool | int | str], Argument("As `rules show` lists them.", "OPTION=VALUE")
+    ]
+
+    def deeds(self) -> list[Deed]:
+        if not self.options:
+            raise Misused("`rules set` needs OPTION=VALUE.", "See them with `ague rules show`.")
+        options = self.options.items()
+        return [events.OptionSet(option=name.lower(), value=value) for name, value in options]
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        assert isinstance(deed, events.OptionSet)
+        return [cls(options={deed.option: deed.value})]
+
+
+class AddRules(DeedCommand):
+    """Adopt a rulebook from here on. The campaign keeps its own copy."""
+
+    kind = "rules add"
+    example = "rules add diseases"
+    records = events.RulesAdopted
+    rulebook: Annotated[PathText, Argument("One from `rules list`, or a TOML file.", "NAME|PATH")]
+    whole: Annotated[
+        str | None, Option("The rulebook itself, as an exported script gives it.", "JSON")
+    ] = None
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        assert isinstance(deed, events.RulesAdopted)
+        return [cls(rulebook=deed.book["name"], whole=json.dumps(deed.book))]
+
+
+class ImportRules(DeedCommand):
+    """Adopt the diseases in Pathfinder 2e stat blocks. - is standard input."""
+
+    kind = "rules import"
+    example = "rules import blocks.txt"
+    records = events.RulesAdopted
+    file: Annotated[PathText, Argument()]

@@ -1,0 +1,135 @@
+"""Commands for the road and the clock."""
+
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator
+
+from journal.aggregates.clock import DAY
+from journal.commands.base import ROLLING, Argument, Command, DeedCommand, Option, Several
+from journal.dice import notation
+from journal.errors import Refused
+from journal.events import deeds as events
+from journal.events.base import Deed
+from journal.text import brief, slug
+
+MOST_DAYS = 10_000
+Measures = Annotated[Several, AfterValidator(lambda measures: tuple(map(slug, measures)))]
+
+
+class Travel(DeedCommand):
+    """Travel to a Miasma, a kind of terrain or a hex of the map."""
+
+    kind = "travel"
+    example = 'travel marsh --place "the Reed Maze"'
+    records = events.Travelled
+    where: Annotated[Several, Argument()]
+    who: Annotated[Several, Option("Split this character from the party. Repeatable.", "NAME")] = ()
+    place: Annotated[str | None, Option("What the place is called.", "TEXT")] = None
+
+    def deeds(self) -> list[Deed]:
+        return [events.Travelled(where=" ".join(self.where), who=self.who, place=self.place)]
+
+
+class Camp(DeedCommand):
+    """Take measures against the coming dusk: dry-camp, smudge-fire, netting."""
+
+    kind = "camp"
+    example = "camp netting smudge-fire"
+    records = events.Camped
+    measures: Annotated[Measures, Argument()]
+    who: Annotated[Several, Option("Only for this character. Repeatable.", "NAME")] = ()
+
+
+class Rest(DeedCommand):
+    """Rest one character or the party, once a day."""
+
+    kind = "rest"
+    example = "rest Mara --fatigue 2"
+    records = events.Rested
+    who: Annotated[str | None, Argument(metavar="NAME")] = None
+    fatigue: Annotated[int | None, Option("How much Fatigue the rest would lift.", "N")] = None
+
+    def deeds(self) -> list[Deed]:
+        return [events.Rested(who=self.who, fatigue=self.fatigue or 0)]
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        assert isinstance(deed, events.Rested)
+        return [cls(who=deed.who, fatigue=deed.fatigue or None)]
+
+
+class Dusk(DeedCommand):
+    """Close the day, and make the saves against the Miasma."""
+
+    kind = "dusk"
+    example = "dusk --roll Mara:check=7"
+    takes = ROLLING
+    records = events.DuskFell
+
+
+class Dawn(DeedCommand):
+    """Open the next day, and make the saves of the ill."""
+
+    kind = "dawn"
+    example = "dawn"
+    takes = ROLLING
+    records = events.DawnBroke
+
+
+class Day(Command):
+    """Play whole days: travel once, then rest, camp, dusk and dawn each day."""
+
+    kind = "day"
+    example = "day 3 --miasma high --camp netting"
+    takes = ROLLING
+    days: Annotated[int, Argument("How many, up to 10,000.", "N")] = 1
+    miasma: Annotated[str | None, Option("Travel there first.", "WHERE")] = None
+    camp: Annotated[Measures, Option("Take this measure each day. Repeatable.", "MEASURE")] = ()
+    rest: Annotated[bool, Option("Rest each day.")] = False
+    fatigue: Annotated[int, Option("How much Fatigue each rest would lift.", "N")] = 0
+
+
+class Wait(DeedCommand):
+    """Let time pass, and settle every timer, dusk and dawn that falls due."""
+
+    kind = "wait"
+    example = "wait 3 rounds"
+    records = events.Waited
+    duration: Annotated[Several, Argument()]
+
+    @property
+    def seconds(self) -> int:
+        return seconds_in(" ".join(self.duration))
+
+    def deeds(self) -> list[Deed]:
+        return [events.Waited(seconds=self.seconds)]
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        assert isinstance(deed, events.Waited)
+        return [cls(duration=tuple(notation.spoken(deed.seconds).split()))]
+
+
+def checked_days(days: int) -> int:
+    if not 1 <= days <= MOST_DAYS:
+        problem = f"Cannot play {days:,} days at once."
+        raise Refused(problem, f"Give 1 to {MOST_DAYS:,}.", field="days")
+    return days
+
+
+def seconds_in(text: str) -> int:
+    """`8h`, `3 rounds` or `1 day 2 hours`."""
+    hint = "Write it as in `wait 8h`, `wait 3 rounds` or `wait 1 day 2 hours`."
+    between_parts = r"(?<=[a-zA-Z])(?<!\dd) *(?=\d)|(?<=d) +(?=\d)"
+    try:
+        parts = [notation.duration(part) for part in re.split(between_parts, text[:200])]
+    except ValueError:
+        raise Refused(f"{brief(text)} is not a length of time.", hint, field="duration") from None
+    if any(part.amount.dice for part in parts):
+        raise Refused("A wait has a fixed length, and is not rolled.", hint, field="duration")
+    seconds = sum(part.amount.plus * part.unit for part in parts)
+    if not 0 < seconds <= MOST_DAYS * DAY:
+        hint = f"Give 1 second to {MOST_DAYS:,} days."
+        raise Refused(f"Cannot wait {brief(text)}.", hint, field="duration")
+    return seconds

@@ -1,0 +1,102 @@
+"""What a correction gains and loses, as far as that is certain."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from journal.aggregates.steps import Step
+from journal.events import outcomes as o
+from journal.events.record import Consequence
+from journal.play.results import ChangedStep, Doubt
+from journal.rules.allocating import slot_of
+
+_WORTH_TELLING = (o.Infected, o.Staged, o.Ended, o.BeganDying, o.Rallied, o.Died, o.Deepened)
+
+
+class Dated(NamedTuple):
+    """An outcome, with the number that its day has after the correction."""
+
+    day: int
+    event: o.CharacterOutcome
+
+
+class Difference(NamedTuple):
+    day: int
+    event: o.CharacterOutcome
+    gained: bool
+
+
+def certain_sides(
+    change: ChangedStep, doubt: Mapping[str, Doubt]
+) -> tuple[list[Dated], list[Dated]]:
+    """A step's outcomes before and after, short of where each character's doubt begins."""
+    position = change.new.position
+    unknown = {who for who, since in doubt.items() if is_in_doubt(since, position)}
+    ending = {who for who, since in doubt.items() if since.position == position} - unknown
+    old = [one for one in dated(change.old, change.new.day) if one.event.who not in unknown]
+    new = [one for one in dated(change.new, change.new.day) if one.event.who not in unknown]
+    return _short_of_guesses(old, new, ending) if ending else (old, new)
+
+
+def is_in_doubt(since: Doubt, position: str) -> bool:
+    """Whether all of the step at that position lies in the doubt."""
+    return since.position < position or (since.position == position and bool(since.caught_from))
+
+
+def dated(step: Step | None, day_now: int) -> list[Dated]:
+    if step is None:
+        return []
+    personal = ((day, e) for day, e in step.dated() if isinstance(e, o.CharacterOutcome))
+    return [Dated(day + day_now - step.day, event) for day, event in personal]
+
+
+def differences(old: list[Dated], new: list[Dated]) -> Iterator[Difference]:
+    """The outcomes worth telling that only one side has: the lost, then the gained."""
+    for ours, theirs, gained in ((old, new, False), (new, old, True)):
+        unmatched = Counter(map(_gist, theirs))
+        for one in ours:
+            if _is_worth_telling(one.event):
+                unmatched[_gist(one)] -= 1
+                if unmatched[_gist(one)] < 0:
+                    yield Difference(one.day, one.event, gained)
+
+
+def consequences(
+    changes: Iterable[ChangedStep], doubt: Mapping[str, Doubt]
+) -> Iterator[Consequence]:
+    """As the record keeps them, for a mistake that is let stand."""
+    for change in changes:
+        for day, event, gained in differences(*certain_sides(change, doubt)):
+            stage = event.stage if isinstance(event, o.Staged) else None
+            yield Consequence(day, event.who, event.kind, gained, event.bout, stage)
+
+
+def _is_worth_telling(event: o.CharacterOutcome) -> bool:
+    follows_catching = isinstance(event, o.Staged) and (event.was, event.stage) == (0, 1)
+    return isinstance(event, _WORTH_TELLING) and not follows_catching
+
+
+def _gist(one: Dated) -> tuple[object, ...]:
+    """Less any count of days, since a bout that ends at the same moment has not changed."""
+    details = (getattr(one.event, name, None) for name in ("stage", "was", "by", "from_", "depth"))
+    return (one.day, one.event.kind, one.event.who, one.event.bout, *details)
+
+
+def _short_of_guesses(
+    old: list[Dated], new: list[Dated], ending: set[str]
+) -> tuple[list[Dated], list[Dated]]:
+    """Within the step where certainty ends, keeps only what comes up to the missing roll."""
+    known: list[Dated] = []
+    guessed: set[str] = set()
+    for one in new:
+        if one.event.who not in guessed:
+            known.append(one)
+        if isinstance(one.event, o.Read) and one.event.origin == "guess":
+            guessed.add(one.event.who)
+    gists = set(map(_gist, known))
+    slots = {slot_of(event) for _, event in known if isinstance(event, o.Read)}
+
+    def has_a_known_match(one: Dated) -> bool:
+        return slot_of(one.event) in slots if isinstance(one.event, o.Read) else _gist(one) in gists
+
+    return [one for one in old if one.event.who not in ending or has_a_known_match(one)], known

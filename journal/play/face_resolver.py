@@ -1,0 +1,172 @@
+"""Finds a face for each slot, in the order that leaves no room for fishing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from journal.aggregates.campaign import UNBEGUN, GameState
+from journal.aggregates.steps import Step
+from journal.dice import sources
+from journal.dice.slots import Call, Face, Slot, ordinal_of
+from journal.dice.typed import read_face
+from journal.errors import Refused
+from journal.events.record import Rolled
+from journal.files.sheets import Offer
+from journal.play.given_faces import GivenFaces
+from journal.play.recorded_dice import RecordedDice, RecordedDie
+from journal.play.results import Doubt, Missing, Reused
+from journal.rules.rejudging import passing_guess
+from journal.shapes import Origin, Result
+from journal.store.store import Key, Store
+from journal.text import folded, visible
+
+BY_THE_PROGRAM = ("journal", "sealed")
+
+
+class FaceResolver:
+    """Unless it `draws`, it rolls nothing, and guesses instead."""
+
+    def __init__(self, store: Store, given: GivenFaces, die: sources.Thrower, draws: bool) -> None:
+        self._store, self._die = store, die
+        self.given, self.draws = given, draws
+        self.missing: list[Missing] = []
+        self.reused: list[Reused] = []
+        self.drawn: list[tuple[Rolled, Call]] = []
+        self.doubt: dict[str, Doubt] = {}
+        self.pretending, self._late = False, False
+        self._then = self._today = UNBEGUN
+        self._here = Doubt(0, "")
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Call after an undo or a correction, which frees dice of this very transaction."""
+        self._recorded, self.key = RecordedDice(self._store), self._store.key()
+
+    def stand_at(self, step: Step, then: GameState, today: GameState) -> None:
+        """The calls that follow are this step's. `then` is the state just before it."""
+        self._then, self._today, self._here = then, today, Doubt(step.day, step.position)
+
+    @contextmanager
+    def in_the_past(self, *, pretending: bool) -> Iterator[None]:
+        """New faces are late. While it pretends, none is drawn, recorded or missed."""
+        draws, missing, doubt = self.draws, list(self.missing), dict(self.doubt)
+        self.refresh()
+        self._late, self.pretending, self.draws = True, pretending, draws and not pretending
+        yield
+        self._late, self.pretending = False, False
+        if pretending:
+            self.draws, self.missing, self.doubt = draws, missing, doubt
+
+    def face(self, call: Call, slot: Slot, attempt: int = 0) -> Face:
+        source, given = self._then.dice_of(slot.who), self.given
+        key = self.key if source == "sealed" and not call.secret else None
+        recorded = self._recorded.in_slot(slot, attempt)
+        if recorded and key and _gets_round_the_seal(recorded.die, key):
+            recorded = None
+        if given.any_typed and (offer := given.take_typed(call, self._names(slot.who))):
+            return self._typed(call, slot, attempt, offer, recorded)
+        if recorded:
+            self.reused.append(Reused(recorded.id, call))
+            return _face_of(*recorded, call)
+        if not attempt and (face := self._from_notes(call, slot)):
+            return face
+        if source == "table" or not self.draws or slot.who in self.doubt:
+            return self._guess(call, slot, attempt)
+        if key:
+            die = self._sealed_die(call, slot, attempt, key)
+        elif source == "sealed" and not call.secret and not self._late:
+            hint = "Make a new one with `ague dice sealed`."
+            raise Refused("The secret for sealed dice has been revealed.", hint)
+        else:
+            die = self._new_die(call, slot, attempt, sources.throw(slot.die, self._die), "journal")
+        self.drawn.append((die, call))
+        return self.record(die, call)
+
+    def is_other_sides(self, call: Call, slot: Slot) -> bool:
+        recorded = self._recorded.in_slot(slot)
+        return recorded is not None and recorded.die.secret != call.secret
+
+    def record(self, die: Rolled, call: Call) -> Face:
+        return _face_of(0 if self.pretending else self._store.append(die), die, call)
+
+    def _from_notes(self, call: Call, slot: Slot) -> Face | None:
+        sheet = self.given.sheet
+        if sheet and (offer := sheet.offer(call.day, self._names(slot.who), call.roll)):
+            return self._typed(call, slot, 0, offer, None)
+        if self.given.assume_pass and call.catching and call.bands:
+            return self.record(with_face(self._new_die(call, slot, 0), "success"), call)
+        return None
+
+    def _typed(
+        self, call: Call, slot: Slot, attempt: int, offer: Offer, recorded: RecordedDie | None
+    ) -> Face:
+        face = read_face(offer.face, call.die, call.bands, offer.where)
+        if recorded and face in (recorded.die.face, recorded.die.reported):
+            return _face_of(*recorded, call)
+        if recorded and recorded.die.origin in BY_THE_PROGRAM:
+            raise Refused(
+                f"{offer.where}: the journal has rolled that die already, "
+                f"and it showed {recorded.die.face}.",
+                "Leave out that --roll. If the table agrees on a new attempt, use `ague reroll`.",
+                field="roll",
+            )
+        return self.record(with_face(self._new_die(call, slot, attempt), face), call)
+
+    def _sealed_die(self, call: Call, slot: Slot, attempt: int, key: Key) -> Rolled:
+        text = sources.sealed_text(self._recorded.as_players_know(slot), attempt)
+        face = sources.throw(slot.die, sources.sealed_die(key.made.secret, key.made.phrase, text))
+        die = self._new_die(call, slot, attempt, face, "sealed")
+        return die.model_copy(update={"key": key.id, "sealed": text})
+
+    def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
+        """Carries on as if it passed, to find what else is missing. No guess is ever kept."""
+        is_first = slot.who not in self.doubt
+        since = self.doubt.setdefault(slot.who, self._here)
+        # A second save in the same step is sure to come, though its modifiers are not sure.
+        is_sure_to_come = since == self._here and call.stakes and ordinal_of(call.roll) == 1
+        if is_first or is_sure_to_come:
+            self.missing.append(Missing(call, self._new_die(call, slot, attempt), is_first))
+        return passing_guess(call, slot)
+
+    def _new_die(
+        self,
+        call: Call,
+        slot: Slot,
+        attempt: int,
+        face: int | None = None,
+        origin: Origin = "table",
+    ) -> Rolled:
+        return Rolled(
+            day_id=slot.day_id,
+            who=slot.who,
+            roll=slot.roll,
+            die=slot.die,
+            face=face,
+            origin=origin,
+            attempt=attempt,
+            chosen=attempt > 0,
+            late=self._late,
+            about=call.about,
+            secret=call.secret,
+            cover=call.cover,
+        )
+
+    def _names(self, id: str) -> list[str]:
+        """Their name then and today, each also as an exported sheet spells it."""
+        known = filter(None, (state.characters.get(id) for state in (self._then, self._today)))
+        return [folded(name) for who in known for name in (who.name, visible(who.name))]
+
+
+def with_face(die: Rolled, face: int | Result) -> Rolled:
+    """The same die, with a face or a result that somebody typed."""
+    if isinstance(face, int):
+        return die.model_copy(update={"face": face, "reported": None, "origin": "table"})
+    return die.model_copy(update={"face": None, "reported": face, "origin": "reported"})
+
+
+def _gets_round_the_seal(die: Rolled, key: Key) -> bool:
+    """Whether the program rolled it out of the players' sight, and not from the key in use."""
+    return die.origin in BY_THE_PROGRAM and (die.kept or die.secret) and die.key != key.id
+
+
+def _face_of(id: int, die: Rolled, call: Call) -> Face:
+    return Face(id, call.roll, die.face, die.reported, die.origin, die.late, die.entered_by)

@@ -1,0 +1,74 @@
+"""The faces that a command brings with it: `--roll`, a sheet, and `--assume`."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from journal.dice.slots import Call, without_ordinal
+from journal.dice.typed import RollName, parse_roll_name
+from journal.errors import Misused, Refused
+from journal.files.sheets import Offer, Sheet
+from journal.text import brief, folded, listed
+
+
+class _Typed(NamedTuple):
+    name: RollName
+    offer: Offer
+
+
+class GivenFaces:
+    """What one command was given. A line of a script falls back on its `outer` command's."""
+
+    def __init__(
+        self,
+        rolls: Sequence[str] = (),
+        sheet: Sheet | None = None,
+        assume: str | None = None,
+        outer: "GivenFaces | None" = None,
+    ) -> None:
+        if assume not in (None, "pass"):
+            raise Misused(f"--assume cannot be {brief(assume)}.", "Write `--assume pass`.")
+        self._typed = [_parse(text) for text in rolls]
+        self._outer = outer
+        self.sheet: Sheet | None = sheet or (outer.sheet if outer else None)
+        self.assume_pass: bool = bool(assume or (outer and outer.assume_pass))
+        self.any_typed: bool = bool(self._typed or (outer and outer.any_typed))
+
+    def add(self, rolls: Sequence[str]) -> None:
+        self._typed += map(_parse, rolls)
+        self.any_typed = self.any_typed or bool(rolls)
+
+    def take_typed(self, call: Call, names: Collection[str]) -> Offer | None:
+        """Takes the `--roll` that fits best: one with the day, then one with the ordinal."""
+        exact = call.roll.casefold()
+        fitting = [
+            (day is None, typed.name.roll != exact, index)
+            for index, typed in enumerate(self._typed)
+            if typed.name.roll in (exact, without_ordinal(exact))
+            for day, name in ((typed.name.day, typed.name.name), (None, typed.name.day_and_name))
+            if folded(name) in names and day in (None, call.day)
+        ]
+        if fitting:
+            *_, best = min(fitting)
+            return self._typed.pop(best).offer
+        return self._outer.take_typed(call, names) if self._outer else None
+
+    def check_all_needed(self) -> None:
+        if self._typed:
+            spare = listed(typed.offer.where for typed in self._typed[:5])
+            raise Refused(
+                f"This command does not need {spare}.",
+                "See which faces it needs with --dry-run. To change a face, use `ague fix-roll`.",
+                field="roll",
+            )
+
+
+def _parse(text: str) -> _Typed:
+    roll, _, face = text.rpartition("=")
+    name = parse_roll_name(roll) if len(text) <= 1000 else None
+    if name is None or not face or ":" in face:
+        raise Misused(
+            f"--roll cannot read {brief(text)}.",
+            "Write [DAY:]NAME:ROLL=FACE, as in Mara:check=7.",
+            field="roll",
+        )
+    return _Typed(name, Offer(face, f"--roll {text}"))

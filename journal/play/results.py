@@ -1,0 +1,133 @@
+"""What a command did or would do, as data. The read side puts it into words."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.dice.slots import Call
+from journal.events.base import Deed
+from journal.events.record import Corrected, KeyRevealed, Rolled
+from journal.rules.rejudging import Disagreement
+from journal.store.chain import Seal
+
+MOST_STEPS_TOLD = 200
+
+
+class Missing(NamedTuple):
+    """A face that nobody has given. Only a character's first has modifiers that are sure."""
+
+    call: Call
+    blank: Rolled
+    is_first: bool
+
+
+class Doubt(NamedTuple):
+    """The step in which all that is known of a character ends.
+
+    It ends at their missing roll, or at the step's start if it is `caught_from` another's doubt.
+    """
+
+    day: int
+    position: str
+    caught_from: str | None = None
+
+
+class Reused(NamedTuple):
+    id: int
+    call: Call
+
+
+class PlayedStep(NamedTuple):
+    step: Step
+    before: GameState
+    after: GameState
+
+
+class ChangedStep(NamedTuple):
+    """`old` is None for a deed that the correction adds."""
+
+    old: Step | None
+    new: Step
+    lapse: str = ""  # the refusal that the deed now meets
+
+
+@dataclass
+class Corrections:
+    """A transaction's corrections, gathered so that they can be shown together."""
+
+    before: GameState
+    after: GameState
+    let_stand: bool
+    marks: list[Corrected] = field(default_factory=list)
+    changed: dict[int, ChangedStep] = field(default_factory=dict)
+    missing: list[Missing] = field(default_factory=list)
+    doubt: dict[str, Doubt] = field(default_factory=dict)
+    by_engine: list[Disagreement] = field(default_factory=list)
+
+
+class StoppedEarly(NamedTuple):
+    played: int
+    asked: int
+
+
+class MisspeltStat(NamedTuple):
+    stat: str
+    nearest: str
+
+
+class RulesReplaced(NamedTuple):
+    diseases: list[str]
+
+
+class PhraseAdded(NamedTuple):
+    phrase: str
+
+
+class EntryMasked(NamedTuple):
+    entry: int
+    day: int
+    deeds: list[Deed]
+    undone: bool
+    names: dict[str, str]
+
+
+class Remark(NamedTuple):
+    """What the reader of a file had to say of it."""
+
+    text: str
+
+
+Notice = StoppedEarly | MisspeltStat | RulesReplaced | PhraseAdded | EntryMasked | Remark
+
+
+@dataclass
+class WriteResult:
+    """`basis` is the last entry before the command, and `entry` its own last, unless it was dry."""
+
+    basis: int
+    state: GameState
+    entry: int | None = None
+    steps: deque[PlayedStep] = field(default_factory=lambda: deque(maxlen=MOST_STEPS_TOLD))
+    steps_played: int = 0
+    corrections: Corrections | None = None
+    missing: list[Missing] = field(default_factory=list)
+    doubt: dict[str, Doubt] = field(default_factory=dict)
+    reused: list[Reused] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    commitment: str | None = None
+    revealed: KeyRevealed | None = None
+    seal: Seal | None = None
+    stat_blocks: list[Any] = field(default_factory=list)
+    script_line: str = ""  # where a script had got to
+
+
+class Interrupted(Exception):
+    """The work cannot go on until somebody answers. It is then done again from the start.
+
+    With no face missing, the question is whether to play on.
+    """
+
+    def __init__(self, so_far: WriteResult) -> None:
+        self.so_far = so_far

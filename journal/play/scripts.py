@@ -1,0 +1,94 @@
+"""Runs a script: each line is an entry, and all share one transaction."""
+
+from typing import NamedTuple
+
+from journal.commands import parser
+from journal.commands.base import Correction, Options, Request, RunText, readable_faults
+from journal.commands.files import Run
+from journal.errors import Misused, Refused
+from journal.files import scripts
+from journal.files.tables import refuse_faults
+from journal.files.text import LARGEST, read_text, too_large
+from journal.play.context import CommandContext
+from journal.play.handlers import handler_for
+from journal.play.unit_of_work import UnitOfWork
+
+_MOST_FAULTS = 1000
+
+
+class Script(NamedTuple):
+    """It is kept as text, since its commands as data would take many times the room."""
+
+    name: str
+    text: str
+    lines: int
+
+
+def prepare(context: CommandContext, command: Run | RunText) -> Script:
+    """Reads the script through for faults, and for corrections that have to be confirmed."""
+    return context.once("script", lambda: _surveyed(context, command))
+
+
+def run(work: UnitOfWork, command: Run | RunText, options: Options) -> None:
+    script, progress = prepare(work.context, command), work.context.surroundings.progress
+    work.in_script = True
+    for done, (line, words) in enumerate(scripts.commands(script.text, script.name), 1):
+        where = f"{script.name}, line {line}: "
+        if not work.faces.missing:
+            work.result.script_line = where
+        try:
+            _run_line(work, parser.parse(words), options.let_stand)
+        except Refused as refusal:
+            refusal.message, refusal.exit_code = where + refusal.message, 1
+            raise
+        if progress and done % 200 == 0:
+            progress(done, script.lines)
+
+
+def _run_line(work: UnitOfWork, request: Request, let_stand: bool) -> None:
+    command, options = request
+    if options.dry_run or options.expect:
+        raise Misused("A line cannot have --dry-run or --expect.", "Give it to `ague run`.")
+    if let_stand and request.corrects:
+        options = options.model_copy(update={"let_stand": True})
+    outer = work.faces.given
+    own = work.faces.given = work.context.given_faces(options, outer)
+    try:
+        with readable_faults():
+            handler_for(request)(work, command, options)
+        if not work.faces.missing:
+            own.check_all_needed()
+    finally:
+        work.faces.given = outer
+
+
+def _surveyed(context: CommandContext, command: Run | RunText) -> Script:
+    if isinstance(command, Run):
+        name = "standard input" if command.file == "-" else command.file
+        text = read_text(command.file)
+    else:
+        name, text = "The script", command.script
+        if len(text) > LARGEST:
+            raise too_large(name, LARGEST)
+    lines, faults = 0, list[str]()
+    for line, words in scripts.commands(text, name):
+        try:
+            context.corrects |= _needs_confirming(words)
+        except Misused as fault:
+            faults.append(f"line {line}: {fault.message} {fault.hint}")
+            if len(faults) > _MOST_FAULTS:
+                break
+        lines += 1
+    refuse_faults(name, faults, "A script has one writing command a line, without the word ague.")
+    if not lines:
+        raise Refused(f"{name} holds no command.", "Write one a line, as in `add Mara hp=8`.")
+    return Script(name, text, lines)
+
+
+def _needs_confirming(words: list[str]) -> bool:
+    command, rest = parser.named_by(words)
+    if command is Run:
+        raise Misused("A script cannot run another.", "Paste its lines in.")
+    typed = parser.split(command, rest)
+    corrects = issubclass(command, Correction) or "on" in typed or "before" in typed
+    return corrects and not typed.get("yes")

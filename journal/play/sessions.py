@@ -1,0 +1,66 @@
+"""A session's end, and the keys of sealed dice.
+
+Keys stand outside the order of play, so that undo cannot revive one.
+"""
+
+from os import urandom
+
+from journal.commands.base import Options
+from journal.commands.sessions import ChooseDice, EndSession, Phrase
+from journal.dice.sources import commitment
+from journal.errors import Refused
+from journal.events.record import KeyMade, KeyRevealed
+from journal.play.results import PhraseAdded
+from journal.play.unit_of_work import UnitOfWork
+from journal.store.chain import Seal
+from journal.store.store import Key
+
+
+def end_session(work: UnitOfWork, command: EndSession, _: Options) -> None:
+    with work.entry():
+        work.play(*command.deeds())
+        _renew_key(work)
+    if not work.dry:
+        work.result.seal = Seal.of(work.state.day, work.store.stream.hash())
+
+
+def choose_dice(work: UnitOfWork, command: ChooseDice, _: Options) -> None:
+    with work.entry():
+        work.play(*command.deeds())
+        if command.source == "sealed":
+            _renew_key(work)
+
+
+def add_phrase(work: UnitOfWork, command: Phrase, _: Options) -> None:
+    key, hint = (
+        work.faces.key,
+        "Give the players' words once, all together, after each new commitment.",
+    )
+    if key is None:
+        raise Refused("No sealed dice are in use.", "Start them with `ague dice sealed`.")
+    if key.made.phrase:
+        raise Refused("This secret has its phrase already.", hint)
+    if not command.text.strip():
+        raise Refused("The phrase is empty.", hint, field="text")
+    with work.entry("key"):
+        _use(work, KeyMade(secret=key.made.secret, phrase=command.text))
+    work.result.notices.append(PhraseAdded(command.text))
+
+
+def _renew_key(work: UnitOfWork) -> None:
+    """Reveals the secret in use, and commits to a fresh one if anyone rolls sealed dice."""
+    # Nothing is told of work that will be taken back, since the old secret then stays in use.
+    is_for_good = work.faces.draws
+    if key := work.faces.key:
+        revealed = KeyRevealed(secret=key.made.secret, phrase=key.made.phrase)
+        work.store.append(revealed)
+        work.faces.key = None
+        work.result.revealed = revealed if is_for_good else None
+    if "sealed" in (work.state.dice, *(who.dice for who in work.state.characters.values())):
+        made = KeyMade(secret=urandom(32).hex())
+        _use(work, made)
+        work.result.commitment = commitment(made.secret) if is_for_good else None
+
+
+def _use(work: UnitOfWork, made: KeyMade) -> None:
+    work.faces.key = Key(work.store.append(made), made)

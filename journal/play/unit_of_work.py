@@ -1,0 +1,216 @@
+"""One attempt at a command: one transaction, which holds its events and their projections."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from journal.aggregates import day_ids
+from journal.aggregates.campaign import UNBEGUN, GameState
+from journal.aggregates.steps import Step, position_last
+from journal.dice.slots import Call
+from journal.errors import Abandoned, MissingStat, Refused, Stale
+from journal.events.base import Deed
+from journal.events.deeds import DawnBroke
+from journal.events.record import Purpose, Rolled
+from journal.play.context import CommandContext, Start, Surroundings
+from journal.play.face_resolver import FaceResolver
+from journal.play.naming import with_ids
+from journal.play.results import Interrupted, PlayedStep, Remark, WriteResult
+from journal.rules.allocating import SlotAllocator
+from journal.rules.in_force import Rules
+from journal.store import file, folding
+from journal.store.store import Store
+
+# How many deeds a command is followed past a missing face, in search of a missing stat.
+_LOOK_AHEAD = 40
+
+
+class UnitOfWork:
+    """What a handler works with. A `dry` one draws no dice, and is never committed."""
+
+    def __init__(self, db: sqlite3.Connection, context: CommandContext, dry: bool) -> None:
+        outside = context.surroundings
+        self.context, self.dry = context, dry
+        self.store, self.projections = Store(db, now=outside.now), outside.projections_for(db)
+        self.state = self.store.present() if self.store.head else UNBEGUN
+        self.faces = FaceResolver(
+            self.store, context.given_faces(context.options), outside.die, draws=not dry
+        )
+        self.result = WriteResult(basis=self.store.entry, state=self.state)
+        self.in_script = False
+        self._allocator: SlotAllocator | None = None
+        self._guessed_steps = 0
+
+    @property
+    def rules(self) -> Rules:
+        return self.store.rules_cache.rules(self.state)
+
+    @contextmanager
+    def entry(self, purpose: Purpose = "play") -> Iterator[int]:
+        """Gives the entry's number."""
+        with self.store.new_entry(purpose, self.state) as number:
+            yield number
+
+    def play(self, deed: Deed) -> Step:
+        """Decides a deed at the end of the order of play, and records it with its outcomes."""
+        store, before = self.store, self.state
+        allocator = self._allocator or self._new_allocator()
+        day = before.day
+        if type(deed) is DawnBroke:
+            deed, day = _next_dawn(deed, before), day + 1
+        else:
+            deed = with_ids(deed, before)
+        id, entry = store.append(deed), store.entry + 1
+        step = Step(id, day, position_last(id), entry, entry, deed)
+        self.faces.stand_at(step, before, before)
+        step, self.state = allocator.judge(before, step)
+        self.stop_for_faces()
+        store.stream.extend(step.outcomes)
+        folding.project(store, self.projections, before, step, self.state)
+        if not self.faces.doubt:
+            self.result.steps.append(PlayedStep(step, before, self.state))
+            self.result.steps_played += 1
+        return step
+
+    def stop_for_faces(self) -> None:
+        """Call after each step. Once a face is missing, nothing more is drawn."""
+        if self.faces.missing and not self.dry and not self.faces.pretending:
+            if self._guessed_steps == 0:
+                self.faces.draws, self.result.missing = False, list(self.faces.missing)
+            self._guessed_steps += 1
+            if self._guessed_steps > _LOOK_AHEAD:
+                raise self.interruption()
+
+    def plays_on(self) -> bool:
+        """Whether the GM, who has seen all that is played so far, wants more days."""
+        answers = self.context.play_on
+        if answers is None or self.in_script or self.dry or self.faces.missing:
+            return True
+        if self.result.steps_played not in answers:
+            raise self.interruption()
+        return answers[self.result.steps_played]
+
+    def refold(self, day: int) -> None:
+        """Call once an entry that changed the past, from that day on, is closed."""
+        self.state = folding.refold(self.store, self.projections, day)
+        self._allocator = None
+        self.faces.refresh()
+
+    def interruption(self) -> Interrupted:
+        self.sum_up()
+        return Interrupted(self.result)
+
+    def sum_up(self) -> None:
+        result, faces = self.result, self.faces
+        result.state, result.doubt = self.state, faces.doubt
+        result.missing = result.missing or faces.missing
+        # What the command itself kept, in an earlier attempt, is no news.
+        head = self.context.start.head if self.context.start else 0
+        result.reused = [reused for reused in faces.reused if reused.id <= head]
+
+    def finish(self) -> None:
+        """The last of the work, short of the commit."""
+        if self.faces.missing and not self.dry:
+            raise self.interruption()
+        if not self.faces.missing:
+            self.faces.given.check_all_needed()
+        self.sum_up()
+        if sheet := self.faces.given.sheet:
+            self.result.notices += map(Remark, sheet.notices())
+        if not self.dry:
+            self.projections.finish(self.store, self.state)
+            self.store.save_snapshot(self.state)
+            self.result.entry = self.store.entry
+
+    def _new_allocator(self) -> SlotAllocator:
+        faces = self.faces
+        self._allocator = SlotAllocator(self.store.rules_cache, faces.face, faces.is_other_sides)
+        for step in self.store.steps(self.state.day):
+            self._allocator.keep(step, self.state.day_id)
+        return self._allocator
+
+
+@contextmanager
+def unit_of_work(context: CommandContext, dry: bool) -> Iterator[UnitOfWork]:
+    """Commits if the block ends well. If not, all is taken back but the dice that were drawn."""
+    outside = context.surroundings
+    failure: BaseException | None = None
+    with file.transaction(outside.path, write=True, migrate=outside.migrate) as db:
+        work = UnitOfWork(db, context, dry)
+        _check_index(work.store)
+        _check_not_stale(work)
+        with file.attempt(db) as take_back:
+            try:
+                yield work
+                work.finish()
+                if not dry:
+                    return
+            except KeyboardInterrupt:
+                failure = Abandoned()
+            except Interrupted as interruption:
+                failure = interruption
+            except Refused as refusal:
+                failure = _unless_it_rests_on_a_guess(refusal, work)
+            if work.faces.drawn:
+                take_back()
+                _keep(Store(db, now=outside.now), work.faces.drawn)
+            else:
+                file.abandon(db)
+    if failure:
+        raise failure
+
+
+def keep_faces(outside: Surroundings, dice: list[tuple[Rolled, Call]]) -> None:
+    """Records faces ahead of their command, which will then find them in their slots."""
+    with file.transaction(outside.path, write=True, migrate=outside.migrate) as db:
+        _keep(Store(db, now=outside.now), dice)
+
+
+def _keep(store: Store, dice: list[tuple[Rolled, Call]]) -> None:
+    last_on_record = store.head
+    with store.new_entry("kept", store.present()):
+        for die, call in dice:
+            changes: dict[str, object] = {
+                "kept": True,
+                "chance": call.stakes and call.stakes.chance,
+            }
+            if die.key and die.key > last_on_record:  # its key has been taken back
+                changes |= {"origin": "journal", "key": None, "sealed": None}
+            store.append(die.model_copy(update=changes))
+    store.index.flush()
+
+
+def _unless_it_rests_on_a_guess(refusal: Refused, work: UnitOfWork) -> BaseException | None:
+    """Then the faces come first, and a dry run just reports them."""
+    if not work.faces.missing or isinstance(refusal, MissingStat):
+        return refusal
+    interruption = work.interruption()
+    return None if work.dry else interruption
+
+
+def _next_dawn(dawn: DawnBroke, before: GameState) -> DawnBroke:
+    if before.day_id == str(before.day):
+        return dawn
+    return dawn.model_copy(update={"day_id": day_ids.after_today(before.day_id)})
+
+
+def _check_index(store: Store) -> None:
+    last = store.index.entry()
+    if last is None:
+        raise Refused("The campaign's index is damaged.", file.REBUILD)
+    if last.last > store.head:
+        raise Refused("The record has been cut short.", "Run `ague verify` to see where.")
+
+
+def _check_not_stale(work: UnitOfWork) -> None:
+    """Play lets a rival's note in between two attempts. A correction lets nothing in."""
+    context, store = work.context, work.store
+    start = context.start = context.start or Start(store.head, store.entry, work.state.clock)
+    expected = context.options.expect
+    if expected is None and context.corrects:
+        expected = start.entry
+    if expected not in (None, store.entry) or work.state.clock != start.clock:
+        raise Stale(
+            f"The campaign has moved on: it is now at entry {store.entry}.",
+            "Look at it again, and repeat the command if it still applies.",
+        )

@@ -1,0 +1,187 @@
+"""Decides deeds in the order of play, and gives each roll its slot and its name."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+
+from journal.aggregates.campaign import GameState, day_id_opened_by
+from journal.aggregates.steps import Step
+from journal.dice.slots import Call, Face, Slot, with_ordinal, without_ordinal
+from journal.errors import Impossible
+from journal.events import deeds
+from journal.events.outcomes import Judged, Read
+from journal.events.record import Corrected, HeldSlot, Rolled
+from journal.rules.decide import decide
+from journal.rules.in_force import RulesCache
+
+FaceSource = Callable[[Call, Slot], Face]
+"""Gives the face for a slot. The call has the name that the roll is shown by."""
+
+# The GM chooses how many of these a day has, so each keeps its own dice when another goes.
+# All other rolls are simply counted in the order of play.
+_KEEP_THEIR_SLOTS = (deeds.Exposed, deeds.Treated, deeds.InfectionRuled)
+_DAYS_REMEMBERED = 4
+
+
+class _Day:
+    """By character and roll: the deed that has each slot of one day, and each name shown."""
+
+    def __init__(self) -> None:
+        self.slots: dict[tuple[str, str], int] = {}
+        self.names: dict[tuple[str, str], int] = {}
+
+
+class SlotAllocator:
+    """The dice that `decide` sees. It stands between the rules and a source of faces.
+
+    `is_other_sides` says if a slot holds a secret die where the call is public, or the reverse.
+    """
+
+    def __init__(
+        self,
+        rules_cache: RulesCache,
+        source: FaceSource,
+        is_other_sides: Callable[[Call, Slot], bool] = lambda call, slot: False,
+    ) -> None:
+        self._rules_cache, self._source, self._is_other_sides = rules_cache, source, is_other_sides
+        self.in_use: dict[Slot, Face] = {}
+        self._days: dict[str, _Day] = {}
+        self._day_ids: dict[int, str] = {}
+        self._deed = 0
+        self._keeps_slots = False
+        self._held: list[HeldSlot] = []
+
+    def judge(self, state: GameState, step: Step) -> tuple[Step, GameState]:
+        """The step with fresh outcomes, and the state after it. Raises `Impossible`."""
+        deed = step.deed
+        if type(deed) is Corrected:
+            return step, state
+        self._deed, self._day_ids = step.id, {state.day: state.day_id}
+        if type(deed) is deeds.DawnBroke:
+            self._day_ids[state.day + 1] = day_id_opened_by(deed, state)
+        self._keeps_slots = isinstance(deed, _KEEP_THEIR_SLOTS)
+        self._held = []
+        if step.outcomes or step.held:
+            # A deed from a day that was taken out brings its dice along.
+            held = slots_held(step)
+            self._held = [h for h in held if self._keeps_slots or h.day_id != state.day_id]
+        if self._held:
+            self.release(step)
+        try:
+            outcomes, after = decide(state, deed, step.id, self._rules_cache.rules(state), self)
+        except Impossible:
+            self.release(step)
+            raise
+        return step.with_outcomes(outcomes), after
+
+    def roll(self, call: Call) -> Face:
+        day_id = self._day_ids[call.day]
+        day = self._days.get(day_id) or self._day(day_id)
+        held = self._take_held(call) if self._held else None
+        slot = self._slot_for(call, day_id, day, held)
+        name = held.shown_as if held else call.roll
+        if (call.who, name) in day.names:
+            name = next(n for n in _numbered(call.roll) if (call.who, n) not in day.names)
+        day.names[call.who, name] = self._deed
+        if name != call.roll:
+            call = call._replace(roll=name)
+        face = self.in_use.get(slot) or self._source(call, slot)
+        if slot.roll != name or slot.day_id != str(call.day):
+            return face._replace(roll=name, home=(slot.day_id, slot.roll))
+        return face
+
+    def keep(self, step: Step, day_id: str, rolls: Iterable[Read] | None = None) -> None:
+        """The step, of the day with that ID, keeps the slots and names that it has."""
+        for read in step.rolls if rolls is None else rolls:
+            slot = slot_of(read)
+            self._day(slot.day_id).slots.setdefault((read.who, slot.roll), step.id)
+            shown_on = slot.day_id if isinstance(step.deed, deeds.Turning) else day_id
+            self._day(shown_on).names.setdefault((read.who, read.roll), step.id)
+
+    def release(self, step: Step) -> None:
+        for day in self._days.values():
+            for taken in (day.slots, day.names):
+                for key in [key for key, deed in taken.items() if deed == step.id]:
+                    del taken[key]
+
+    def by_day(self, steps: Iterable[Step], day_id: str) -> Iterator[tuple[Step, str]]:
+        """Each step with its day's ID, once that day's faces and kept saves have been noted.
+
+        `day_id` serves until the first dawn.
+        """
+        for number, group in groupby(steps, key=lambda step: step.day):
+            day = list(group)
+            if isinstance(dawn := day[0].deed, deeds.DawnBroke):
+                day_id = dawn.day_id or str(number)
+            self.in_use = {slot_of(read): face_of(read) for step in day for read in step.rolls}
+            for step in day:
+                if isinstance(step.deed, _KEEP_THEIR_SLOTS):
+                    self.keep(step, day_id, filter(_is_part_of_a_save, step.rolls))
+            for step in day:
+                yield step, day_id
+
+    def _slot_for(self, call: Call, day_id: str, day: _Day, held: HeldSlot | None) -> Slot:
+        who = call.who
+        if held and held.day_id != day_id:
+            return Slot(held.day_id, who, held.roll, call.die)
+        slot = Slot(day_id, who, held.roll if held else call.roll, call.die)
+        if (who, slot.roll) in day.slots or (self._keeps_slots and not held):
+            slots = (slot._replace(roll=roll) for roll in _numbered(call.roll))
+            slot = next(slot for slot in slots if self._is_free(call, slot, day))
+        day.slots[who, slot.roll] = self._deed
+        return slot
+
+    def _is_free(self, call: Call, slot: Slot, day: _Day) -> bool:
+        if (slot.who, slot.roll) in day.slots:
+            return False
+        # Or a secret exposure could use up a public face that the GM did not like.
+        return not (self._keeps_slots and self._is_other_sides(call, slot))
+
+    def _take_held(self, call: Call) -> HeldSlot | None:
+        for held in self._held:
+            if without_ordinal(held.roll) == call.roll:
+                self._held.remove(held)
+                return held
+        return None
+
+    def _day(self, day_id: str) -> _Day:
+        if day_id not in self._days:
+            if len(self._days) >= _DAYS_REMEMBERED:
+                self._forget_oldest_day()
+            self._days[day_id] = _Day()
+        return self._days[day_id]
+
+    def _forget_oldest_day(self) -> None:
+        past = (day_id for day_id in self._days if day_id not in self._day_ids.values())
+        del self._days[next(past)]
+
+
+def slots_held(step: Step) -> tuple[HeldSlot, ...]:
+    """The slots that a deed has, or had before it lapsed. A dusk or dawn holds none."""
+    if isinstance(step.deed, deeds.Turning):
+        return ()
+    rolled = [HeldSlot(slot_of(r).day_id, slot_of(r).roll, r.roll) for r in step.rolls]
+    return tuple(rolled) or step.held
+
+
+def slot_of(roll: Read | Rolled) -> Slot:
+    if isinstance(roll, Rolled):
+        return Slot(roll.day_id, roll.who, roll.roll, roll.die)
+    day_id, name = roll.home or (str(roll.day), roll.roll)
+    return Slot(day_id, roll.who, name, roll.die)
+
+
+def face_of(read: Read) -> Face:
+    reported = read.result if isinstance(read, Judged) and read.face is None else None
+    name = slot_of(read).roll if read.home else read.roll
+    return Face(read.id, name, read.face, reported, read.origin, read.late, read.entered_by)
+
+
+def _numbered(roll: str) -> Iterator[str]:
+    ordinal = 1
+    while True:
+        yield with_ordinal(roll, ordinal)
+        ordinal += 1
+
+
+def _is_part_of_a_save(read: Read) -> bool:
+    return isinstance(read, Judged) or "/2nd" in read.roll

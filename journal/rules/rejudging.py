@@ -1,0 +1,66 @@
+"""Asks today's rules about what is on record, and rolls nothing."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step, advance
+from journal.dice import notation
+from journal.dice.slots import Call, Face, Slot
+from journal.errors import Impossible
+from journal.rules.allocating import SlotAllocator
+from journal.rules.in_force import RulesCache
+
+
+class Disagreement(NamedTuple):
+    step: Step
+    before: GameState
+    problem: str
+
+
+def disagreements(
+    state: GameState, steps: Iterable[Step], rules_cache: RulesCache
+) -> Iterator[Disagreement]:
+    """Where today's engine, given the same dice, would decide otherwise than the record."""
+    allocator = SlotAllocator(rules_cache, _no_new_die)
+    for step, day_id in allocator.by_day(steps, state.day_id):
+        if step.state == "retracted":
+            continue
+        try:
+            fresh, after = allocator.judge(state, step)
+            problem = _difference(step, fresh)
+        except Impossible as refusal:
+            problem = "" if step.state == "lapsed" else f"the rules refuse it. {refusal.message}"
+            after = state
+        if problem:
+            yield Disagreement(step, state, problem)
+            allocator.keep(step, day_id)
+            after = advance(state, step)
+        state = after
+
+
+def reason_for_lapse(before: GameState, step: Step, rules_cache: RulesCache) -> str:
+    """The refusal that the deed meets where it stands. The record keeps no sentences."""
+    try:
+        SlotAllocator(rules_cache, passing_guess).judge(before, step)
+    except Impossible as refusal:
+        return refusal.message
+    return ""
+
+
+def passing_guess(call: Call, _: Slot) -> Face:
+    """A stand-in for a face that nobody has rolled: one that passes, where any does."""
+    passing = call.stakes.needs if call.stakes else None
+    return Face(0, call.roll, passing or notation.amount(call.die).faces[-1], None, "guess")
+
+
+def _no_new_die(call: Call, _: Slot) -> Face:
+    raise Impossible(f"The roll {call.roll} is missing.", "")
+
+
+def _difference(recorded: Step, fresh: Step) -> str:
+    if recorded.state == "lapsed":
+        return "it lapsed, but the rules allow it."
+    if recorded.outcomes != fresh.outcomes:
+        return "its outcomes do not follow from its dice."
+    return ""

@@ -1,0 +1,76 @@
+"""What must hold of every die and every roll, whichever revision of the engine judged it."""
+
+import re
+from collections.abc import Mapping
+
+from journal.aggregates.bout import disease_of
+from journal.aggregates.steps import Step
+from journal.dice import notation, sources
+from journal.dice.slots import without_ordinal
+from journal.errors import Broken
+from journal.events.base import Event
+from journal.events.outcomes import Judged, Read
+from journal.events.record import KeyMade, Rolled
+from journal.rules import saves
+from journal.rules.allocating import face_of, slot_of
+from journal.rules.in_force import Rules
+
+UNTRUSTED = "Compare it with a backup. The record was changed by something other than Ague."
+
+
+def check_face(id: int, die: Rolled) -> None:
+    if die.face is not None and die.face not in notation.amount(die.die).faces:
+        raise Broken(id, f"is a face that a {die.die} does not have", UNTRUSTED)
+
+
+def sealing_key(
+    id: int, die: Rolled, keys: Mapping[int, Event], revealed: Mapping[str, int]
+) -> KeyMade:
+    """The key that gives this sealed face. `revealed` has the ID at which each secret was."""
+    key = keys.get(die.key or 0)
+    if not isinstance(key, KeyMade) or revealed.get(key.secret, id) < id:
+        raise Broken(id, "names no sealed secret that was in use", UNTRUSTED)
+    if die.sealed is None or not _is_text_of_its_slot(die.sealed, die):
+        raise Broken(id, "has a sealed text that is not its slot's", UNTRUSTED)
+    if die.face != sources.throw(die.die, sources.sealed_die(key.secret, key.phrase, die.sealed)):
+        raise Broken(id, "is not the face that its sealed secret gives", UNTRUSTED)
+    return key
+
+
+def check_reading(read: Read, die: Event) -> None:
+    """The outcome has its die's face, and its sum is right."""
+    face = face_of(read)
+    as_read = (slot_of(read), face.value, face.reported, face.origin, face.entered_by)
+    if not isinstance(die, Rolled) or as_read != (
+        slot_of(die),
+        die.face,
+        die.reported,
+        die.origin,
+        die.entered_by,
+    ):
+        raise Broken(read.id, "is a die that its outcome misreads", UNTRUSTED)
+    if isinstance(read, Judged):
+        kept = read.kept_face
+        if read.total != (None if kept is None else saves.total_of(kept, read.bonus, read.under)):
+            raise Broken(read.id, "is a die whose outcome does not add up", UNTRUSTED)
+
+
+def check_results(step: Step, rules: Rules) -> None:
+    """Each result follows from the face, the modifiers and the target that are on record."""
+    for read in step.rolls:
+        if not isinstance(read, Judged) or read.kept_face is None:
+            continue
+        bonus = 0 if read.under else read.bonus
+        about = disease_of(read.bout) if read.bout else None
+        possible = (
+            saves.stakes_of(rules.diseases[name].check, save, read.target, bonus, 0).results
+            for name, save in saves.saves_named(rules, read.roll, about)
+        )
+        if not any(results.get(read.kept_face) == read.result for results in possible):
+            raise Broken(read.id, "is a die whose result does not follow from it", UNTRUSTED)
+
+
+def _is_text_of_its_slot(text: str, die: Rolled) -> bool:
+    """Only the ordinal may differ, since the text's does not count secret rolls."""
+    slot = slot_of(die)._replace(roll=without_ordinal(die.roll))
+    return re.sub(r"#[0-9]+(?=:[^:]+:[0-9]+$)", "", text) == sources.sealed_text(slot, die.attempt)

@@ -1,0 +1,49 @@
+"""Copies of the whole record: the jsonl export, and the backup. Both check the chain first."""
+
+import os
+import sqlite3
+from pathlib import Path
+
+from journal.errors import Broken
+from journal.files.drafts import drafted
+from journal.files.text import FilePath
+from journal.shapes import Exported
+from journal.store import chain, file, jsonl
+from journal.store.index import NOW
+from journal.store.stream import Stream
+from projections.exports.destination import Destination
+
+
+def export(db: sqlite3.Connection, to: Destination, last_event: int = NOW) -> Exported:
+    """Of a damaged record, it writes the whole entries before the damage, and then raises."""
+    stream = Stream(db)
+    extent = chain.sound_extent(stream.rows(1, last_event))
+    done = Exported(format="jsonl", files=[], secrets=True)
+    if extent.damage is None:
+        return to.write(jsonl.lines(stream, extent), done)
+    if not extent.last:
+        extent.damage.hint = "Go back to a backup."
+    elif isinstance(to.output, str | os.PathLike) and Path(to.output).exists():
+        extent.damage.hint = (
+            f"{to.output} was left as it is, since it may hold more. "
+            f"Give a new name to save the {extent.last:,} events before the damage."
+        )
+    else:
+        to.write(jsonl.lines(stream, extent), done)
+        extent.damage.hint = (
+            f"The {extent.last:,} events of the whole entries before it were exported: "
+            "`ague restore` makes a campaign of them."
+        )
+    raise extent.damage
+
+
+def backup(campaign: Path, to: FilePath, force: bool) -> None:
+    """The copy is checked, and not the original, so that the lock is soon let go."""
+    with drafted(to, force, like=campaign) as draft:
+        with file.transaction(campaign) as db:
+            file.copy_to(db, draft)
+        with file.transaction(draft) as copy:
+            damage: Broken | None = chain.sound_extent(Stream(copy).rows()).damage
+        if damage:
+            damage.message = f"No backup was made. {damage.message}"
+            raise damage

@@ -1,0 +1,52 @@
+"""The rolls in use, as a sheet that `--rolls` reads back."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from journal.dice.slots import with_ordinal, without_ordinal
+from journal.events.outcomes import Read
+from journal.files.tables import write_rows
+from journal.text import visible
+from projections.view import Part, View
+from projections.wording import outcomes
+
+_COLUMNS = (
+    "day",
+    "character",
+    "roll",
+    "face",
+    "die",
+    "modifiers",
+    "total",
+    "target",
+    "result",
+    "origin",
+)
+
+
+def as_csv(view: View, part: Part, marks_secrets: bool) -> Iterator[str]:
+    """Names and ordinals are as a fresh replay would have them, so the sheet serves the script."""
+    public: set[int] = set()
+    if marks_secrets:
+        public = {roll.id for step in view.player_filter(part.first).steps for roll in step.rolls}
+    yield "\ufeff"  # by this Excel knows UTF-8
+    yield from write_rows([(*_COLUMNS, "secret") if marks_secrets else _COLUMNS])
+    seen = Counter[tuple[int, str, str]]()
+    for step, after in view.walk(part):
+        for read in step.rolls:
+            if part.who in (None, read.who):
+                roll = without_ordinal(read.roll)
+                seen[read.day, read.who, roll] += 1
+                name = with_ordinal(roll, seen[read.day, read.who, roll])
+                cells = _cells(read, after.characters[read.who].name, name)
+                if marks_secrets:
+                    cells.append("" if read.id in public else "secret")
+                yield from write_rows([cells])
+
+
+def _cells(read: Read, character: str, name: str) -> list[object]:
+    roll = outcomes.as_roll(read, {read.who: character})
+    added = ", ".join(f"{bonus['source']} {bonus['value']:+}" for bonus in roll["modifiers"])
+    row = {**roll, "roll": name, "modifiers": added, "face": roll["face"] or roll["result"]}
+    cells = (row[column] for column in _COLUMNS)
+    return [visible(cell, "\n") if isinstance(cell, str) else cell for cell in cells]

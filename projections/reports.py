@@ -1,0 +1,87 @@
+"""What a writing command did, as the API reports it."""
+
+from journal.errors import NeedsFaces
+from journal.play import results
+from journal.play.results import Missing, WriteResult
+from journal.shapes import Due, Report, Scene
+from journal.text import counted, listed
+from projections.wording import deeds, rolls, scenes
+from projections.wording.deeds import Names
+from projections.wording.outcomes import as_due
+
+_MOST_REUSED_NAMED = 8
+
+
+def report(result: WriteResult, already_told: int) -> Report:
+    """`already_told` counts the steps that a prompter has been told of."""
+    state = result.state
+    done = Report(
+        entry=result.entry,
+        day=state.day,
+        phase="night" if state.night else "day",
+        scenes=scenes_of(result, already_told),
+        notices=_notices(result, already_told),
+    )
+    if result.commitment:
+        done["commitment"] = result.commitment
+    if result.revealed:
+        done["revealed"] = {"secret": result.revealed.secret, "phrase": result.revealed.phrase}
+    if result.entry is None:
+        done["missing"] = as_dues(result.missing, state.names)
+    if result.seal:
+        done["seal"] = str(result.seal)
+    return done
+
+
+def scenes_of(result: WriteResult, already_told: int) -> list[Scene]:
+    first_kept = result.steps_played - len(result.steps)
+    untold = list(result.steps)[max(0, already_told - first_kept) :]
+    return [scenes.scene(step, after, after.names | before.names) for step, before, after in untold]
+
+
+def needs_faces(so_far: WriteResult) -> NeedsFaces:
+    names = so_far.state.names
+    dues = as_dues(so_far.missing, names)
+    return NeedsFaces(
+        f"{so_far.script_line}This needs {counted(len(dues), 'face')}, "
+        "and there is no terminal to ask on.",
+        "Give each as --roll DAY:NAME:ROLL=FACE, or in a sheet with --rolls.",
+        [f"{rolls.slot(due)} ({rolls.asked(due)})" for due in dues],
+        as_dues([missing for missing in so_far.missing if missing.is_first], names),
+    )
+
+
+def as_dues(missing: list[Missing], names: Names) -> list[Due]:
+    """Each once, though several corrections of a script may miss it."""
+    calls = {(one.call.day, one.call.who, one.call.roll): one.call for one in missing}
+    return [as_due(call, names) for call in calls.values()]
+
+
+def _notices(result: WriteResult, already_told: int) -> list[str]:
+    said = [_notice(notice) for notice in result.notices]
+    if (untold := result.steps_played - len(result.steps) - already_told) > 0:
+        said.append(f"{counted(untold, 'earlier deed')} not shown: see `ague replay`.")
+    if result.reused:
+        names = result.state.names
+        slots = [f"{c.day}:{deeds.name(c.who, names)}:{c.roll}" for _, c in result.reused]
+        if len(slots) > _MOST_REUSED_NAMED:
+            slots[_MOST_REUSED_NAMED:] = [f"{len(slots) - _MOST_REUSED_NAMED} more"]
+        said.append(f"Reused the faces already recorded for {listed(slots)}.")
+    return said
+
+
+def _notice(notice: results.Notice) -> str:
+    match notice:
+        case results.StoppedEarly():
+            return f"Stopped after {notice.played} of {notice.asked} days."
+        case results.MisspeltStat():
+            return f"No rule reads the stat {notice.stat}. Did you mean {notice.nearest}?"
+        case results.RulesReplaced():
+            return f"From here on, its rules for {listed(notice.diseases)} hold."
+        case results.PhraseAdded():
+            return f"From here on, sealed dice also depend on the phrase: {notice.phrase}"
+        case results.EntryMasked():
+            said = deeds.entry_sentence(notice.deeds, notice.day, notice.names)
+            return f"{'Undid' if notice.undone else 'Redid'} entry {notice.entry}: {said}"
+        case results.Remark():
+            return notice.text
