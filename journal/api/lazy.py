@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from projections.exports import record as record
     from projections.exports import writing as exports
     from projections.odds import chances as chances
+    from projections.odds import routes as routes
     from projections.wording import rulebooks as rulebook_wording
 
 _MODULES = {
@@ -44,6 +45,7 @@ _MODULES = {
     "record": "projections.exports.record",
     "exports": "projections.exports.writing",
     "chances": "projections.odds.chances",
+    "routes": "projections.odds.routes",
     "rulebook_wording": "projections.wording.rulebooks",
 }
 

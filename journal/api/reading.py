@@ -183,14 +183,25 @@ class Reader:
         camp: Sequence[str] = (),
         **seen: Unpack[Seen],
     ) -> shapes.Odds:
-        """Exact chances over a `route` such as `"high:3,low:4"`, or for `days` where they are."""
-
+        """The chances over a `route` such as `"high:3,low:4"`, or for `days` where they are."""
         with self._view(**seen) as view:
-            road = lazy.chances.read_route(view.state, view.rules, route, days)
-            who = None if name is None else view.state.find(name)
-            return lazy.chances.odds(
-                view.state, view.rules, who, road, [camp] if isinstance(camp, str) else camp
-            )
+            state, rules = view.state, view.rules
+            road = lazy.routes.read_road(state, rules, route, days, camp)
+        return lazy.chances.odds(state, rules, name, road)
+
+    def compare_routes(
+        self,
+        routes: Sequence[str],
+        name: str | None = None,
+        *,
+        camp: Sequence[str] = (),
+        **seen: Unpack[Seen],
+    ) -> shapes.Comparison:
+        """The odds of up to four routes, each as `odds` gives them."""
+        with self._view(**seen) as view:
+            state, rules = view.state, view.rules
+            roads = lazy.routes.read_roads(state, rules, routes, camp)
+        return {"routes": [lazy.chances.odds(state, rules, name, road) for road in roads]}
 
     def seal(self) -> str:
         """One line that proves the record so far, to whoever keeps it."""

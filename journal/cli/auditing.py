@@ -1,4 +1,4 @@
-"""Commands that settle a dispute, or look ahead."""
+"""Commands that settle a dispute."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -23,7 +23,6 @@ def register(registry: Registry) -> None:
     for function, example in (
         (audit, "audit 3:Mara:check --format md"),
         (why, "why Odo"),
-        (odds, "odds --route high:3,low:4 --camp netting"),
         (verify, "verify"),
         (seal, "seal"),
     ):
@@ -57,25 +56,6 @@ def why(
 ) -> None:
     """Follow the chain behind a character's present state or death."""
     _publish(Reader(path).why(name, **seen), audits.of_fate, format)
-
-
-def odds(
-    path: Path,
-    seen: Seen,
-    name: Annotated[str | None, Argument(metavar="NAME", autocompletion=complete_name)] = None,
-    route: Annotated[
-        str | None, Option(metavar="MIASMA:DAYS,...", help="The legs of the road.")
-    ] = None,
-    days: Annotated[
-        int | None, Option(metavar="N", help="Stay where they are. By default, 7.")
-    ] = None,
-    camp: Annotated[
-        list[str] | None, Option(metavar="MEASURE", help="Taken each day. Repeatable.")
-    ] = None,
-) -> None:
-    """Work out the exact chances of illness and death on a road. It writes nothing."""
-    reader = Reader(path)
-    show(reader.odds(name, route=route, days=days, camp=camp or (), **seen), figures.odds)
 
 
 def verify(

@@ -1,28 +1,10 @@
-"""Odds and dice statistics on a terminal."""
+"""Dice statistics on a terminal."""
 
-from journal.cli.terminal import raw, say, width
-from journal.shapes import DiceTest, Fairness, Luck, Odds
-from journal.text import counted, percent
-from projections.wording import odds as wording
+from journal.cli.terminal import raw, say
+from journal.shapes import DiceTest, Fairness, Luck
+from journal.text import counted
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
-
-
-def odds(ahead: Odds) -> None:
-    say(f"The next {counted(ahead['days'], 'day')}, with no care given", "bold")
-    for who in ahead["characters"]:
-        say(f"\n{who['name']}", "bold")
-        for line in wording.summary(who):
-            say(line, lead="  ", hang=4)
-        days = who["by_day"][:: -(-len(who["by_day"]) // (width() - 20))]
-        for label, chances in (
-            ("ill", [d["ill"] + d["dying"] for d in days]),
-            ("dead", [d["dead"] for d in days]),
-        ):
-            if max(chances) >= 0.005 and who["condition"] != "dead":
-                raw(f"  {label:<5}|{_spark(chances, 1)}| up to {percent(max(chances))}")
-        for line in wording.worth(who):
-            say(line, "faint", "  ", 4)
 
 
 def fairness(found: Fairness) -> None:
@@ -32,7 +14,7 @@ def fairness(found: Fairness) -> None:
     for test in found["dice"]:
         if part := test["origin"] or test["character"]:
             shape = (
-                f" |{_spark(test['counts'], max(test['counts']))}|"
+                f" |{spark(test['counts'], max(test['counts']))}|"
                 if len(test["counts"]) <= 20
                 else ""
             )
@@ -78,5 +60,5 @@ def _verdict(test: DiceTest | Luck) -> str:
     return f"{test['verdict']} ({statistic}p {test['p']:.3g})"
 
 
-def _spark(values: "list[float] | list[int]", top: float) -> str:
+def spark(values: "list[float] | list[int]", top: float) -> str:
     return "".join(_LEVELS[max(value > top / 200, round(8 * value / top))] for value in values)

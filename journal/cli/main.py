@@ -21,7 +21,8 @@ _MODULE_OF = {
         "starting": ("new", "demo"),
         "serving": ("serve",),
         "reading": ("status", "history", "rolls", "log", "replay", "search"),
-        "auditing": ("audit", "why", "odds", "verify", "seal"),
+        "auditing": ("audit", "why", "verify", "seal"),
+        "odds": ("odds",),
         "keeping": ("export", "backup", "restore", "rebuild"),
     }.items()
     for name in names
@@ -32,6 +33,7 @@ _IN_ORDER_OF_HELP = (
     "writing_help",
     "reading",
     "auditing",
+    "odds",
     "rulebooks",
     "keeping",
 )

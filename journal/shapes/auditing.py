@@ -1,8 +1,8 @@
-"""Audits, verdicts and odds."""
+"""Audits and verdicts."""
 
 from typing import Literal, TypedDict
 
-from journal.shapes.reading import Bonus, Condition, Result, Roll, Scene
+from journal.shapes.reading import Bonus, Result, Roll, Scene
 
 
 class Cause(Bonus):
@@ -106,41 +106,3 @@ class Verdict(TypedDict):
     problem: str | None
     hint: str | None
     notices: list[str]
-
-
-class Chances(TypedDict):
-    well: float
-    ill: float
-    dying: float
-    dead: float
-    mean_hp: float | None
-
-
-class Worth(TypedDict):
-    """The same road, with one more precaution."""
-
-    measure: str
-    falls_ill: float
-    days_ill: float
-    dead: float
-    mean_hp: float | None
-
-
-class Prospects(Chances):
-    """`stages` is the chance of reaching each stage at some point on the road.
-
-    `falls_ill` is that of a new bout, and `days_ill` the number of dawns to expect to end ill.
-    """
-
-    name: str
-    condition: Condition
-    falls_ill: float
-    days_ill: float
-    stages: dict[str, float]
-    by_day: list[Chances]
-    worth: list[Worth]
-
-
-class Odds(TypedDict):
-    days: int
-    characters: list[Prospects]

@@ -1,209 +1,112 @@
-"""`odds`: the exact chances along a route, one character at a time."""
+"""`odds`: the chances along a road, for each character and for the party."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import count
-from typing import NamedTuple
+import math
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.character import Character, Whereabouts
-from journal.dice import notation
-from journal.errors import Impossible, Refused
-from journal.events import deeds
-from journal.events.base import Deed
-from journal.rules.in_force import Rules, hex_key
-from journal.shapes import Chances, Odds, Prospects, Worth
-from journal.text import brief, slug
-from projections.odds.branching import NEGLIGIBLE, Explorer, Node
-
-MOST_DAYS = 365
-Spread = dict[int, float]
-Edge = tuple[int, float, int, bool]
+from journal.aggregates.character import Character
+from journal.errors import Refused
+from journal.rules.in_force import Rules
+from journal.shapes import Absence, Chances, Odds, PartyOdds, Prospects, Worth
+from projections.odds.method import Sampling, carry_out
+from projections.odds.plans import Plan, Planner, Precaution
+from projections.odds.routes import Road
+from projections.odds.stretches import Stretches
+from projections.odds.tally import tidy
+from projections.odds.work import allowance
 
 
-class Road(NamedTuple):
-    """Where the party is on each day, and the camp measures that it takes."""
+def odds(state: GameState, rules: Rules, name: str | None, road: Road) -> Odds:
+    """The odds of the character of that name, or of everyone."""
+    everyone = list(state.characters.values())
+    asked_about = everyone if name is None else [state.characters[state.find(name)]]
+    people = [who for who in asked_about if not who.gone]
+    if name is not None and not people:
+        raise Refused(f"{asked_about[0].name} has left.", "Bring them back with `ague join`.")
 
-    days: tuple[Whereabouts, ...]
-    camp: tuple[str, ...]
+    stretches = Stretches(rules)
+    plans = Planner(state, stretches, road).plans(people)
+    allowed = allowance(len(road.days), sum(len(plan.people) for plan in plans))
+    sampling = carry_out(plans, stretches.stepper.work, allowed)
 
-
-def read_route(
-    state: GameState, rules: Rules, route: str | None, days: int | None
-) -> tuple[Whereabouts, ...]:
-    hint = "Write it as in --route high:3,low:4, or give --days N."
-    if route is not None and days is not None:
-        raise Refused("Give a route or a number of days, not both.", hint)
-    legs = [(state.where.miasma, 7 if days is None else days)]
-    if route is not None:
-        found = [
-            re.fullmatch(r"\s*(.+?)\s*:\s*([0-9]{1,9})\s*", leg)
-            for leg in route[:10_000].split(",")
-        ]
-        if not all(found):
-            raise Refused(f"{brief(route)} is not a route.", hint)
-        named = [(leg[1], int(leg[2])) for leg in found if leg]
-        legs = [
-            (rules.miasma(rules.hexes.get(hex_key(where), (0, where))[1]), n) for where, n in named
-        ]
-    if not all(n > 0 for _, n in legs) or sum(n for _, n in legs) > MOST_DAYS:
-        raise Refused(
-            "That is too few days, or too many.", f"Odds reach from 1 to {MOST_DAYS} days ahead."
-        )
-    return tuple(Whereabouts(miasma) for miasma, n in legs for _ in range(n))
-
-
-def odds(
-    state: GameState,
-    rules: Rules,
-    who: str | None,
-    days: tuple[Whereabouts, ...],
-    camp: Sequence[str],
-) -> Odds:
-    road, chain = Road(days, tuple(dict.fromkeys(map(slug, camp)))), _Chain(Explorer(rules))
-    people = (
-        [state.characters[who]] if who else [c for c in state.characters.values() if not c.gone]
+    plan_of = {who.id: plan for plan in plans for who in plan.people}
+    prospects = {who.id: _prospects(who, plan_of[who.id], sampling) for who in people}
+    found = Odds(
+        days=len(road.days),
+        route=road.route,
+        exact=not sampling.plans,
+        party=_party(state, plans, prospects),
+        characters=list(prospects.values()),
+        not_travelling=[_absence(who) for who in asked_about if who not in state.party()],
     )
-    if people and people[0].gone:
-        raise Refused(f"{people[0].name} has left.", "Bring them back with `ague join`.")
-    return Odds(days=len(days), characters=[_prospects(chain, state, one, road) for one in people])
+    if sampling.plans:
+        found["margin"] = sampling.margin
+        found["samples"] = sampling.samples
+    return found
 
 
-class _Chain:
-    """A Markov chain over numbered nodes, a day to a step."""
-
-    def __init__(self, explorer: Explorer) -> None:
-        self.explorer = explorer
-        self.nodes: list[Node] = []
-        self.ill: list[bool] = []
-        self._numbers: dict[Node, int] = {}
-        self._edges: dict[object, dict[int, list[Edge]]] = defaultdict(dict)
-
-    def number(self, node: Node) -> int:
-        if node not in self._numbers:
-            self._numbers[node] = len(self.nodes)
-            self.nodes.append(node)
-            self.ill.append(self.explorer.cores[node.core][1].condition in ("ill", "dying"))
-        return self._numbers[node]
-
-    def run(
-        self, spread: Spread, road: Road, *, until_caught: bool = False, below: int = 10**9
-    ) -> Iterator[Spread]:
-        """The spread after each day.
-
-        Paths that catch something or reach `below` can be left out.
-        """
-        camp: list[Deed] = [deeds.Camped(measures=road.camp)] if road.camp else []
-        for where in road.days:
-            known, after = self._edges[where, road.camp], defaultdict[int, float](float)
-            for node, chance in spread.items():
-                if chance < NEGLIGIBLE:
-                    continue
-                if (edges := known.get(node)) is None:
-                    branches = self.explorer.day(self.nodes[node], where, camp)
-                    edges = known[node] = [
-                        (self.number(b.to), p, b.stage, b.caught) for b, p in branches
-                    ]
-                for to, share, stage, caught in edges:
-                    if stage < below and not (caught and until_caught):
-                        after[to] += chance * share
-            yield (spread := after)
-
-    def lost(
-        self, spread: Spread, road: Road, *, until_caught: bool = False, below: int = 10**9
-    ) -> float:
-        *_, last = self.run(spread, road, until_caught=until_caught, below=below)
-        return _tidy(1 - sum(last.values()))
-
-    def chances(self, spread: Spread) -> Chances:
-        total, hp = defaultdict[str, float](float), 0.0
-        nodes, cores = self.nodes, self.explorer.cores
-        for number, chance in spread.items():
-            node = nodes[number]
-            total[cores[node.core][1].condition] += chance
-            hp += chance * (node.hp or 0)
-        has_hp = nodes[next(iter(spread))].hp is not None
-        return Chances(
-            well=_tidy(total["well"]),
-            ill=_tidy(total["ill"]),
-            dying=_tidy(total["dying"]),
-            dead=_tidy(total["dead"]),
-            mean_hp=round(hp, 12) if has_hp else None,
-        )
-
-
-def _prospects(chain: _Chain, state: GameState, who: Character, road: Road) -> Prospects:
-    chain.explorer.decisions = 0
-    start = _start(chain, state, who)
-    by_day = [chain.chances(spread) for spread in chain.run(start, road)]
-    stages, worst = {}, max([bout.stage for bout in who.bouts], default=0)
-    for stage in count(1):
-        reached = 1.0 if stage <= worst else chain.lost(start, road, below=stage)
-        if not reached or stage > chain.explorer.last_stage:
-            break
-        stages[str(stage)] = reached
-    return Prospects(
+def _prospects(who: Character, plan: Plan, sampling: Sampling) -> Prospects:
+    exact = plan not in sampling.plans
+    precautions = plan.precautions if exact or sampling.precautions else []
+    number = plan.people.index(who)
+    tally = plan.as_asked.tally.characters[number]
+    by_day = tally.by_day()
+    at_the_end = by_day[-1]
+    found = Prospects(
         name=who.name,
         condition=who.condition,
-        days_ill=round(sum(day["ill"] + day["dying"] for day in by_day), 9),
-        **by_day[-1],
-        falls_ill=chain.lost(start, road, until_caught=True),
-        stages=stages,
+        exact=exact,
+        days_ill=_days_ill(by_day),
+        well=at_the_end["well"],
+        ill=at_the_end["ill"],
+        dying=at_the_end["dying"],
+        dead=at_the_end["dead"],
+        mean_hp=at_the_end["mean_hp"],
+        falls_ill=tally.falls_ill(),
+        stages=tally.stages(),
+        endless=tally.endless(),
         by_day=by_day,
-        worth=list(_worth(chain, state, who, start, road)),
+        worth=[_worth(taken, number) for taken in precautions if who.id in taken.takers],
+    )
+    if not exact:
+        found["margin"] = sampling.margin
+    return found
+
+
+def _worth(precaution: Precaution, number: int) -> Worth:
+    tally = precaution.journey.tally.characters[number]
+    by_day = tally.by_day()
+    return Worth(
+        measure=precaution.measure,
+        falls_ill=tally.falls_ill(),
+        days_ill=_days_ill(by_day),
+        dead=by_day[-1]["dead"],
+        mean_hp=by_day[-1]["mean_hp"],
     )
 
 
-def _start(chain: _Chain, state: GameState, who: Character) -> Spread:
-    """Players do not know the day of death, so for them it is any that the die could still give."""
-    possible = {who.dying.dies_on: 1.0} if who.dying else {}
-    if who.dying and who.dying.dies_on is None:
-        since, die = who.dying.since, chain.explorer.rules.dying or "d2"
-        possible = {since + n: p for n, p in notation.chances(die).items() if since + n > state.day}
-    people = [
-        (who._replace(dying=who.dying and who.dying._replace(dies_on=d)), p)
-        for d, p in possible.items()
-    ]
-    total = sum(possible.values()) or 1.0
-    return {
-        chain.number(chain.explorer.node(one, state.clock)): p / total
-        for one, p in people or [(who, 1.0)]
-    }
+def _days_ill(by_day: list[Chances]) -> float:
+    return round(sum(day["ill"] + day["dying"] for day in by_day), 9)
 
 
-def _worth(
-    chain: _Chain, state: GameState, who: Character, start: Spread, road: Road
-) -> Iterator[Worth]:
-    def worth(measure: str, start: Spread, road: Road) -> Worth:
-        spreads = list(chain.run(start, road))
-        end, falls_ill = chain.chances(spreads[-1]), chain.lost(start, road, until_caught=True)
-        days_ill = sum(p for spread in spreads for node, p in spread.items() if chain.ill[node])
-        return Worth(
-            measure=measure,
-            falls_ill=falls_ill,
-            days_ill=round(days_ill, 9),
-            dead=end["dead"],
-            mean_hp=end["mean_hp"],
-        )
-
-    by_bonus: dict[int, Worth] = {}
-    for measure, bonus in chain.explorer.rules.camp.measures.items():
-        if measure not in road.camp and who.playing and who.away is None:
-            if bonus not in by_bonus or who.marked("camp"):
-                by_bonus[bonus] = worth(measure, start, road._replace(camp=(*road.camp, measure)))
-            yield by_bonus[bonus] | {"measure": measure}
-    dosed: Spread = defaultdict(float)
-    try:
-        for number, chance in start.items():
-            for branch, share in chain.explorer.step(
-                chain.nodes[number], deeds.Dosed(who="them"), state.where
-            ):
-                dosed[chain.number(branch.to)] += chance * share
-    except Impossible:
-        return
-    yield worth("dose", dosed, road)
+def _party(state: GameState, plans: list[Plan], prospects: dict[str, Prospects]) -> PartyOdds:
+    """The figures of those who were asked about and travel."""
+    travelling = {who.id: prospects[who.id] for who in state.party() if who.id in prospects}
+    if len(travelling) == 1:
+        (only,) = travelling.values()
+        falls_ill, dead = only["falls_ill"], only["dead"]
+    else:
+        tallies = [plan.as_asked.tally for plan in plans if plan.people[0].id in travelling]
+        falls_ill = 1 - math.prod(1 - tally.anyone_falls_ill() for tally in tallies)
+        dead = 1 - math.prod(1 - tally.anyone_dies() for tally in tallies)
+    return PartyOdds(
+        size=len(travelling),
+        falls_ill=tidy(falls_ill),
+        dead=tidy(dead),
+        days_ill=round(sum(who["days_ill"] for who in travelling.values()), 9),
+    )
 
 
-def _tidy(chance: float) -> float:
-    return min(1.0, max(0.0, round(chance, 13)))
+def _absence(who: Character) -> Absence:
+    if who.away and who.playing:
+        return Absence(name=who.name, why="apart", miasma=who.away.miasma)
+    return Absence(name=who.name, why="dead" if who.dead else "away", miasma=None)

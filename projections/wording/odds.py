@@ -1,34 +1,197 @@
-"""One character's odds in words."""
+"""The odds in words: of one character, of the party, and of routes side by side."""
 
-from journal.shapes import Prospects, Worth
-from journal.text import listed, percent, spaced
+from math import hypot
+from typing import Literal, NamedTuple
+
+from journal.shapes import Comparison, Odds, PartyOdds, Prospects, Worth
+from journal.text import counted, listed, percent, spaced
+
+Figures = PartyOdds | Prospects
+
+
+class Row(NamedTuple):
+    """One figure, with a cell for each route. `best` is the route that is clearly the safest."""
+
+    label: str
+    cells: list[str]
+    best: int | None = None
+
+
+class Section(NamedTuple):
+    title: str
+    rows: list[Row]
+
+
+def chance(value: float, exact: bool) -> str:
+    """A sample cannot tell tenths of a percent, nor that anything is certain."""
+    if exact:
+        return percent(value)
+    if value < 0.01:
+        return "<1%"
+    return ">99%" if value > 0.99 else f"{value:.0%}"
+
+
+def heading(odds: Odds) -> str:
+    return f"The next {counted(odds['days'], 'day')}, with no care given"
+
+
+def route_name(odds: Odds) -> str:
+    names: list[str] = []
+    for leg in odds["route"].split(","):
+        place, _, days = leg.rpartition(":")
+        length = days if names else counted(int(days), "day")
+        names.append(f"{length} in {'no Miasma' if place == 'none' else place}")
+    return ", then ".join(names)
+
+
+def method(routes: list[Odds]) -> str:
+    """Whether the figures are exact, and if not, how far to trust them."""
+    sampled = [odds for odds in routes if not odds["exact"]]
+    if not sampled:
+        return "These odds are exact."
+    everyone = [who for odds in routes for who in odds["characters"] if who["condition"] != "dead"]
+    names = list(dict.fromkeys(who["name"] for who in everyone if not who["exact"]))
+    whose = "These odds"
+    if any(who["name"] not in names for who in everyone):
+        whose = f"The odds of {listed([*names, 'the party'])}"
+    samples = min(odds["samples"] for odds in sampled)
+    points = 100 * max(odds["margin"] for odds in sampled)
+    return (
+        f"{whose} are sampled from {samples:,} trial journeys, since there are too many paths to "
+        f"count. Each chance is right to within {points:.1f} points, 19 times in 20."
+    )
+
+
+def party(odds: Odds) -> list[str]:
+    """Nothing for a party of one, whose own figures say it all."""
+    figures, exact = odds["party"], odds["exact"]
+    if figures["size"] < 2:
+        return []
+    falls_ill, dead = chance(figures["falls_ill"], exact), chance(figures["dead"], exact)
+    return [
+        f"Anyone falls ill: {falls_ill}. Anyone dies: {dead}.",
+        f"Expect {figures['days_ill']:.1f} days ill among the {figures['size']} of them.",
+    ]
+
+
+def not_travelling(odds: Odds) -> list[str]:
+    lines = []
+    for who in odds["not_travelling"]:
+        if who["why"] == "dead":
+            lines.append(f"{who['name']} is dead.")
+        elif who["why"] == "away":
+            lines.append(f"{who['name']} is away, and time stands still for them.")
+        else:
+            miasma = "no" if who["miasma"] == "none" else who["miasma"]
+            lines.append(f"{who['name']} is apart from the party, and stays in {miasma} Miasma.")
+    return lines
 
 
 def summary(who: Prospects) -> list[str]:
     if who["condition"] == "dead":
         return ["Dead already."]
+    exact = who["exact"]
+    falls_ill = "Falls ill" if who["condition"] == "well" else "Falls ill anew"
+    on_the_road = f"{falls_ill}: {chance(who['falls_ill'], exact)}."
+    if who["stages"]:
+        stages = [f"{stage}: {chance(value, exact)}" for stage, value in who["stages"].items()]
+        on_the_road += f" Reaches stage {', '.join(stages)}."
     ends = {"well": who["well"], "ill": who["ill"], "dying": who["dying"], "dead": who["dead"]}
-    end = ", ".join(f"{name} {percent(chance)}" for name, chance in ends.items() if chance)
-    stages = ", ".join(f"{stage}: {percent(chance)}" for stage, chance in who["stages"].items())
-    falls = "Falls ill" if who["condition"] == "well" else "Falls ill anew"
-    return [
-        f"{falls}: {percent(who['falls_ill'])}." + (f" Reaches stage {stages}." if stages else ""),
-        f"At the end: {end}. Expect {_expected(who)}.",
-    ]
+    end = ", ".join(f"{name} {chance(value, exact)}" for name, value in ends.items() if value)
+    lines = [on_the_road, f"At the end: {end}. Expect {_expected(who)}."]
+    if who["endless"]:
+        lines.append(
+            f"A bout rolls without end: {chance(who['endless'], exact)}. It is counted as lasting, "
+            "since play would stop there for the GM to end it."
+        )
+    return lines
 
 
 def worth(who: Prospects) -> list[str]:
     """Precautions that come to the same are told together. Useless ones are left out."""
     alike: dict[str, list[str]] = {}
-    for one in who["worth"]:
-        if (one["days_ill"], one["dead"]) != (who["days_ill"], who["dead"]):
-            figures = [f"falls ill {percent(one['falls_ill'])}"] * (who["condition"] == "well")
-            figures += [f"dead {percent(one['dead'])}"] * bool(who["dead"]) + [_expected(one)]
-            name = "a dose now" if one["measure"] == "dose" else spaced(one["measure"])
-            alike.setdefault(", ".join(figures), []).append(name)
-    return [f"With {listed(names, 'or')}: {figures}." for figures, names in alike.items()]
+    for precaution in who["worth"]:
+        if _makes_a_difference(precaution, who):
+            measure = precaution["measure"]
+            name = "a dose now" if measure == "dose" else spaced(measure)
+            alike.setdefault(_outcome(precaution, who), []).append(name)
+    return [f"With {listed(names, 'or')}: {outcome}." for outcome, names in alike.items()]
 
 
-def _expected(row: Prospects | Worth) -> str:
-    hp = "" if row["mean_hp"] is None else f" and {row['mean_hp']:.1f} HP"
-    return f"{row['days_ill']:.1f} days ill{hp}"
+def side_by_side(comparison: Comparison) -> list[Section]:
+    """The party's figures, and then each living character's."""
+    routes = comparison["routes"]
+    sections = []
+    if routes[0]["party"]["size"] > 1:
+        parties: list[Figures] = [odds["party"] for odds in routes]
+        margins = [odds.get("margin", 0.0) for odds in routes]
+        rows = [
+            _chances_row("Anyone falls ill", "falls_ill", parties, margins),
+            _chances_row("Anyone dies", "dead", parties, margins),
+            Row("Days ill in all", [f"{figures['days_ill']:.1f}" for figures in parties]),
+        ]
+        sections.append(Section("The party", rows))
+    for by_route in zip(*[odds["characters"] for odds in routes], strict=True):
+        if by_route[0]["condition"] != "dead":
+            sections.append(_section_of(list(by_route)))
+    return sections
+
+
+def _section_of(by_route: list[Prospects]) -> Section:
+    first = by_route[0]
+    figures: list[Figures] = list(by_route)
+    margins = [who.get("margin", 0.0) for who in by_route]
+    falls_ill = "Falls ill" if first["condition"] == "well" else "Falls ill anew"
+    rows = [
+        _chances_row(falls_ill, "falls_ill", figures, margins),
+        _chances_row("Dies", "dead", figures, margins),
+    ]
+    if any(who["dying"] for who in by_route):  # or a road that ends just in time would seem safe
+        rows.append(Row("Ends it dying", [chance(who["dying"], who["exact"]) for who in by_route]))
+    rows.append(Row("Days ill", [f"{who['days_ill']:.1f}" for who in by_route]))
+    if first["mean_hp"] is not None:
+        rows.append(Row("HP at the end", [f"{who['mean_hp']:.1f}" for who in by_route]))
+    return Section(first["name"], rows)
+
+
+def _chances_row(
+    label: str, key: Literal["falls_ill", "dead"], by_route: list[Figures], margins: list[float]
+) -> Row:
+    values = [figures[key] for figures in by_route]
+    cells = [chance(value, not margin) for value, margin in zip(values, margins, strict=True)]
+    best = values.index(min(values))
+    rivals = [route for route in range(len(values)) if route != best]
+    clear = all(
+        cells[route] != cells[best]
+        and values[route] - values[best] > hypot(margins[route], margins[best])
+        for route in rivals
+    )
+    return Row(label, cells, best if rivals and clear else None)
+
+
+def _makes_a_difference(precaution: Worth, who: Prospects) -> bool:
+    """Between two samples, a small difference is only luck."""
+    if who["exact"]:
+        return (precaution["days_ill"], precaution["dead"]) != (who["days_ill"], who["dead"])
+    luck = hypot(who["margin"], who["margin"])
+    return (
+        who["falls_ill"] - precaution["falls_ill"] > luck
+        or who["dead"] - precaution["dead"] > luck
+        or who["days_ill"] - precaution["days_ill"] > luck * len(who["by_day"])
+    )
+
+
+def _outcome(precaution: Worth, who: Prospects) -> str:
+    figures = []
+    if who["condition"] == "well":
+        figures.append(f"falls ill {chance(precaution['falls_ill'], who['exact'])}")
+    if who["dead"]:
+        figures.append(f"dead {chance(precaution['dead'], who['exact'])}")
+    return ", ".join([*figures, _expected(precaution)])
+
+
+def _expected(figures: Prospects | Worth) -> str:
+    days_ill = f"{figures['days_ill']:.1f} days ill"
+    if figures["mean_hp"] is None:
+        return days_ill
+    return f"{days_ill} and {figures['mean_hp']:.1f} HP"

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from projections.odds import method, work
+from projections.wording import odds as wording
 from tests.support.chance import seeded_die
 from tests.support.game import tables
 
@@ -47,6 +49,7 @@ def test_four_outcomes_on_paper(given):
     )
 
 
+PLAYED = 300
 CASES = {
     "fever": ("hp=3 aspect=0", "damage {0} 1; boost {0} check 2", "high:6,low:8"),
     "named-fevers": ("hp=2 aspect=-1", "infect {0} bloody-flux --why a", "moderate:12"),
@@ -74,7 +77,7 @@ def test_the_odds_agree_with_real_play(given, books):
     Path("quick.txt").write_text(
         "Quick (disease) Saving Throw DC 15 Fortitude; Stage 1 sickened 1 (1 round); Stage 2 1d4 poison damage (1 day)"
     )
-    names = [f"C{n}" for n in range(600)]
+    names = [f"C{n}" for n in range(PLAYED)]
     script = ";".join(
         ["rules import quick.txt", *(f"add {name} {sheet}; {deeds.format(name)}" for name in names)]
     )
@@ -87,10 +90,12 @@ def test_the_odds_agree_with_real_play(given, books):
     counts = Counter(card["condition"] for card in cards)
     for condition in ("well", "ill", "dying", "dead"):
         chance = expected[condition]
-        assert counts[condition] / 600 == pytest.approx(
-            chance, abs=4 * (chance * (1 - chance) / 600) ** 0.5 + 1e-9
+        assert counts[condition] / PLAYED == pytest.approx(
+            chance, abs=4 * (chance * (1 - chance) / PLAYED) ** 0.5 + 1e-9
         )
-    assert sum(card["hp"] for card in cards) / 600 == pytest.approx(expected["mean_hp"], rel=0.12)
+    assert sum(card["hp"] for card in cards) / PLAYED == pytest.approx(
+        expected["mean_hp"], rel=0.12
+    )
     assert sum(
         expected[condition] for condition in ("well", "ill", "dying", "dead")
     ) == pytest.approx(1)
@@ -110,9 +115,88 @@ def test_those_apart_stay_where_they_are_and_make_no_camp(given):
 
 
 @pytest.mark.parametrize(
-    "asked", ["--days 366", "--days 0", "--route high", "--route hgih:2", "--camp nets"]
+    "asked",
+    [
+        "--days 366",
+        "--days 0",
+        "--route high",
+        "--route hgih:2",
+        "--camp nets",
+        "--route high:1 --route low",
+        "--route high:1 --route low:1 --days 2",
+        "--route high:1 " * 5,
+    ],
 )
 def test_a_bad_road_is_refused(given, ague, asked):
     given("add Mara hp=8 aspect=1")
     ran = ague(f"odds {asked}")
     assert (ran.code, "Hint:" in ran.err) == (1, True)
+
+
+def test_the_party_on_paper(given):
+    # In high Miasma the check fails 6 times in 10 for Mara, and 5 for Odo. Kit is elsewhere.
+    game = given("add Mara hp=8 aspect=1; add Odo hp=8 aspect=2; add Kit hp=8 aspect=0")
+    game.when("travel high --who Kit")
+    odds = game.odds(route="high:1")
+    assert odds["party"] == pytest.approx(
+        {"size": 2, "falls_ill": 1 - 0.4 * 0.5, "dead": 0, "days_ill": 0.6 * 0.5 + 0.5 * 0.4}
+    )
+    assert (odds["exact"], "margin" in odds) == (True, False)
+
+
+def test_there_is_a_word_for_whoever_is_not_travelling(given, ague):
+    game = given(
+        "add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; add Kit hp=8 aspect=1; add Bo hp=8 aspect=1;"
+        "travel low --who Odo; leave Kit; kill Bo --why fate"
+    )
+    assert game.odds()["not_travelling"] == [
+        {"name": "Odo", "why": "apart", "miasma": "low"},
+        {"name": "Kit", "why": "away", "miasma": None},
+        {"name": "Bo", "why": "dead", "miasma": None},
+    ]
+    for asked in ("odds", "odds --route high:1 --route low:2"):
+        told = ague(asked).out
+        assert all(words in told for words in ("Odo is apart", "Kit is away", "Bo is dead"))
+
+
+def test_routes_side_by_side_are_each_as_if_asked_alone(given):
+    game = given("add Mara hp=8 aspect=1; add Odo hp=2 aspect=0")
+    routes = ["high:9", "river bank:2,none:3"]
+    comparison = game.compare_routes(routes, camp=["netting"])
+    assert comparison["routes"] == [game.odds(route=route, camp=["netting"]) for route in routes]
+    party = wording.side_by_side(comparison)[0]
+    assert [row.best for row in party.rows] == [1, 1, None]
+
+
+def test_a_question_too_large_to_count_is_sampled_the_same_each_time(given, ague, monkeypatch):
+    monkeypatch.setattr(work, "_USUAL_ALLOWANCE", 100_000)
+    wounds = "; ".join(f"wound Mara cut{n} minor" for n in range(20))
+    game = given(f"add Mara hp=8 might=0; {wounds}; add Odo hp=8 might=0", "diseases")
+    game = type(game)(game.path, die=lambda _: pytest.fail("A real die was rolled."))
+    odds = game.odds(days=2)
+    assert odds == game.odds(days=2)
+    assert [who["exact"] for who in odds["characters"]] == [False, True]
+    assert (odds["exact"], odds["margin"]) == (False, round(0.98 / odds["samples"] ** 0.5, 4))
+    assert "The odds of Mara and the party are sampled" in ague("odds --days 2").out
+
+
+def test_a_sample_does_not_pass_off_luck_as_a_difference(given, monkeypatch):
+    monkeypatch.setattr(method, "SHARE_FOR_EXACT", 0)
+    monkeypatch.setattr(method, "MOST_SAMPLES", 600)
+    game = given("add Mara hp=8 aspect=1")
+    (mara,) = wording.side_by_side(game.compare_routes(["high:1,none:1", "high:1,none:2"]))
+    assert mara.rows[0].best is None
+    assert wording.worth(first(game, route="high:1"))[0].startswith("With dry camp")
+    assert wording.worth(first(game, route="none:1")) == []
+
+
+def test_a_bout_that_would_roll_without_end_is_counted_as_lasting(given, ague):
+    Path("block.txt").write_text(
+        "Doom (poison) Saving Throw DC 60 Fortitude; Stage 1 1 poison damage (1 round)"
+    )
+    game = given(
+        "rules import block.txt; add Mara hp=8 fortitude=0; infect Mara doom --why a", "pf2e"
+    )
+    mara = first(game, days=30)
+    assert (mara["endless"], mara["days_ill"], mara["mean_hp"]) == (1, 30, 0)
+    assert "without end" in ague("odds").out

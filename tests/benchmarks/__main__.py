@@ -1,13 +1,14 @@
-"""python -m tests.benchmarks [ratios] [memory] [commands] [grid] [full-grid]"""
+"""python -m tests.benchmarks [ratios] [odds] [memory] [commands] [grid] [full-grid]"""
 
 import sys
 from contextlib import chdir
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import grid, targets
+from tests.benchmarks import grid, odds, targets
 
 PARTS = {
     "ratios": targets.ratios,
+    "odds": odds.ratios,
     "memory": targets.memory,
     "commands": grid.every_command,
     "grid": grid.grid,

@@ -127,25 +127,6 @@ def against_itself(sized):
         rebuild,
         5,
     )
-    mortal = campaigns.Campaign.new("mortal.ague")
-    mortal.run_text("\n".join(f"add C{n} hp={6 + 2 * n} aspect={n - 1}" for n in range(6)))
-    ratio(
-        "`odds`, six for 30 days / `status`",
-        5,
-        ague("odds --route high:10,low:10,moderate:10", "mortal.ague"),
-        status,
-    )
-    both = campaigns.Campaign.new("both.ague", rules=["fever", "diseases"])
-    for n in range(6):
-        both.add(f"C{n}", {"hp": 6 + 2 * n, "aspect": n - 1, "might": n})
-        both.infect(f"C{n}", "rashes", why="x")
-    ratio(
-        "The same, each with a second disease",
-        5,
-        ague("odds --route high:30", "both.ague"),
-        status,
-        1,
-    )
     shutil.copy("10000.ague", "served.ague")
     with serving("-c", "served.ague") as links:
         page = Page(links["gm"])

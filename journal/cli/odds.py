@@ -1,0 +1,115 @@
+"""`ague odds`, and its figures on a terminal."""
+
+from math import ceil
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Annotated
+
+from typer import Argument, Option
+
+from journal.api import Reader, Refused
+from journal.api.reading import Seen
+from journal.cli.figures import spark
+from journal.cli.registry import Registry, complete_name
+from journal.cli.terminal import pad, paint, raw, say, show, width
+from journal.shapes import Comparison, Odds, Prospects
+from projections.wording import odds as wording
+
+_LABELS, _CELL = 18, 8
+_WORTH_DRAWING = 0.005
+
+
+def register(registry: Registry) -> None:
+    example = "odds --route high:3 --route low:7 --camp netting"
+    registry.add("odds", "Disputes and odds", odds, example)
+
+
+def odds(
+    path: Path,
+    seen: Seen,
+    name: Annotated[str | None, Argument(metavar="NAME", autocompletion=complete_name)] = None,
+    route: Annotated[
+        list[str] | None,
+        Option(metavar="MIASMA:DAYS,...", help="The legs of a road. Repeat it to compare roads."),
+    ] = None,
+    days: Annotated[
+        int | None, Option(metavar="N", help="Stay where they are. By default, 7.")
+    ] = None,
+    camp: Annotated[
+        list[str] | None, Option(metavar="MEASURE", help="Taken each day. Repeatable.")
+    ] = None,
+) -> None:
+    """Work out the chances of illness and death on a road. It writes nothing."""
+    reader, routes = Reader(path), route or []
+    if len(routes) < 2:
+        only = routes[0] if routes else None
+        show(reader.odds(name, route=only, days=days, camp=camp or (), **seen), _one_road)
+    elif days is not None:
+        raise Refused("Give routes or a number of days, not both.", "Each route has its own days.")
+    else:
+        show(reader.compare_routes(routes, name, camp=camp or (), **seen), _side_by_side)
+
+
+def _one_road(ahead: Odds) -> None:
+    say(wording.heading(ahead), "bold")
+    if lines := wording.party(ahead):
+        say("\nThe party", "bold")
+        for line in lines:
+            say(line, lead="  ", hang=4)
+    for who in ahead["characters"]:
+        if who["condition"] != "dead":
+            _character(who)
+    _footnotes([ahead])
+
+
+def _character(who: Prospects) -> None:
+    say(f"\n{who['name']}", "bold")
+    for line in wording.summary(who):
+        say(line, lead="  ", hang=4)
+    _chart("ill", [day["ill"] + day["dying"] for day in who["by_day"]], who["exact"])
+    _chart("dead", [day["dead"] for day in who["by_day"]], who["exact"])
+    for line in wording.worth(who):
+        say(line, "faint", "  ", 4)
+
+
+def _chart(label: str, by_day: list[float], exact: bool) -> None:
+    if max(by_day) >= _WORTH_DRAWING:
+        days_to_a_bar = ceil(len(by_day) / (width() - 22))
+        bars = spark(by_day[::days_to_a_bar], 1)
+        raw(f"  {label:<5}|{bars}| up to {wording.chance(max(by_day), exact)}")
+
+
+def _side_by_side(comparison: Comparison) -> None:
+    routes = comparison["routes"]
+    letters = ascii_uppercase[: len(routes)]
+    say("The roads ahead, with no care given", "bold")
+    for letter, ahead in zip(letters, routes, strict=True):
+        say(wording.route_name(ahead), lead=f"  {letter}: ")
+    sections = wording.side_by_side(comparison)
+    for section in sections:
+        raw("")
+        columns = "".join(f"{letter:>{_CELL}} " for letter in letters)
+        raw(pad(section.title, _LABELS, "bold") + paint(columns.rstrip(), "bold"))
+        for row in section.rows:
+            raw(pad(f"  {row.label}", _LABELS) + _cells(row))
+    _footnotes(routes)
+    if any(row.best is not None for section in sections for row in section.rows):
+        say("* marks the lowest risk in its row.", "faint")
+
+
+def _cells(row: wording.Row) -> str:
+    return "".join(
+        paint(f"{cell:>{_CELL}}*", "good") if route == row.best else f"{cell:>{_CELL}} "
+        for route, cell in enumerate(row.cells)
+    )
+
+
+def _footnotes(routes: list[Odds]) -> None:
+    say()
+    for line in wording.not_travelling(routes[0]):
+        say(line, hang=2)
+    if any(who["condition"] != "dead" for who in routes[0]["characters"]):
+        exact = all(ahead["exact"] for ahead in routes)
+        say(wording.method(routes), "faint" if exact else "")
+    else:
+        say("There is nobody to take the road. See `ague status`.")

@@ -1,0 +1,144 @@
+"""A group's journey down a road, day by day: weighed exactly, or sampled."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import product
+from math import prod
+
+from journal.aggregates.character import Whereabouts
+from projections.odds import work
+from projections.odds.branching import Setting
+from projections.odds.choices import NEGLIGIBLE, Choose, options_among
+from projections.odds.merging import Core
+from projections.odds.routes import Road
+from projections.odds.stretches import (
+    DAYLIGHT,
+    DUSK_TO_DAWN,
+    REST_OF_NIGHT,
+    Hours,
+    Stretch,
+    Stretches,
+)
+from projections.odds.tally import Tally
+from projections.odds.travellers import Spread, Traveller
+
+Group = tuple[Traveller, ...]
+
+
+class Journey:
+    """Characters whose fates are tied, or one alone, on one road. `tally` holds what came of it."""
+
+    def __init__(self, stretches: Stretches, starts: list[Spread], road: Road, night: bool) -> None:
+        self._stretches, self._starts, self._camp = stretches, starts, road.camp
+        self._work = stretches.stepper.work
+        self._days = [(where, DUSK_TO_DAWN) for where in road.days]
+        if night:
+            self._days[0] = (road.days[0], REST_OF_NIGHT)
+        self._alone = cache(self._stretch_alone)
+        self._together = cache(self._stretches_together)
+        self.tally = Tally(len(starts), len(self._days))
+
+    def weigh(self) -> None:
+        """Goes down every path. Raises `TooMuchWork` if there are too many."""
+        if len(self._starts) == 1:
+            self._weigh_one(self._starts[0])
+        else:
+            self._weigh_group()
+
+    def forget(self) -> None:
+        self.tally = Tally(len(self._starts), len(self._days))
+
+    def sample(self, choose: Choose) -> None:
+        """Goes down one path, and adds it to the tally."""
+        self._work.spend(work.SAMPLED_DAY * len(self._starts) * len(self._days))
+        group = [_one_of(start, choose) for start in self._starts]
+        tallies = self.tally.characters
+        for day, (where, night) in enumerate(self._days):
+            for number, (_, baggage) in enumerate(group):
+                if baggage.stirs_by_day:
+                    group[number] = self._alone(DAYLIGHT, where).one_way(group[number], choose)
+            for number, stretch in enumerate(self._stretches_for(group, night, where)):
+                body, _ = group[number] = stretch.one_way(group[number], choose)
+                tallies[number].bodies[day][body] += 1
+        self.tally.add_ending(group, 1)
+
+    def _weigh_one(self, spread: Spread) -> None:
+        """As `_weigh_group`, and several times as fast."""
+        for day, (where, night) in enumerate(self._days):
+            self._work.foresee(work.STATE * len(spread) * (len(self._days) - day))
+            if any(baggage.stirs_by_day for _, baggage in spread):
+                spread = self._alone(DAYLIGHT, where).every_way(spread)
+            spread = self._alone(night, where).every_way(spread)
+            bodies = self.tally.characters[0].bodies[day]
+            for (body, _), chance in spread.items():
+                bodies[body] += chance
+        for traveller, chance in spread.items():
+            self.tally.add_ending([traveller], chance)
+
+    def _weigh_group(self) -> None:
+        groups: dict[Group, float] = defaultdict(float)
+        self._add_combinations(groups, self._starts, 1.0)
+        for day, (where, night) in enumerate(self._days):
+            self._work.foresee(
+                work.GROUP_STATE * len(self._starts) * len(groups) * (len(self._days) - day)
+            )
+            if any(baggage.stirs_by_day for group in groups for _, baggage in group):
+                groups = self._every_way(groups, DAYLIGHT, where)
+            groups = self._every_way(groups, night, where)
+            for group, chance in groups.items():
+                for tally, (body, _) in zip(self.tally.characters, group, strict=True):
+                    tally.bodies[day][body] += chance
+        for group, chance in groups.items():
+            self.tally.add_ending(group, chance)
+
+    def _every_way(
+        self, groups: dict[Group, float], hours: Hours, where: Whereabouts
+    ) -> dict[Group, float]:
+        after: dict[Group, float] = defaultdict(float)
+        for group, chance in groups.items():
+            if chance > NEGLIGIBLE:
+                self._work.spend(work.GROUP_STATE * len(group))
+                met = zip(group, self._stretches_for(group, hours, where), strict=True)
+                spreads = [stretch.every_way({traveller: 1.0}) for traveller, stretch in met]
+                self._add_combinations(after, spreads, chance)
+        return after
+
+    def _add_combinations(
+        self, groups: dict[Group, float], spreads: list[Spread], chance: float
+    ) -> None:
+        """Within one stretch, each character's dice are their own."""
+        self._work.spend(work.STATE * prod(map(len, spreads)))
+        shares = product(*[spread.values() for spread in spreads])
+        for group, its_shares in zip(product(*spreads), shares, strict=True):
+            groups[group] += chance * prod(its_shares)
+
+    def _stretches_for(
+        self, group: Iterable[Traveller], hours: Hours, where: Whereabouts
+    ) -> Sequence[Stretch]:
+        return self._together(tuple([body.core.carrier for body, _ in group]), hours, where)
+
+    def _stretch_alone(self, hours: Hours, where: Whereabouts) -> Stretch:
+        return self._together((None,), hours, where)[0]
+
+    def _stretches_together(
+        self, carriers: tuple[Core | None, ...], hours: Hours, where: Whereabouts
+    ) -> list[Stretch]:
+        """What each of the group meets, given what each would pass on to the others."""
+        self._work.spend(work.STEP * len(carriers))
+        stretches = []
+        for number in range(len(carriers)):
+            if hours == DUSK_TO_DAWN:
+                others = dict.fromkeys(carriers[:number] + carriers[number + 1 :])
+                setting = Setting(where, self._camp, tuple(filter(None, others)))
+            else:
+                setting = Setting(where)
+            stretches.append(self._stretches.of(hours, setting))
+        return stretches
+
+
+def _one_of(spread: Spread, choose: Choose) -> Traveller:
+    travellers = list(spread)
+    if len(travellers) == 1:
+        return travellers[0]
+    return travellers[choose(options_among(tuple(spread.values())))]

@@ -1,0 +1,191 @@
+"""Merging states: a character is taken apart, so that those who will fare alike are the same.
+
+The parts are the HP, a sleeper for each bout that waits on a timer, and the core, which is the
+rest. What cannot change the odds is wiped, and every day is moved to one standard day.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from journal.aggregates import clock
+from journal.aggregates.bout import TIMERS, Bout
+from journal.aggregates.character import Character
+from journal.rules import passing
+from journal.rules.in_force import Rules
+from journal.shapes import Condition
+from projections.odds.traits import Traits
+
+THEM = "them"
+TODAY = 2000
+NEVER = 10**15
+
+
+@dataclass(frozen=True, eq=False)
+class Core:
+    """A character on the standard day. A sleeping bout is there, but has nothing due."""
+
+    who: Character
+    condition: Condition
+    carrier: "Core | None"
+
+
+@dataclass(frozen=True, eq=False)
+class WaitingBout:
+    """A bout whose timers count from the instant when it wakes, and `began` from that day.
+
+    One that is `clockless` fares the same at any time of day.
+    """
+
+    bout: Bout
+    clockless: bool
+
+
+class Sleeper(NamedTuple):
+    """A bout that no rule will touch until `wakes`, in seconds."""
+
+    wakes: int
+    key: str
+    waiting: WaitingBout
+
+
+Sleepers = tuple[Sleeper, ...]
+"""In the order in which they wake."""
+
+
+def later_by(seconds: int, sleepers: Sleepers) -> Sleepers:
+    return tuple([Sleeper(wakes + seconds, key, waiting) for wakes, key, waiting in sleepers])
+
+
+def split_at(until: int, sleepers: Sleepers) -> tuple[Sleepers, Sleepers]:
+    """Those that have woken by then, and those that sleep on."""
+    count = sum(sleeper.wakes <= until for sleeper in sleepers)
+    return sleepers[:count], sleepers[count:]
+
+
+class Merger:
+    """Takes characters apart and puts them together. Equal parts are one and the same object."""
+
+    def __init__(self, rules: Rules, traits: Traits) -> None:
+        self._rules, self._traits = rules, traits
+        self._cores: dict[object, Core] = {}
+        self._waiting = cache(WaitingBout)
+
+    def take_apart(self, who: Character, now: int) -> tuple[Core, Sleepers]:
+        """The core, and the sleepers with their waking counted from `now`."""
+        bouts, sleepers = [], []
+        for bout in who.bouts:
+            if bout.due == NEVER and bout.began == NEVER:  # it slept through this step
+                bouts.append(bout)
+                continue
+            bout = self._plain(bout)
+            if any(getattr(bout, timer) is not None for timer in TIMERS):
+                sleepers.append(self._sleeper(who, bout, now))
+                bouts.append(self._asleep(bout))
+            else:
+                bouts.append(bout._replace(began=TODAY - self._age(bout, now)))
+        return self._core(who, bouts, now), tuple(sorted(sleepers))
+
+    def put_together(self, core: Core, woken: tuple[WaitingBout, ...], now: int) -> Character:
+        """The character, less the HP, at the instant when these bouts wake."""
+        if not woken:
+            return core.who
+        waking = {waiting.bout.key: waiting.bout for waiting in woken}
+        bouts = []
+        for held in core.who.bouts:
+            if bout := waking.get(held.key):
+                # A failed cover save may have made it public while it slept.
+                bout = bout._replace(began=clock.day_of(now) + bout.began, secret=held.secret)
+                bouts.append(_timers_moved(bout, now))
+            else:
+                bouts.append(held)
+        return core.who._replace(bouts=tuple(bouts))
+
+    def without_next_save(self, sleeper: Sleeper) -> Sleepers:
+        """The bout, left to run out if it has a longest duration, or else to last."""
+        bout = sleeper.waiting.bout
+        if bout.ends is None:
+            return ()
+        left = _timers_moved(bout._replace(due=None), -bout.ends)
+        waiting = self._waiting(left, sleeper.waiting.clockless)
+        return (Sleeper(sleeper.wakes + bout.ends, bout.key, waiting),)
+
+    def _core(self, who: Character, bouts: list[Bout], now: int) -> Core:
+        days = TODAY - clock.day_of(now)
+        dying = who.dying
+        if dying and dying.dies_on is not None:
+            dying = dying._replace(since=0, dies_on=dying.dies_on + days)
+        immune = [(name, until + days * clock.DAY) for name, until in who.immune if until > now]
+        plain = who._replace(
+            id=THEM,
+            stats={stat: value for stat, value in who.stats.items() if stat != "hp"},
+            set_by={},
+            dying=dying,
+            bouts=tuple(sorted(bouts, key=self._place_in_order)),
+            wounds=tuple([wound._replace(depth=0) for wound in who.wounds]),
+            marks=tuple([mark._replace(deed=0) for mark in who.marks]),
+            survived=who.survived if self._traits.survival_counts else (),
+            survived_unseen=who.survived_unseen if self._traits.survival_counts else (),
+            immune=tuple(immune),
+        )
+        key = tuple([tuple(part.items()) if isinstance(part, dict) else part for part in plain])
+        if key not in self._cores:
+            self._cores[key] = Core(plain, plain.condition, None)
+        return self._cores[key]
+
+    def _place_in_order(self, bout: Bout) -> str:
+        """Most bouts keep the order in which they were caught."""
+        return bout.key if self._traits.of[bout.disease].any_order else ""
+
+    def _plain(self, bout: Bout) -> Bout:
+        traits = self._traits.of[bout.disease]
+        if bout.aid:
+            bout = bout._replace(aid=bout.aid._replace(deed=0))
+        if traits.flat and not bout.pending:
+            bout = bout._replace(stage=1)
+        if not traits.felt:
+            bout = bout._replace(effects=(), restrictions=())
+        return bout
+
+    def _age(self, bout: Bout, now: int) -> int:
+        """In days, and 0 once its age can no longer worsen it."""
+        if self._traits.of[bout.disease].eases:
+            bout = bout._replace(stage=0)
+        disease = self._rules.diseases[bout.disease]
+        if passing.worsens_on(bout._replace(pending=0), disease, 0) is None:
+            return 0
+        return clock.day_of(now) - bout.began
+
+    def _sleeper(self, who: Character, bout: Bout, now: int) -> Sleeper:
+        traits = self._traits.of[bout.disease]
+        timers = [at for timer in TIMERS if (at := getattr(bout, timer)) is not None]
+        alarms = [at for at in timers if at > now]
+        overdue = len(alarms) < len(timers)
+        if overdue and (timer := passing.next_timer(self._rules, who._replace(bouts=(bout,)))):
+            alarms.append(max(timer[0], now + 1))
+        if overdue or traits.restless or (traits.saves_daily and passing.saves_now(bout, now)):
+            alarms.append(clock.next_turn(now))
+        wakes = min(alarms)
+        waiting = bout._replace(began=-self._age(bout, wakes), secret=False)
+        clockless = traits.clockless and not overdue and bout.recovers is None
+        return Sleeper(
+            wakes - now, bout.key, self._waiting(_timers_moved(waiting, -wakes), clockless)
+        )
+
+    def _asleep(self, bout: Bout) -> Bout:
+        """All that the rules can see of a bout while it sleeps."""
+        return bout._replace(
+            began=NEVER,
+            stage=0,
+            counts=(),
+            aid=None,
+            due=NEVER,
+            ends=None,
+            recovers=None,
+            calm=None if bout.calm is None else NEVER,
+        )
+
+
+def _timers_moved(bout: Bout, seconds: int) -> Bout:
+    moved = {timer: at + seconds for timer in TIMERS if (at := getattr(bout, timer)) is not None}
+    return bout._replace(**moved)

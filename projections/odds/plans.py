@@ -1,0 +1,122 @@
+"""The journeys that a question calls for: the road as asked, and with each precaution."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.character import Character
+from journal.dice import notation
+from journal.errors import Impossible
+from journal.events import deeds
+from journal.rules.decide import decide
+from projections.odds.choices import Choose, ChosenDice, every_way
+from projections.odds.journeys import Journey
+from projections.odds.routes import Road
+from projections.odds.stretches import Stretches
+from projections.odds.travellers import Spread
+
+DOSE = "dose"
+
+Possibilities = list[tuple[Character, float]]
+
+
+class Precaution(NamedTuple):
+    """A camp measure or a dose, the ids of those who take it, and how their journey then goes."""
+
+    measure: str
+    takers: list[str]
+    journey: Journey
+
+
+class Plan(NamedTuple):
+    """The journeys of one group: characters whose fates are tied, or one alone."""
+
+    people: list[Character]
+    as_asked: Journey
+    precautions: list[Precaution]
+
+    def journeys(self) -> list[Journey]:
+        others = [precaution.journey for precaution in self.precautions]
+        return list(dict.fromkeys([self.as_asked, *others]))
+
+
+class Planner:
+    def __init__(self, state: GameState, stretches: Stretches, road: Road) -> None:
+        self._state, self._stretches, self._road = state, stretches, road
+        self._rules = stretches.stepper.rules
+
+    def plans(self, people: list[Character]) -> list[Plan]:
+        """Plans that cover these people, and any others on whom their odds depend."""
+        return [self._plan([who]) for who in people]
+
+    def _plan(self, people: list[Character]) -> Plan:
+        starts = [self._spread(self._possibilities(who), tell_stages=True) for who in people]
+        as_asked = Journey(self._stretches, starts, self._road, self._state.night)
+        return Plan(people, as_asked, [*self._camp_measures(people), *self._doses(people)])
+
+    def _camp_measures(self, people: list[Character]) -> Iterator[Precaution]:
+        takers = [who.id for who in self._state.party() if who in people]
+        if not takers:
+            return
+        starts = [self._possibilities(who) for who in people]
+        taken_today = {mark.name for who in people for mark in who.marked("camp")}
+        # Measures with the same bonus come to the same, unless one has been taken already.
+        journeys: dict[int | str, Journey] = {}
+        for measure, bonus in self._rules.camp.measures.items():
+            if measure not in self._road.camp:
+                kind = measure if measure in taken_today else bonus
+                if kind not in journeys:
+                    road = self._road._replace(camp=(*self._road.camp, measure))
+                    journeys[kind] = self._variation(starts, road)
+                yield Precaution(measure, takers, journeys[kind])
+
+    def _doses(self, people: list[Character]) -> Iterator[Precaution]:
+        """A dose now, for each of them who can take one."""
+        starts, takers = [], []
+        for who in people:
+            possibilities = self._possibilities(who)
+            try:
+                starts.append(self._dosed(possibilities))
+                takers.append(who.id)
+            except Impossible:
+                starts.append(possibilities)
+        if takers:
+            yield Precaution(DOSE, takers, self._variation(starts, self._road))
+
+    def _dosed(self, possibilities: Possibilities) -> Possibilities:
+        return [
+            (dosed, chance * share)
+            for who, chance in possibilities
+            for dosed, share in every_way(partial(self._dose, who))
+        ]
+
+    def _dose(self, who: Character, choose: Choose) -> Character:
+        deed, dice = deeds.Dosed(who=who.id), ChosenDice(who.id, choose)
+        return decide(self._state.having(who), deed, 0, self._rules, dice).state.characters[who.id]
+
+    def _variation(self, starts: list[Possibilities], road: Road) -> Journey:
+        spreads = [self._spread(possibilities, tell_stages=False) for possibilities in starts]
+        return Journey(self._stretches, spreads, road, self._state.night)
+
+    def _possibilities(self, who: Character) -> Possibilities:
+        """The players do not know the day of death, so it is any that the die could give."""
+        dying = who.dying
+        if dying is None or dying.dies_on is not None or self._rules.dying is None:
+            return [(who, 1.0)]
+        days = {dying.since + face: p for face, p in notation.chances(self._rules.dying).items()}
+        tomorrow = self._state.day + 1
+        ahead = {day: p for day, p in days.items() if day >= tomorrow} or {tomorrow: 1.0}
+        total = sum(ahead.values())
+        return [
+            (who._replace(dying=dying._replace(dies_on=day)), chance / total)
+            for day, chance in ahead.items()
+        ]
+
+    def _spread(self, possibilities: Possibilities, tell_stages: bool) -> Spread:
+        travellers, now = self._stretches.travellers, self._state.clock
+        spread: Spread = defaultdict(float)
+        for who, chance in possibilities:
+            spread[travellers.setting_out(who, now, tell_stages)] += chance
+        return spread

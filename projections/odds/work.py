@@ -1,0 +1,45 @@
+"""Counting work, so that a question gets the same answer on a fast machine as on a slow one."""
+
+import math
+
+# What each piece of work costs. `ague status` costs about 100,000.
+DECISION = 35.0
+EVENT = 16.0
+BOUT = 5.0
+STEP = 4.0
+BRANCH = 1.8
+STATE = 0.9
+GROUP_STATE = 1.5
+SAMPLED_STEP = 8.0
+SAMPLED_DAY = 2.0
+
+_USUAL_ALLOWANCE = 1_900_000
+_USUAL_DAYS, _USUAL_PARTY = 30, 8
+
+
+class TooMuchWork(Exception):
+    """The exact answer would take more work than it was allowed."""
+
+
+class Work:
+    """The work done so far, and the total at which to give up."""
+
+    def __init__(self) -> None:
+        self.done = 0.0
+        self.limit = math.inf
+
+    def spend(self, amount: float) -> None:
+        self.done += amount
+        if self.done > self.limit:
+            raise TooMuchWork
+
+    def foresee(self, amount: float) -> None:
+        """Gives up now, if work that is likely to come would pass the limit."""
+        if self.done + amount > self.limit:
+            raise TooMuchWork
+
+
+def allowance(days: int, characters: int) -> float:
+    """The work for one road. A long road or a large party gets up to four times the usual."""
+    size = (days / _USUAL_DAYS) * (characters / _USUAL_PARTY)
+    return _USUAL_ALLOWANCE * min(max(size, 1), 4)
