@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from journal.shapes import Due, Preview
+from journal.text import listed
 
 
 class Fix(NamedTuple):
@@ -59,6 +60,18 @@ class ImpossibleFace(Refused):
     def __init__(self, where: str, problem: str, hint: str) -> None:
         super().__init__(f"{where}: {problem}", hint)
         self.where = where
+
+
+class UnneededFaces(Refused):
+    """Faces were given for rolls that were not made. `wheres` says where each was given."""
+
+    def __init__(self, wheres: list[str]) -> None:
+        super().__init__(
+            f"This command does not need {listed(wheres[:5])}.",
+            "See which faces it needs with --dry-run. To change a face, use `ague fix-roll`.",
+            field="roll",
+        )
+        self.wheres = wheres
 
 
 class Abandoned(KeyboardInterrupt):

@@ -28,6 +28,7 @@ def status(state: GameState, rules: Rules) -> Status:
         miasma=state.where.miasma,
         place=state.where.place,
         camp=list(dict.fromkeys(camp)),
+        party_camp=list(state.camp),
         measures=list(rules.camp.measures),
         session=state.session if state.in_session else None,
         rules=[book.name for book in rules.books],

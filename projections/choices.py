@@ -16,5 +16,32 @@ def choices(rules: Rules, who: Character | None) -> dict[str, list[str]]:
         "wound": [wound.label for wound in who.wounds] if who else [],
         "save": save_names(rules, who) if who else [],
         "stats": sorted(rules.stats()),
+        "sheet": _sheet(rules),
+        "needed": _needed(rules),
+        "hexes": [hex for hex, _, _ in rules.hexes.values()],
         "options": [f"{key}={str(value).lower()}" for key, value in rules.options().items()],
     }
+
+
+def _needed(rules: Rules) -> list[str]:
+    """The stats without which a character could not make their own saves, or suffer a disease."""
+    stats: set[str | None] = {action.stat for action in rules.actions()}
+    for disease in rules.diseases.values():
+        saves = filter(None, (*disease.catch.values(), disease.course))
+        stats |= {save.stat or disease.check.stat for save in saves}
+        stats |= {"hp" for stage in disease.stages if stage.toll}
+    return sorted(filter(None, stats))
+
+
+def _sheet(rules: Rules) -> list[str]:
+    """Every stat that these rules have a use for."""
+    stages = [stage for disease in rules.diseases.values() for stage in disease.stages]
+    used = {
+        "hp": True,
+        "pp": any(book.rest.die for book in rules.books),
+        **dict.fromkeys(sorted(rules.stats()), True),
+        "level": any(book.rest.die for book in rules.books),
+        "fatigue": any(book.rest.fatigue for book in rules.books),
+        "dr": any("dr" in stage.effects for stage in stages),
+    }
+    return [stat for stat, is_used in used.items() if is_used]

@@ -3,7 +3,7 @@
 from journal.errors import NeedsFaces
 from journal.play import results
 from journal.play.results import Missing, WriteResult
-from journal.shapes import Due, Report, Scene
+from journal.shapes import Due, Report, Scene, TypedFace
 from journal.text import counted, listed
 from projections.wording import deeds, rolls, scenes
 from projections.wording.deeds import Names
@@ -28,6 +28,8 @@ def report(result: WriteResult, already_told: int) -> Report:
         done["revealed"] = {"secret": result.revealed.secret, "phrase": result.revealed.phrase}
     if result.entry is None:
         done["missing"] = as_dues(result.missing, state.names)
+        if typed := _typed_before(result):
+            done["typed_before"] = typed
     if result.seal:
         done["seal"] = str(result.seal)
     return done
@@ -57,13 +59,21 @@ def as_dues(missing: list[Missing], names: Names) -> list[Due]:
     return [as_due(call, names) for call in calls.values()]
 
 
+def _typed_before(result: WriteResult) -> list[TypedFace]:
+    return [
+        TypedFace(due=as_due(call, result.state.names), face=str(die.face or die.reported))
+        for _, call, die in result.reused
+        if die.origin in ("table", "reported")
+    ]
+
+
 def _notices(result: WriteResult, already_told: int) -> list[str]:
     said = [_notice(notice) for notice in result.notices]
     if (untold := result.steps_played - len(result.steps) - already_told) > 0:
         said.append(f"{counted(untold, 'earlier deed')} not shown: see `ague replay`.")
     if result.reused:
         names = result.state.names
-        slots = [f"{c.day}:{deeds.name(c.who, names)}:{c.roll}" for _, c in result.reused]
+        slots = [f"{c.day}:{deeds.name(c.who, names)}:{c.roll}" for _, c, _ in result.reused]
         if len(slots) > _MOST_REUSED_NAMED:
             slots[_MOST_REUSED_NAMED:] = [f"{len(slots) - _MOST_REUSED_NAMED} more"]
         said.append(f"Reused the faces already recorded for {listed(slots)}.")

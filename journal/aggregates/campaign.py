@@ -26,6 +26,7 @@ class GameState(NamedTuple):
     in_session: bool = False
     first_day: int = 1
     day_id: str = "1"
+    camp: tuple[str, ...] = ()  # the measures that the whole party took, until the next dawn
 
     @property
     def day(self) -> int:
@@ -83,7 +84,10 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
             return state._replace(clock=clock.next_turn(state.clock))
         case deeds.DawnBroke():
             day_id = day_id_opened_by(deed, state)
-            return state._replace(clock=clock.next_turn(state.clock), day_id=day_id)
+            return state._replace(clock=clock.next_turn(state.clock), day_id=day_id, camp=())
+        case deeds.Camped(who=()):
+            taken = dict.fromkeys((*state.camp, *deed.measures))
+            return state._replace(camp=tuple(m for m in taken if m not in deed.without))
         case deeds.Added():
             return state.having(Character(deed.who, deed.name, {}, {}, deed.skill))
         case deeds.Personal():
@@ -125,6 +129,8 @@ def evolve(state: GameState, event: Outcome, deed: int) -> GameState:
             mark = Mark(event.mark, event.name, event.value, deed)
             party = [state.characters[id] for id in event.party]
             return state.having(*[who._replace(marks=(*who.marks, mark)) for who in party])
+        case outcomes.Unmarked():
+            return state.having(*[_unmarked(state.characters[id], event) for id in event.party])
         case outcomes.Expired():
             return _without_marks(state, event.marks)
         case outcomes.Moved(party=()):
@@ -154,6 +160,11 @@ def fold(state: GameState, deed: Deed, id: int, events: Iterable[Outcome]) -> Ga
 
 def day_id_opened_by(dawn: deeds.DawnBroke, before: GameState) -> str:
     return dawn.day_id or str(before.day + 1)
+
+
+def _unmarked(who: Character, event: outcomes.Unmarked) -> Character:
+    kept = (mark for mark in who.marks if (mark.kind, mark.name) != (event.mark, event.name))
+    return who._replace(marks=tuple(kept))
 
 
 def _without_marks(state: GameState, kinds: tuple[str, ...]) -> GameState:

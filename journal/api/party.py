@@ -52,9 +52,15 @@ class PartyMethods(Writer):
         """Travel to a Miasma, a kind of terrain or a hex of the map."""
         return self._write("travel", how, where=where, who=who, place=place)
 
-    def camp(self, *measures: str, who: Sequence[str] = (), **how: Unpack[HowAndWhy]) -> Report:
+    def camp(
+        self,
+        *measures: str,
+        who: Sequence[str] = (),
+        without: Sequence[str] = (),
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
         """Take measures against the coming dusk: dry-camp, smudge-fire, netting."""
-        return self._write("camp", how, measures=measures, who=who)
+        return self._write("camp", how, measures=measures, who=who, without=without)
 
     def rest(self, who: str | None = None, *, fatigue: int = 0, **how: Unpack[HowAndWhy]) -> Report:
         """Rest one character or the party, once a day."""
@@ -64,9 +70,9 @@ class PartyMethods(Writer):
         """Close the day, and make the saves against the Miasma."""
         return self._write("dusk", how)
 
-    def dawn(self, **how: Unpack[How]) -> Report:
+    def dawn(self, *, keep_camp: bool = False, **how: Unpack[How]) -> Report:
         """Open the next day, and make the saves of the ill."""
-        return self._write("dawn", how)
+        return self._write("dawn", how, keep_camp=keep_camp)
 
     def day(
         self,
@@ -76,13 +82,21 @@ class PartyMethods(Writer):
         camp: Sequence[str] = (),
         rest: bool = False,
         fatigue: int = 0,
+        keep_camp: bool = False,
         **how: Unpack[How],
     ) -> Report:
         """Play whole days: travel once, then rest, camp, dusk and dawn each day."""
         return self._write(
-            "day", how, days=days, miasma=miasma, camp=camp, rest=rest, fatigue=fatigue
+            "day",
+            how,
+            days=days,
+            miasma=miasma,
+            camp=camp,
+            rest=rest,
+            fatigue=fatigue,
+            keep_camp=keep_camp,
         )
 
-    def wait(self, *duration: str, **how: Unpack[HowAndWhy]) -> Report:
+    def wait(self, *duration: str, keep_camp: bool = False, **how: Unpack[HowAndWhy]) -> Report:
         """Let time pass, and settle every timer, dusk and dawn that falls due."""
-        return self._write("wait", how, duration=duration)
+        return self._write("wait", how, duration=duration, keep_camp=keep_camp)

@@ -49,7 +49,8 @@ def _path(given: str | os.PathLike[str]) -> str:
 Several = Annotated[tuple[str, ...], BeforeValidator(_several)]
 Trimmed = Annotated[str, AfterValidator(str.strip)]
 NumberOrText = Annotated[str, BeforeValidator(str)]
-PathText = Annotated[str, PlainValidator(_path)]
+IS_PATH = PlainValidator(_path)
+PathText = Annotated[str, IS_PATH]
 Who = Annotated[str, Argument(metavar="NAME")]
 Reason = Annotated[str | None, Option("The reason, for the record.", "TEXT")]
 

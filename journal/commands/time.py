@@ -8,13 +8,14 @@ from pydantic import AfterValidator
 from journal.aggregates.clock import DAY
 from journal.commands.base import ROLLING, Argument, Command, DeedCommand, Option, Several
 from journal.dice import notation
-from journal.errors import Refused
+from journal.errors import Misused, Refused
 from journal.events import deeds as events
 from journal.events.base import Deed
-from journal.text import brief, slug
+from journal.text import brief, listed, slug
 
 MOST_DAYS = 10_000
 Measures = Annotated[Several, AfterValidator(lambda measures: tuple(map(slug, measures)))]
+KeepCamp = Annotated[bool, Option("Make the party's last camp again each new day.")]
 
 
 class Travel(DeedCommand):
@@ -37,8 +38,18 @@ class Camp(DeedCommand):
     kind = "camp"
     example = "camp netting smudge-fire"
     records = events.Camped
-    measures: Annotated[Measures, Argument()]
+    measures: Annotated[Measures, Argument()] = ()
     who: Annotated[Several, Option("Only for this character. Repeatable.", "NAME")] = ()
+    without: Annotated[Measures, Option("Take back a measure. Repeatable.", "MEASURE")] = ()
+
+    def deeds(self) -> list[Deed]:
+        if not (self.measures or self.without):
+            hint = f"Write it as in `{self.example}`."
+            raise Misused("`camp` needs MEASURES.", hint, field="measures")
+        if both := set(self.measures) & set(self.without):
+            problem = f"They cannot both take {listed(sorted(both))} and go without."
+            raise Misused(problem, "Choose one of the two.", field="without")
+        return super().deeds()
 
 
 class Rest(DeedCommand):
@@ -75,6 +86,14 @@ class Dawn(DeedCommand):
     example = "dawn"
     takes = ROLLING
     records = events.DawnBroke
+    keep_camp: KeepCamp = False
+
+    def deeds(self) -> list[Deed]:
+        return [events.DawnBroke()]
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        return [cls()]
 
 
 class Day(Command):
@@ -88,6 +107,9 @@ class Day(Command):
     camp: Annotated[Measures, Option("Take this measure each day. Repeatable.", "MEASURE")] = ()
     rest: Annotated[bool, Option("Rest each day.")] = False
     fatigue: Annotated[int, Option("How much Fatigue each rest would lift.", "N")] = 0
+    keep_camp: Annotated[bool, Option("Make --camp the whole camp, and keep it afterwards.")] = (
+        False
+    )
 
 
 class Wait(DeedCommand):
@@ -97,6 +119,7 @@ class Wait(DeedCommand):
     example = "wait 3 rounds"
     records = events.Waited
     duration: Annotated[Several, Argument()]
+    keep_camp: KeepCamp = False
 
     @property
     def seconds(self) -> int:

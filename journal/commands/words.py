@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 from pydantic.fields import FieldInfo
 
-from journal.commands.base import Argument, Command, Option, Options
+from journal.commands.base import IS_PATH, Argument, Command, Option, Options, PathText
 
 Shape = Literal["one", "many", "pairs", "flag"]
 
@@ -22,6 +22,7 @@ class Word(NamedTuple):
     metavar: str = ""
     help: str = ""
     choices: tuple[str, ...] = ()
+    is_path: bool = False
 
 
 @cache
@@ -55,6 +56,7 @@ def _word(name: str, field: FieldInfo) -> Word:
         metavar="" if shape == "flag" else marker.metavar or spelt.upper(),
         help=marker.help,
         choices=get_args(kind) if get_origin(kind) is Literal else (),
+        is_path=IS_PATH in field.metadata or PathText in get_args(field.annotation),
     )
 
 

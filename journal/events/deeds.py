@@ -100,9 +100,12 @@ class Travelled(Deed):
 
 
 class Camped(Deed):
+    """`without` takes back measures that were taken earlier in the day."""
+
     kind = "camp"
-    measures: Annotated[tuple[Name, ...], Field(min_length=1)]
+    measures: tuple[Name, ...] = ()
     who: tuple[str, ...] = ()
+    without: tuple[Name, ...] = ()
 
 
 class Rested(Deed):

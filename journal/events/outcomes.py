@@ -31,6 +31,15 @@ class Marked(Outcome):
     value: int = 0
 
 
+class Unmarked(Outcome):
+    """A mark is taken back before its time."""
+
+    kind = "unmarked"
+    party: tuple[str, ...]
+    mark: str
+    name: str
+
+
 class Expired(Outcome):
     """Everyone's marks of these kinds are gone."""
 

@@ -1,9 +1,9 @@
-"""Commands that are short for several deeds: `day` and `wait`."""
+"""Commands that are short for several deeds: `day`, `wait`, and a dawn with its camp."""
 
 from journal.aggregates import clock
 from journal.aggregates.steps import Step
 from journal.commands.base import Options
-from journal.commands.time import Day, Wait, checked_days
+from journal.commands.time import Dawn, Day, Wait, checked_days
 from journal.events import deeds, outcomes
 from journal.events.base import Deed
 from journal.play.results import StoppedEarly
@@ -19,6 +19,9 @@ def play_days(work: UnitOfWork, command: Day, _: Options) -> None:
     with work.entry():
         if command.miasma is not None:
             work.play(deeds.Travelled(where=command.miasma))
+        dropped = [measure for measure in work.state.camp if measure not in command.camp]
+        if command.keep_camp and dropped and not work.state.night:
+            work.play(deeds.Camped(without=tuple(dropped)))
         for played in range(1, days + 1):
             steps = []
             for deed in [DAWN] if work.state.night else [*by_day, DUSK, DAWN]:
@@ -29,6 +32,13 @@ def play_days(work: UnitOfWork, command: Day, _: Options) -> None:
                 break
             if progress and played % 50 == 0:
                 progress(played, days)
+        if command.keep_camp:
+            _camp_again(work, command.camp)
+
+
+def dawn(work: UnitOfWork, command: Dawn, _: Options) -> None:
+    with work.entry():
+        _break_dawn(work, command.keep_camp)
 
 
 def wait(work: UnitOfWork, command: Wait, _: Options) -> None:
@@ -36,9 +46,27 @@ def wait(work: UnitOfWork, command: Wait, _: Options) -> None:
     until = work.state.clock + command.seconds
     with work.entry():
         while clock.next_turn(work.state.clock) <= until:
-            work.play(DAWN if work.state.night else DUSK)
+            if work.state.night:
+                _break_dawn(work, command.keep_camp)
+            else:
+                work.play(DUSK)
         if work.state.clock < until:
             work.play(deeds.Waited(seconds=until - work.state.clock))
+
+
+def _break_dawn(work: UnitOfWork, keep_camp: bool) -> None:
+    last_camp = work.state.camp
+    work.play(DAWN)
+    if keep_camp:
+        _camp_again(work, last_camp)
+
+
+def _camp_again(work: UnitOfWork, measures: tuple[str, ...]) -> None:
+    """A new rulebook may have done away with a measure, and a dawn with the whole party."""
+    known = work.rules.camp.measures
+    kept = tuple(measure for measure in measures if measure in known)
+    if kept and work.state.party():
+        work.play(deeds.Camped(measures=kept))
 
 
 def _daytime(command: Day) -> list[Deed]:

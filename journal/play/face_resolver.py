@@ -65,7 +65,7 @@ class FaceResolver:
         if given.any_typed and (offer := given.take_typed(call, self._names(slot.who))):
             return self._typed(call, slot, attempt, offer, recorded)
         if recorded:
-            self.reused.append(Reused(recorded.id, call))
+            self.reused.append(Reused(recorded.id, call, recorded.die))
             return _face_of(*recorded, call)
         if not attempt and (face := self._from_notes(call, slot)):
             return face

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from journal.dice.slots import Call, without_ordinal
 from journal.dice.typed import RollName, parse_roll_name
-from journal.errors import Misused, Refused
+from journal.errors import Misused, UnneededFaces
 from journal.files.sheets import Offer, Sheet
-from journal.text import brief, folded, listed
+from journal.text import brief, folded
 
 
 class _Typed(NamedTuple):
@@ -54,12 +54,7 @@ class GivenFaces:
 
     def check_all_needed(self) -> None:
         if self._typed:
-            spare = listed(typed.offer.where for typed in self._typed[:5])
-            raise Refused(
-                f"This command does not need {spare}.",
-                "See which faces it needs with --dry-run. To change a face, use `ague fix-roll`.",
-                field="roll",
-            )
+            raise UnneededFaces([typed.offer.where for typed in self._typed])
 
 
 def _parse(text: str) -> _Typed:

@@ -13,6 +13,7 @@ Handler = Callable[[UnitOfWork, Any, Options], None]
 
 # A command that is not here just records its deeds.
 HANDLERS = {
+    "dawn": "days.dawn",
     "day": "days.play_days",
     "wait": "days.wait",
     "session end": "sessions.end_session",

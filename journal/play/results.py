@@ -37,6 +37,7 @@ class Doubt(NamedTuple):
 class Reused(NamedTuple):
     id: int
     call: Call
+    die: Rolled
 
 
 class PlayedStep(NamedTuple):

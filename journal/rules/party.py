@@ -70,11 +70,14 @@ def camp(turn: Turn, deed: deeds.Camped) -> None:
             "Dusk has fallen, so it is too late to make camp.",
             f"If they did make it, add `--on {turn.state.day} --why ...`.",
         )
-    for measure in dict.fromkeys(deed.measures):
+    for measure in (*deed.measures, *deed.without):
         if measure not in measures:
             hint = suggest(measure, measures) if measures else "No rulebook in use has any."
             raise Impossible(f"{brief(measure)} is not a camp measure.", hint)
-        party = reached(turn, deed.who)
+    party = reached(turn, deed.who)
+    for measure in dict.fromkeys(deed.without):
+        turn.emit(outcomes.Unmarked(party=tuple(w.id for w in party), mark="camp", name=measure))
+    for measure in dict.fromkeys(deed.measures):
         new = [who.id for who in party if not any(m.name == measure for m in who.marked("camp"))]
         turn.emit(
             outcomes.Marked(party=tuple(new), mark="camp", name=measure, value=measures[measure])

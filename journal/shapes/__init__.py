@@ -38,7 +38,7 @@ from journal.shapes.reading import (
     Status,
     Tone,
 )
-from journal.shapes.writing import Change, Preview, Progress, Prompter, Report, Shift
+from journal.shapes.writing import Change, Preview, Progress, Prompter, Report, Shift, TypedFace
 
 __all__ = [
     "About",
@@ -85,6 +85,7 @@ __all__ = [
     "Status",
     "Suspicion",
     "Tone",
+    "TypedFace",
     "Verdict",
     "Worth",
 ]  # fmt: skip

@@ -105,12 +105,15 @@ class About(TypedDict):
 
 
 class Status(TypedDict):
+    """`camp` has anyone's measures for the coming dusk, and `party_camp` the party's own today."""
+
     day: int
     phase: Literal["day", "night"]
     time: str
     miasma: str
     place: str | None
     camp: list[str]
+    party_camp: list[str]
     measures: list[str]
     session: int | None
     rules: list[str]

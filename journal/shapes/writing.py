@@ -35,6 +35,13 @@ class Preview(TypedDict):
     let_stand: bool
 
 
+class TypedFace(TypedDict):
+    """A face that was typed for a roll and is on record, as after an undo."""
+
+    due: Due
+    face: str
+
+
 class Report(TypedDict):
     """What a writing command did. After a dry run, `entry` is None."""
 
@@ -45,6 +52,7 @@ class Report(TypedDict):
     notices: list[str]
     preview: NotRequired[Preview]
     missing: NotRequired[list[Due]]
+    typed_before: NotRequired[list[TypedFace]]
     seal: NotRequired[str]
     commitment: NotRequired[str]
     revealed: NotRequired[dict[str, str]]

@@ -49,7 +49,7 @@ def sentence(deed: Deed, names: Names) -> str:
         case d.Travelled():
             return f"{party} travel{s} to {deed.place or deed.where}."
         case d.Camped():
-            return f"{party} make{s} camp: {listed(map(spaced, deed.measures))}."
+            return _camp(deed, f"{party} make{s}", f"{party} {'go' if len(people) > 1 else 'goes'}")
         case d.Rested():
             return f"{party} rest{s}."
         case d.Waited():
@@ -103,6 +103,15 @@ def what_was_corrected(mark: Corrected, names: Names) -> str:
 
 def _and_more(count: int) -> str:
     return f" (and {count - 1} more)" if count > 1 else ""
+
+
+def _camp(deed: d.Camped, they_make: str, they_go: str) -> str:
+    said = []
+    if deed.measures:
+        said.append(f"{they_make} camp: {listed(map(spaced, deed.measures))}.")
+    if deed.without:
+        said.append(f"{they_go} without {listed(map(spaced, deed.without))} tonight.")
+    return " ".join(said)
 
 
 def _personal(deed: d.Personal, who: str, names: Names) -> str:

@@ -1,6 +1,6 @@
 """A character's card in words. These read the API's plain data, so they load nothing heavy."""
 
-from journal.shapes import BoutRow, Card, Illness, Injury, Status
+from journal.shapes import BoutRow, Card, Due, Illness, Injury, Status
 from journal.text import counted, spaced, stat_name
 from projections.wording import rolls
 
@@ -83,14 +83,21 @@ def details(card: Card) -> list[str]:
     return lines
 
 
-def next_saves(card: Card) -> list[tuple[str, bool]]:
-    """The next save, then each other bout's, and whether it is hopeless."""
+def coming_saves(card: Card) -> list[Due]:
+    """The next save, then each other bout's."""
     dues = filter(None, [card["next_save"], *(bout["next_save"] for bout in card["illnesses"])])
-    said = {
-        f"{due['roll']} at {due.get('when')}: {rolls.asked(due)}, {rolls.prospect(due)}": due
-        for due in dues
-    }
-    return [(text, due["needs"] is None) for text, due in said.items()]
+    return list({(due["roll"], due.get("when")): due for due in dues}.values())
+
+
+def next_saves(card: Card) -> list[tuple[str, bool]]:
+    """Each coming save in words, and whether it is hopeless."""
+    return [
+        (
+            f"{due['roll']} at {due.get('when')}: {rolls.asked(due)}, {rolls.prospect(due)}",
+            due["needs"] is None,
+        )
+        for due in coming_saves(card)
+    ]
 
 
 def whereabouts(miasma: str, place: str | None) -> str:

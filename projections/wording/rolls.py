@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from journal.shapes import Bonus, Change, Due, Roll, Tone
-from journal.text import percent
+from journal.text import percent, spaced, stat_name
 
 VERDICTS = {
     "success": "passes",
@@ -12,6 +12,34 @@ VERDICTS = {
     "breakthrough": "breakthrough",
     "catastrophic": "catastrophic",
 }
+_CALLED = {
+    "check": "Disease Check",
+    "wound": "wound save",
+    "morning": "Morning Save",
+    "rest": "rest roll",
+    "dying": "dying roll",
+    "catch": "save against catching {}",
+    "contact": "save against catching {} by contact",
+    "course": "save against {}",
+    "treat": "healer's check against {}",
+    "onset": "roll for the onset of {}",
+    "duration": "roll for the length of {}",
+}
+
+
+def spoken(roll: str) -> str:
+    """A roll's name as people say it: `course/mire-lung` is the `save against mire lung`."""
+    name, _, ordinal = roll.partition("#")
+    purpose, _, bout = name.partition("/")
+    disease, _, wound = bout.partition("/")
+    ailment = f"{spaced(disease)} ({wound})" if wound else spaced(disease)
+    if purpose in _CALLED:
+        said = _CALLED[purpose].format(ailment)
+    elif ailment:
+        said = f"{stat_name(purpose)} roll for {ailment}"
+    else:
+        said = f"{spaced(purpose)} roll"
+    return f"{said}, no. {ordinal}" if ordinal else said
 
 
 def slot(roll: Due) -> str:

@@ -6,8 +6,13 @@ import subprocess
 from contextlib import contextmanager
 
 import httpx
+from starlette.testclient import TestClient
 
+from journal.web import app
+from journal.web.site import Site
 from tests.support.shell import AGUE
+
+HOME = "http://127.0.0.1:8642"
 
 
 @contextmanager
@@ -37,3 +42,9 @@ class Page:
         return self.client.post(
             self.root + path, data=fields, headers=headers, follow_redirects=True
         )
+
+
+def open_page(path, shared=False):
+    """The GM's screen in this process, with no socket."""
+    site = Site(path, "gm-token", "players-token", shared, f"{HOME}/players/players-token/")
+    return Page(f"{HOME}/gm/gm-token/", TestClient(app.application(site)))

@@ -1,0 +1,54 @@
+"""What settles a dispute: a roll, a fate, the audit, the test of the dice, and the seal."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from journal.api import Refused
+from journal.web.gm import refusals
+from journal.web.gm.visit import Visit
+from projections.wording import audits
+
+
+def roll(visit: Visit) -> Response:
+    explained = visit.campaign.explain(visit.text("id"), players=visit.players)
+    return _document(visit, "roll", audits.of_roll(explained), roll=explained)
+
+
+def why(visit: Visit) -> Response:
+    fate = visit.campaign.why(visit.text("who"), players=visit.players)
+    card = next(c for c in visit.status["characters"] if c["name"] == fate["character"])
+    bouts = visit.campaign.history(card["name"], players=visit.players)
+    return _document(visit, "why", audits.of_fate(fate), fate=fate, card=card, bouts=bouts)
+
+
+def findings(visit: Visit) -> Response:
+    found = visit.campaign.audit(players=visit.players)
+    return _document(visit, "audit", audits.of_suspicions(found))
+
+
+def dice(visit: Visit) -> Response:
+    return visit.page("dice", tests=visit.campaign.audit_dice(players=visit.players))
+
+
+def verify(visit: Visit) -> Response:
+    """The record is checked only on request, since a long one takes a while."""
+    verdict = problem = None
+    try:
+        if "seal" in visit.fields:
+            verdict = visit.campaign.verify(visit.text("seal") or None)
+    except Refused as refusal:
+        problem = refusals.problem(refusal)
+    if verdict and not verdict["ok"]:
+        problem = refusals.problem(Refused(verdict["problem"] or "", verdict["hint"] or ""))
+    return visit.page(
+        "verify",
+        400 if problem else 200,
+        problem=problem,
+        verdict=verdict,
+        seal=None if visit.players else visit.campaign.seal(),
+    )
+
+
+def _document(visit: Visit, template: str, document: audits.Document, **values: Any) -> Response:
+    return visit.page(template, document=document, markdown=audits.as_markdown(document), **values)

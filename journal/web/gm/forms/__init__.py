@@ -1,0 +1,1 @@
+"""A form for any command, read off its model, with the screen's own labels and menus on top."""

@@ -1,0 +1,110 @@
+"""Chooses a control for each of a command's words."""
+
+from journal.commands.words import Word
+from journal.text import capital, spaced, stat_name
+from journal.web.gm.forms import menus
+from journal.web.gm.forms.controls import (
+    CommaList,
+    Control,
+    Duration,
+    Entry,
+    File,
+    Flag,
+    Menu,
+    Pairs,
+    Place,
+    Ticks,
+)
+from journal.web.gm.forms.labels import label
+from journal.web.gm.forms.menus import Choice, Subject
+from journal.web.gm.visit import Visit
+
+_GIVEN_BY_THE_PAGE = ("id", "keep_camp")
+_WRITTEN_IN_TOML = ("rules add", "calendar set")
+_YES_OR_NO = (Choice("true", "Yes"), Choice("false", "No"))
+
+
+def control(visit: Visit, kind: str, word: Word, subject: Subject) -> Control | None:
+    """None for a word that cannot matter here, such as a wound when there is none."""
+    if _is_left_out(visit, word):
+        return None
+    required = word.required or word.name == "why"
+    basics = (word.name, label(kind, word), visit.fields)
+    if word.name in _GIVEN_BY_THE_PAGE:
+        return Flag(*basics, "hidden") if word.shape == "flag" else Control(*basics, "hidden")
+    if word.is_path:
+        pasted_as = "pasted.toml" if kind in _WRITTEN_IN_TOML else "pasted.txt"
+        return File(*basics, choices=menus.shipped(kind), pasted_as=pasted_as)
+    if word.shape == "flag":
+        return Flag(*basics)
+    if word.name == "stats":
+        return Pairs(*basics, "sheet", entries=_sheet(visit, kind, subject))
+    if word.name == "options":
+        return Pairs(*basics, "settings", entries=_house_rules(visit, subject))
+    if word.name == "duration":
+        return Duration(*basics, required=True)
+    if _is_a_place(word):
+        has_map = kind != "hex" and bool(visit.choices["hexes"])
+        return Place(*basics, required=required, groups=menus.places(visit), takes_hex=has_map)
+    choices = menus.menu(visit, kind, word, subject)
+    if choices is None:
+        if word.shape != "one":
+            return CommaList(*basics, required=required)
+        return Control(*basics, _plain_widget(kind, word), required)
+    if not (choices or required or visit.text(word.name)):
+        return None
+    if word.shape == "many":
+        return Ticks(*basics, choices=choices)
+    widget = "radios" if word.choices else "menu"
+    return Menu(*basics, widget, required, choices, reloads=word.name == "who")
+
+
+def _is_left_out(visit: Visit, word: Word) -> bool:
+    if word.name == "fatigue":
+        return "fatigue" not in visit.choices["sheet"]
+    return word.name == "whole" or (_is_a_place(word) and not visit.has_miasma)
+
+
+def _is_a_place(word: Word) -> bool:
+    return word.metavar == "WHERE"
+
+
+def _plain_widget(kind: str, word: Word) -> str:
+    if word.is_number:
+        return "number"
+    if word.name == "face":
+        return "face"
+    return "long" if kind == "note" else "text"
+
+
+def _sheet(visit: Visit, kind: str, subject: Subject) -> list[Entry]:
+    """The stats that these rules use, then any others that the character has."""
+    present = subject.card["stats"] if subject.card and not subject.in_the_past else {}
+    stats = []
+    for stat in visit.choices["sheet"]:
+        stats.append(stat)
+        if kind == "set" and stat in ("hp", "pp"):
+            stats.append(f"max_{stat}")
+    return [
+        Entry(
+            stat,
+            capital(stat_name(stat)),
+            str(present.get(stat, "")),
+            needed=stat in visit.choices["needed"],
+        )
+        for stat in dict.fromkeys([*stats, *present])
+    ]
+
+
+def _house_rules(visit: Visit, subject: Subject) -> list[Entry]:
+    return [
+        Entry(
+            option["name"],
+            capital(spaced(option["name"].partition(".")[2])),
+            "" if subject.in_the_past else str(option["value"]).lower(),
+            option["help"],
+            _YES_OR_NO if isinstance(option["value"], bool) else (),
+        )
+        for book in visit.campaign.rules()
+        for option in book["options"]
+    ]

@@ -1,0 +1,166 @@
+"""The controls of a form. Each kind knows what it shows, and reads what was sent back."""
+
+import re
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from journal.api import Misused
+from journal.text import stat_name
+from journal.web.gm.forms.labels import Label
+from journal.web.gm.forms.menus import Choice
+from journal.web.gm.visit import Fields
+
+Typed = str | bool | list[str] | None
+
+
+@dataclass
+class Control:
+    """One text. `widget` names the macro that draws it: text, long, number, face or hidden."""
+
+    name: str
+    label: Label
+    fields: Fields
+    widget: str = "text"
+    required: bool = False
+
+    @property
+    def values(self) -> list[str]:
+        return [value for value in self.fields.getlist(self.name) if value.strip()]
+
+    @property
+    def value(self) -> str:
+        return self.values[-1] if self.values else ""
+
+    def typed(self) -> Typed:
+        """What the parser takes for this word."""
+        return self.value or None
+
+
+@dataclass
+class Flag(Control):
+    widget: str = "flag"
+
+    def typed(self) -> Typed:
+        return bool(self.values)
+
+
+@dataclass
+class Menu(Control):
+    """Its widget is `menu` or `radios`. With `reloads`, other controls depend on it."""
+
+    widget: str = "menu"
+    choices: list[Choice] = field(default_factory=list)
+    reloads: bool = False
+
+    @property
+    def offered(self) -> list[Choice]:
+        """What was chosen is kept, even if it is not on offer today."""
+        known = {choice.value for choice in self.choices}
+        return self.choices + [Choice(value, value) for value in self.values if value not in known]
+
+
+@dataclass
+class Ticks(Menu):
+    widget: str = "ticks"
+
+    def typed(self) -> Typed:
+        return self.values
+
+
+@dataclass
+class Place(Control):
+    """A Miasma or terrain from the menu, or with a map, a hex."""
+
+    widget: str = "place"
+    groups: dict[str, list[Choice]] = field(default_factory=dict)
+    takes_hex: bool = False
+
+    def typed(self) -> Typed:
+        return self.fields.get(f"{self.name}.hex", "").strip() or self.value or None
+
+
+@dataclass
+class CommaList(Control):
+    @property
+    def value(self) -> str:
+        return ", ".join(self.values)
+
+    def typed(self) -> Typed:
+        return [item.strip() for item in re.split("[,;]", self.value) if item.strip()]
+
+
+@dataclass
+class Duration(Control):
+    widget: str = "duration"
+    units: ClassVar = ("rounds", "minutes", "hours", "days")
+
+    def typed(self) -> Typed:
+        if self.value.strip().isdigit():
+            return [self.value.strip(), self.fields.get(f"{self.name}.unit", "")]
+        return self.values
+
+
+class Entry(NamedTuple):
+    """One key of a `Pairs`. `present` is its value in the campaign now."""
+
+    key: str
+    label: str
+    present: str = ""
+    help: str = ""
+    choices: tuple[Choice, ...] = ()
+    needed: bool = False
+
+
+@dataclass
+class Pairs(Control):
+    """A field for each key: a sheet, or the house rules. Only what was changed is sent."""
+
+    entries: list[Entry] = field(default_factory=list)
+
+    def field_of(self, key: str) -> str:
+        return f"{self.name}.{key}"
+
+    @property
+    def shown(self) -> list[Entry]:
+        """With any other key that the form came with."""
+        prefix, known = self.field_of(""), {entry.key for entry in self.entries}
+        given = (name.removeprefix(prefix) for name in self.fields if name.startswith(prefix))
+        return self.entries + [Entry(key, stat_name(key)) for key in given if key not in known]
+
+    def value_of(self, entry: Entry) -> str:
+        return self.fields.get(self.field_of(entry.key), entry.present).strip()
+
+    def was(self, entry: Entry) -> str:
+        """What the form showed at first. The campaign may have moved on since."""
+        return self.fields.get(f"was.{entry.key}", entry.present)
+
+    def typed(self) -> Typed:
+        changed = [
+            entry for entry in self.shown if self.value_of(entry) not in ("", self.was(entry))
+        ]
+        return [f"{entry.key}={self.value_of(entry)}" for entry in changed] + self._another()
+
+    def _another(self) -> list[str]:
+        key, value = (self.fields.get(f"another.{part}", "").strip() for part in ("key", "value"))
+        if bool(key) != bool(value):
+            raise Misused("Another stat needs both a name and a number.", "", field=self.name)
+        return [f"{'_'.join(key.split())}={value}"] if key else []
+
+
+@dataclass
+class File(Menu):
+    """One of the `choices`, an upload or pasted text. It is never a path on the server."""
+
+    widget: str = "file"
+    pasted_as: str = "pasted.txt"
+
+    @property
+    def uploaded(self) -> str:
+        return self.fields.get(f"{self.name}.filename", "")
+
+    @property
+    def pasted(self) -> str:
+        return self.fields.get(f"{self.name}.text", "")
+
+    def typed(self) -> Typed:
+        return self.value if self.value in dict(self.choices) else None

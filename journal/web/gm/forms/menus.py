@@ -1,0 +1,89 @@
+"""What is possible in each field, as the API gives it."""
+
+from typing import NamedTuple
+
+from journal.api import rulebooks
+from journal.commands.words import Word
+from journal.shapes import Card
+from journal.text import capital, spaced, stat_name
+from journal.web.gm.forms.labels import CHOICES
+from journal.web.gm.visit import Visit
+from projections.wording import party, rolls
+
+_OF_A_BOUT = ("dose", "bless", "treat", "recover", "postpone", "hide", "cure", "stage")
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str
+
+
+class Subject(NamedTuple):
+    """Whom a form is about. In the past, what applies to them today is no guide."""
+
+    card: Card | None
+    in_the_past: bool
+
+
+def menu(visit: Visit, kind: str, word: Word, subject: Subject) -> list[Choice] | None:
+    """None for a field that is typed freely."""
+    if word.choices:
+        return [Choice(value, CHOICES.get(value, value)) for value in word.choices]
+    if word.metavar == "NAME" and word.name != "name":
+        return [Choice(name, name) for name in _people(visit, kind, word, subject)]
+    if word.metavar == "MEASURE" or word.name == "measures":
+        return [Choice(measure, spaced(measure)) for measure in visit.status["measures"]]
+    if word.name == "disease":
+        return [Choice(name, capital(spaced(name))) for name in _diseases(visit, kind, subject)]
+    if word.name in ("wound", "label") and kind != "wound":
+        wounds = subject.card["wounds"] if subject.card else []
+        return [Choice(wound["label"], party.injury(wound)) for wound in wounds]
+    if word.name == "save":
+        saves = visit.campaign.choices(subject.card["name"])["save"] if subject.card else []
+        return [Choice(save, capital(rolls.spoken(save))) for save in saves]
+    if word.metavar == "STAT":
+        carried = {stat for card in visit.status["characters"] for stat in card["stats"]}
+        spare = carried - {*visit.choices["sheet"], "max_hp", "max_pp"}
+        return [Choice(stat, stat_name(stat)) for stat in sorted(spare)]
+    return None
+
+
+def places(visit: Visit) -> dict[str, list[Choice]]:
+    """Each Miasma with its terrains."""
+    groups = {}
+    for book in visit.campaign.rules():
+        for name, place in book["places"].items():
+            air = capital(party.whereabouts(name, None))
+            terrains = [Choice(terrain, capital(terrain)) for terrain in place["terrain"]]
+            groups[air] = [Choice(name, air), *terrains]
+    return groups
+
+
+def shipped(kind: str) -> list[Choice]:
+    """What a command can take by name, in place of a file."""
+    if kind == "rules add":
+        return [Choice(book["name"], book["title"]) for book in rulebooks.shipped()]
+    if kind == "calendar set":
+        return [Choice("gregorian", "The Gregorian calendar")]
+    return []
+
+
+def _people(visit: Visit, kind: str, word: Word, subject: Subject) -> list[str]:
+    cards = visit.status["characters"]
+    if subject.in_the_past or kind == "note":
+        return visit.names
+    applies = [card["name"] for card in cards if kind in card["deeds"]]
+    if word.name == "who" and applies:
+        return applies
+    return [card["name"] for card in cards if card["condition"] not in ("dead", "gone")]
+
+
+def _diseases(visit: Visit, kind: str, subject: Subject) -> list[str]:
+    if kind == "expose":
+        return visit.choices["exposure"]
+    if subject.card is None or subject.in_the_past:
+        return visit.choices["disease"]
+    theirs = visit.campaign.choices(subject.card["name"])
+    if kind == "reveal":
+        return theirs["hidden"]
+    return theirs["held"] if kind in _OF_A_BOUT else theirs["disease"]

@@ -1,0 +1,154 @@
+"""Refusals in the GM's words: a command becomes a link, and an option the label of its field."""
+
+import re
+from collections.abc import Mapping, Sequence
+from tempfile import gettempdir
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from markupsafe import Markup, escape
+
+from journal.api import Refused, Stale
+from journal.commands.catalogue import GROUP_OF
+from journal.errors import ImpossibleFace
+from journal.text import capital
+from journal.web.gm import deeds
+from journal.web.gm.prose import link, url
+
+Labels = Mapping[str, str]
+Sent = Sequence[tuple[str, str]]
+UPLOADS = "ague-upload-"
+_UPLOAD_FOLDER = re.compile(rf"{re.escape(gettempdir())}[/\\]{UPLOADS}\w+[/\\]")
+# A user's own words come in double quotes, and are matched first so as to be left alone.
+_SHELL_WORDS = re.compile(
+    r'"[^"]*"|`(?P<code>[^`]+)`|(?<![\w-])--(?P<flag>[a-z][a-z-]*)(?: [A-Z][A-Z=]*\b)?'
+)
+_SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z])")
+_VIEWS = {
+    "status": ("./", "the table"),
+    "log": ("past", "the past"),
+    "replay": ("past", "the past"),
+    "history": ("past", "the past"),
+    "rolls": ("rolls", "the list of rolls"),
+    "rules show": ("rules", "the rules in force"),
+    "rules list": (url("deed", command="rules add"), "the list of rulebooks"),
+    "verify": ("verify", "the check of the record"),
+    "rebuild": ("rebuild", "a repair"),
+    "export": ("exports", "the page of copies"),
+    "backup": ("exports", "the page of copies"),
+    "dusk": ("./", "Dusk"),
+    "dawn": ("./", "Dawn"),
+}
+
+
+class Problem(NamedTuple):
+    """`field` is the control at fault. `fix` is a link to the form that would mend the cause."""
+
+    message: str
+    hint: Markup
+    faults: list[str]
+    field: str | None = None
+    label: str = ""
+    fix: Markup | None = None
+
+
+class _OnlyForTheShell(Exception):
+    """The page has nothing to put in place of these words."""
+
+
+def problem(refusal: Refused, labels: Labels | None = None, sent: Sent = ()) -> Problem:
+    """`labels` names the fields of the form that was refused, and `sent` is what it held."""
+    labels = labels or {}
+    if isinstance(refusal, Stale):
+        moved_on = "The game has moved on since that page was shown, so nothing was recorded."
+        return Problem(moved_on, escape("Look again, and repeat it if it still applies."), [])
+    field = refusal.field or _first_field(refusal.hint, labels)
+    message = refusal.message
+    if isinstance(refusal, ImpossibleFace):
+        message = capital(message.removeprefix(f"{refusal.where}: "))
+    if field in labels and re.fullmatch(r"`[^`]+` needs \S+\.", message):
+        message = "This is needed."
+    return Problem(
+        said(message, labels),
+        hint(refusal.hint, labels, sent),
+        [said(fault, labels) for fault in refusal.faults],
+        field,
+        labels.get(field or "", ""),
+        _fix(refusal, sent),
+    )
+
+
+def said(text: str, labels: Labels | None = None) -> str:
+    """A message or a notice, which is told whole."""
+
+    def plainly(found: re.Match[str]) -> str:
+        try:
+            return _replacement(found, labels or {}, ()).striptags()
+        except _OnlyForTheShell:
+            return found["code"] or found["flag"].replace("-", " ")
+
+    return _SHELL_WORDS.sub(plainly, _UPLOAD_FOLDER.sub("", text))
+
+
+def hint(text: str, labels: Labels | None = None, sent: Sent = ()) -> Markup:
+    """Advice. A sentence that is of use only in a terminal is left out."""
+    kept = []
+    for sentence in _SENTENCE_END.split(_UPLOAD_FOLDER.sub("", text)):
+        try:
+            kept.append(_reworded(sentence, labels or {}, sent))
+        except _OnlyForTheShell:
+            continue
+    return Markup(" ").join(kept)
+
+
+def _reworded(sentence: str, labels: Labels, sent: Sent) -> Markup:
+    if re.search(r"\bas in (`|--)|standard input|[A-Z]+=[A-Z]+|\w=\d", sentence):
+        raise _OnlyForTheShell
+    parts: list[str] = []
+    told = 0
+    for found in _SHELL_WORDS.finditer(sentence):
+        parts += [escape(sentence[told : found.start()]), _replacement(found, labels, sent)]
+        told = found.end()
+    return Markup("").join([*parts, escape(sentence[told:])])
+
+
+def _replacement(found: re.Match[str], labels: Labels, sent: Sent) -> Markup:
+    code, flag = found["code"], found["flag"]
+    if code and code.startswith("--"):
+        flag = code.split()[0].removeprefix("--")
+    if flag:
+        if (field := _field_of(flag, labels)) is None:
+            raise _OnlyForTheShell
+        return escape(f"“{labels[field]}”")
+    if code is None:
+        return escape(found[0])
+    words = code.removeprefix("ague ").split()
+    for command in (" ".join(words[:2]), *words[:1]):
+        if command in _VIEWS:
+            return link(*_VIEWS[command])
+        if command in GROUP_OF and command not in deeds.WITHOUT_A_FORM:
+            address = url("deed", command=command, who=dict(sent).get("who") or None)
+            return link(address, f"“{deeds.button(command)}”")
+    if code.startswith("ague ") or "--" in code or "=" in code:
+        raise _OnlyForTheShell
+    return escape(f"“{code}”")
+
+
+def _field_of(flag: str, labels: Labels) -> str | None:
+    return next((name for name in labels if name.strip("_") == flag.replace("-", "_")), None)
+
+
+def _first_field(text: str, labels: Labels) -> str | None:
+    flags = (found["flag"] for found in _SHELL_WORDS.finditer(text) if found["flag"])
+    return next(filter(None, (_field_of(flag, labels) for flag in flags)), None)
+
+
+def _fix(refusal: Refused, sent: Sent) -> Markup | None:
+    """Once it is done, the form that was refused comes back as it was."""
+    if refusal.fix is None:
+        return None
+    back = f"deed?{urlencode(sent)}" if sent else None
+    address = url("deed", command=refusal.fix.command, **refusal.fix.values, then=back)
+    return Markup('<a class="button" href="{}">{}</a>').format(
+        address, deeds.button(refusal.fix.command)
+    )

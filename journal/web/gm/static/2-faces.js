@@ -1,0 +1,81 @@
+// Typing faces. Only a separator moves on, never a digit, so no face can land in the wrong box.
+
+// A phone's number pad has no space or Enter, but it has a point or a comma.
+const SEPARATOR = /[\s.,;]+/;
+const RESULTS = { p: "pass", f: "fail" };
+
+function checkFace(box) {
+  const [, count, sides] = box.dataset.die.match(/^(\d*)d(\d+)$/) ?? [];
+  const impossible = Number(box.value) > (Number(count) || 1) * Number(sides);
+  box.setCustomValidity(impossible ? `A ${box.dataset.die} cannot show ${box.value}.` : "");
+  box.setAttribute("aria-invalid", impossible);
+}
+
+function setUpFaces(boxes) {
+  const form = boxes[0].form;
+  const button = document.querySelector(".great, .main");
+  // Faces are kept for this tab under the turn's name, so that they outlast a deed.
+  const turn = form.dataset.turn;
+  const kept = JSON.parse(sessionStorage.getItem("faces") ?? "{}");
+  const faces = turn && kept.turn === turn ? kept.faces : {};
+  let current = boxes[0];
+
+  function write(box, face) {
+    box.value = RESULTS[face.toLowerCase()] ?? face;
+    checkFace(box);
+    faces[box.dataset.slot] = box.value;
+    if (turn) sessionStorage.setItem("faces", JSON.stringify({ turn, faces }));
+  }
+
+  function moveOn(box) {
+    if (!box.value || !box.reportValidity()) return box;
+    const next = boxes[boxes.indexOf(box) + 1] ?? boxes.find((other) => !other.value) ?? button;
+    next.focus();
+    return next;
+  }
+
+  // "7 2 9", typed or pasted, fills three boxes.
+  function spread(box, [face, ...rest]) {
+    write(box, face);
+    if (!rest.length) return;
+    const next = moveOn(box);
+    if (next !== box && next !== button && rest[0]) spread(next, rest);
+  }
+
+  for (const box of boxes) {
+    box.value = faces[box.dataset.slot] ?? box.value;
+    box.addEventListener("focus", () => {
+      current = box;
+      box.select();
+    });
+    box.addEventListener("input", (event) => {
+      const spelling = /^(pass|fail)[a-z]$/i.exec(box.value);
+      if (event.inputType?.startsWith("delete") && /^[a-z]/i.test(box.value)) box.value = "";
+      spread(box, (spelling?.[1] ?? box.value).split(SEPARATOR));
+    });
+    box.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      if (moveOn(box) === button) form.requestSubmit();
+    });
+    checkFace(box);
+  }
+
+  for (const result of document.querySelectorAll("[data-result]")) {
+    result.addEventListener("click", () => spread(current, [result.dataset.result, ""]));
+  }
+  return boxes.find((box) => !box.value) ?? boxes[0];
+}
+
+addEventListener("DOMContentLoaded", () => {
+  const boxes = [...document.querySelectorAll("input[data-die]")];
+  const table = document.querySelector("[data-turn]");
+  // Once a turn is played its faces are forgotten, so that an undo shows those on record.
+  if (table && JSON.parse(sessionStorage.getItem("faces"))?.turn !== table.dataset.turn) {
+    sessionStorage.removeItem("faces");
+  }
+  const first = boxes.length ? setUpFaces(boxes) : document.querySelector(".great");
+  const ticked = document.getElementById(sessionStorage.getItem("focus") ?? "none");
+  sessionStorage.removeItem("focus");
+  (boxes.length ? first : (ticked ?? first))?.focus({ preventScroll: true });
+});

@@ -1,0 +1,43 @@
+"""The table, and the switch that turns the whole screen to the players' view."""
+
+from starlette.responses import PlainTextResponse, Response
+
+from journal.api import Refused, Stale
+from journal.web.gm import founding, news, refusals, turns
+from journal.web.gm.visit import Visit
+
+PLAYERS_COOKIE = "players-view"
+
+
+def show(visit: Visit, refusal: Refused | None = None) -> Response:
+    problem = refusals.problem(refusal) if refusal else None
+    if visit.screen.site.path is None:
+        return founding.form(visit, problem)
+    code = 200
+    if refusal:
+        code = 409 if isinstance(refusal, Stale) else 400
+    return visit.page(
+        "table",
+        code,
+        pulse=_pulse(visit),
+        problem=problem,
+        news=news.gather(visit),
+        boxes=[] if visit.players else turns.boxes(visit),
+    )
+
+
+def pulse(visit: Visit) -> Response:
+    return PlainTextResponse(_pulse(visit))
+
+
+def switch(visit: Visit) -> Response:
+    """A cookie holds it, so that the Back button and other tabs show no secret either."""
+    response = visit.go_to(visit.address_in("back"))
+    root = visit.screen.site.gm_root
+    response.set_cookie(PLAYERS_COOKIE, visit.text("to"), path=root, httponly=True)
+    return response
+
+
+def _pulse(visit: Visit) -> str:
+    """It changes when the table would look otherwise."""
+    return f"{visit.about['entry']} {visit.players}"

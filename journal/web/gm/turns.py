@@ -1,0 +1,47 @@
+"""The table's button, and its ticks for the camp.
+
+A tick is recorded as it is made, and a dawn records the last camp again. So the ticks, the cards
+and the rolls all show the one camp that the campaign holds.
+"""
+
+from starlette.responses import Response
+
+from journal.api import Refused, Stale
+from journal.commands import parser
+from journal.commands.base import Request
+from journal.commands.time import Dawn, Dusk
+from journal.web.gm import asking
+from journal.web.gm.visit import Visit
+
+
+def boxes(visit: Visit) -> list[asking.Box]:
+    try:
+        return asking.boxes(visit, asking.dry_run(visit, coming(visit)))
+    except Refused:  # pressing the button will say why
+        return []
+
+
+def coming(visit: Visit) -> Request:
+    if visit.status["phase"] == "day":
+        return parser.read(Dusk, {})
+    return parser.read(Dawn, {"keep_camp": True})
+
+
+def play(visit: Visit) -> Response:
+    return asking.attempt(visit, "turn", coming(visit))
+
+
+def camp(visit: Visit) -> Response:
+    """Makes the camp what is ticked. Sent twice, it changes nothing more."""
+    entry, status = visit.about["entry"], visit.status
+    if visit.number("day", 0) != status["day"] or status["phase"] != "day":
+        raise Stale("That day is over.", "")
+    ticked = visit.fields.getlist("camp")
+    taken = [measure for measure in ticked if measure not in status["party_camp"]]
+    dropped = [measure for measure in status["party_camp"] if measure not in ticked]
+    if taken or dropped:
+        report = visit.campaign.camp(*taken, without=dropped, expect=entry)
+        last = visit.screen.last
+        if last and last.report["entry"] == entry:
+            last.report["entry"] = report["entry"]  # the news stays: the tick speaks for itself
+    return visit.go_to()

@@ -1,0 +1,1 @@
+"""The players' page. Nothing here can name a secret."""

@@ -1,0 +1,38 @@
+"""Templates and static files, set up alike for the GM's side and the players'."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.responses import Response
+from starlette.routing import Route
+
+from journal import text
+from journal.api import Reader
+from projections.wording import odds, party, rolls
+
+
+def templates_in(folder: Path) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(folder),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals |= {"party": party, "rolls": rolls, "odds": odds, "text": text}
+    return templates
+
+
+def assets(folder: Path, name: str) -> list[Route]:
+    """A folder's styles as `name.css`, after the chronicle's, and its scripts as `name.js`."""
+    style = Reader.stylesheet() + _joined(folder, "*.css")
+    script = _joined(folder, "*.js")
+    return [
+        Route(f"/{name}.css", lambda _: Response(style, media_type="text/css")),
+        Route(f"/{name}.js", lambda _: Response(script, media_type="text/javascript")),
+    ]
+
+
+def _joined(folder: Path, pattern: str) -> str:
+    return "\n".join(file.read_text(encoding="utf-8") for file in sorted(folder.glob(pattern)))
