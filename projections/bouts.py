@@ -1,24 +1,85 @@
 """`bouts`: each illness, from the day it was caught to how it ended."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from journal.aggregates.bout import disease_of
 from journal.events.outcomes import Ended, Infected, Staged
-from journal.shapes import BoutRow
+from journal.shapes import BoutRow, EndedBy
 from projections.rows import Projection
 from projections.wording.deeds import Names, name
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+BoutEvent = Infected | Staged | Ended
+
+
+class StageChange(NamedTuple):
+    """A timer that rings in the night is settled by the next dawn, which is then its deed."""
+
+    day: int
+    stage: int
+    deed_day: int
+
+
+@dataclass(eq=False)
+class BoutRecord:
+    """`key` is `disease` or `disease/wound`, and `closed` is the day of the deed that ended it."""
+
+    who: str
+    key: str
+    began: int
+    caught_from: str | None = None
+    stages: list[StageChange] = field(default_factory=list)
+    ended: int | None = None
+    ended_by: EndedBy | None = None
+    closed: int | None = None
+    n: int = 0
+
+    @property
+    def disease(self) -> str:
+        return disease_of(self.key)
+
+    @property
+    def wound(self) -> str | None:
+        return self.key.partition("/")[2] or None
+
+    @property
+    def peak_stage(self) -> int:
+        return max((change.stage for change in self.stages), default=0)
+
+    def stage_on(self, day: int) -> int:
+        """At the end of that day."""
+        return next((change.stage for change in reversed(self.stages) if change.day <= day), 0)
+
+
+class BoutHistory:
+    """Follows bouts through their events, for the table below and for the chronicle alike."""
+
+    def __init__(self, running: Iterable[BoutRecord] = ()) -> None:
+        self.running = {(bout.who, bout.key): bout for bout in running}
+
+    def add(self, deed_day: int, day: int, event: BoutEvent) -> BoutRecord:
+        """Returns the bout that the event began, changed or ended."""
+        key = (event.who, event.bout)
+        if isinstance(event, Infected):
+            bout = self.running[key] = BoutRecord(event.who, event.bout, day, event.from_)
+        elif isinstance(event, Ended):
+            bout = self.running.pop(key)
+            bout.ended, bout.ended_by, bout.closed = day, event.by, deed_day
+        else:
+            bout = self.running[key]
+            if event.stage != event.was:
+                bout.stages.append(StageChange(day, event.stage, deed_day))
+        return bout
+
 
 class Bouts(Projection):
-    """`stages` holds each change as its day, the new stage, and its deed's day.
-
-    That last day, like `closed`, is what a correction rewinds by.
-    """
+    """A correction rewinds it by the days of deeds: `closed`, and the last number of each stage."""
 
     name = "bouts"
     columns: ClassVar = {
@@ -31,57 +92,63 @@ class Bouts(Projection):
         views.table(self.name).create_index(["closed"])
 
     @cached_property
-    def _running(self) -> dict[tuple[str, str], list[Any]]:
-        rows = self.db.execute("SELECT * FROM bouts WHERE closed IS NULL")
-        return {_key(row): [*row[:6], json.loads(row[6])] for row in rows}
+    def _history(self) -> BoutHistory:
+        columns = ", ".join(self.columns)
+        rows = self.db.execute(f"SELECT {columns} FROM bouts WHERE closed IS NULL")
+        return BoutHistory(_running(dict(zip(self.columns, row, strict=True))) for row in rows)
 
-    def add(self, deed_day: int, day: int, event: Infected | Staged | Ended) -> None:
-        key = (event.who, event.bout)
+    def add(self, deed_day: int, day: int, event: BoutEvent) -> None:
+        bout = self._history.add(deed_day, day, event)
         if isinstance(event, Infected):
-            disease, _, wound = event.bout.partition("/")
-            n = self.number(deed_day)
-            self._running[key] = [n, event.who, disease, wound or None, event.from_, day, []]
+            bout.n = self.number(deed_day)
         elif isinstance(event, Ended):
-            self.rows.append((*_written(self._running.pop(key)), day, event.by, deed_day))
-        elif event.stage != event.was:
-            self._running[key][6].append([day, event.stage, deed_day])
+            self.rows.append(_row(bout))
 
     def rewind(self, day: int) -> None:
         super().rewind(day)
         self.db.execute("UPDATE bouts SET closed = NULL WHERE closed >= ?", (day,))
-        self.__dict__.pop("_running", None)
-        for bout in self._running.values():
-            bout[6] = [change for change in bout[6] if change[2] < day]
+        self.__dict__.pop("_history", None)
+        for bout in self._history.running.values():
+            bout.stages = [change for change in bout.stages if change.deed_day < day]
 
     def flush(self) -> None:
-        running = self.__dict__.get("_running", {}).values()
-        self.rows += [(*_written(bout), None, None, None) for bout in running]
+        if "_history" in self.__dict__:
+            self.rows += map(_row, self._history.running.values())
         super().flush()
 
     def read(self, names: Names, who: str | None, through: int) -> Iterator[BoutRow]:
         for row in self.select({"who = ?": who, "began <= ?": through}):
-            stages = [change[:2] for change in json.loads(row["stages"]) if change[0] <= through]
+            bout = _running(row)
+            bout.stages = [change for change in bout.stages if change.day <= through]
             over = row["ended"] is not None and row["ended"] <= through
             yield BoutRow(
-                character=name(row["who"], names),
+                character=name(bout.who, names),
                 disease=row["disease"],
                 wound=row["wound"],
-                began=row["began"],
+                began=bout.began,
                 ended=row["ended"] if over else None,
-                peak_stage=_peak(stages),
+                peak_stage=bout.peak_stage,
                 ended_by=row["ended_by"] if over else None,
-                caught_from=row["caught_from"] and name(row["caught_from"], names),
-                stages=stages,
+                caught_from=bout.caught_from and name(bout.caught_from, names),
+                stages=[[change.day, change.stage] for change in bout.stages],
             )
 
 
-def _key(row: tuple[Any, ...]) -> tuple[str, str]:
-    return row[1], f"{row[2]}/{row[3]}" if row[3] else row[2]
+def _running(row: dict[str, Any]) -> BoutRecord:
+    """A row's bout, without its end."""
+    return BoutRecord(
+        who=row["who"],
+        key=f"{row['disease']}/{row['wound']}" if row["wound"] else row["disease"],
+        began=row["began"],
+        caught_from=row["caught_from"],
+        stages=[StageChange(*change) for change in json.loads(row["stages"])],
+        n=row["n"],
+    )
 
 
-def _written(bout: list[Any]) -> tuple[Any, ...]:
-    return (*bout[:6], str(bout[6]), _peak(bout[6]))  # a list of numbers prints as JSON
-
-
-def _peak(stages: list[list[int]]) -> int:
-    return max([change[1] for change in stages], default=0)
+def _row(bout: BoutRecord) -> tuple[Any, ...]:
+    stages = str([list(change) for change in bout.stages])  # JSON, and quicker than json.dumps
+    return (
+        bout.n, bout.who, bout.disease, bout.wound, bout.caught_from, bout.began,
+        stages, bout.peak_stage, bout.ended, bout.ended_by, bout.closed,
+    )  # fmt: skip

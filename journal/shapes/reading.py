@@ -104,6 +104,16 @@ class About(TypedDict):
     first_day: int
 
 
+class Date(TypedDict):
+    """`weekday` is None for a day outside the week, and `day` for one that has no number."""
+
+    year: int
+    month: str
+    day: int | None
+    weekday: str | None
+    text: str
+
+
 class Status(TypedDict):
     """`camp` has anyone's measures for the coming dusk, and `party_camp` the party's own today."""
 

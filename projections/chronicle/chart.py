@@ -1,18 +1,34 @@
-"""The fever chart: day by character, with the Miasma along the top."""
+"""The fever chart: days across, characters down, and a bar for each bout."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
-from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
-from journal.aggregates.steps import Step
-from journal.events.deeds import DuskFell
+from journal.calendars.counting import short_name
+from journal.text import capital, spaced
+from projections.bouts import BoutRecord
+from projections.chronicle.labels import DayLabels
+from projections.chronicle.tracks import Tracks
 from projections.wording import party
+from projections.wording.deeds import Names
 
 DAYS_A_STRIP = 30
-_HEIGHTS = ("none", "low", "moderate", "high")
+_WIDEST_STRIP = 32
+_LABEL_EVERY = 5
+_HUES = 4
+_DARKEST = 4
+_MIASMAS = ("none", "low", "moderate", "high")
+
+
+class Air(NamedTuple):
+    """A Miasma. One of a GM's own has no height or shade, and shows its initial."""
+
+    style: str
+    mark: str
+    name: str
 
 
 class Shade(NamedTuple):
@@ -23,92 +39,246 @@ class Shade(NamedTuple):
     says: str
 
 
+class Cell(NamedTuple):
+    """Some days that are alike. A bout's first cell `opens` its bar, and its last `closes` it."""
+
+    shade: Shade
+    days: int
+    opens: bool = False
+    closes: bool = False
+
+
+class Lane(NamedTuple):
+    """A character's first lane has their name. Each other disease has a lane with its own."""
+
+    name: str
+    ailment: str
+    is_first: bool
+    hue: int
+    cells: list[Cell]
+
+
+class Column(NamedTuple):
+    """A `major` day keeps its number however narrow the chart is drawn."""
+
+    day: int
+    major: bool
+    date: str
+    air: Air
+
+
+class KeyedDisease(NamedTuple):
+    name: str
+    hue: int
+    stages: list[Shade]
+
+
 class Strip(NamedTuple):
-    """Each row is a name and its runs: a shade, and for how many days."""
+    """`blank` counts the days that a last, short strip lacks."""
 
-    days: list[int]
-    width: int
-    air: list[Shade]
-    rows: list[tuple[str, list[tuple[Shade, int]]]]
-
-
-_ABSENT, _WELL = Shade("absent", "", "not with the campaign"), Shade("well", "", "well")
-
-
-@dataclass
-class Tracks:
-    """Each day as it ended: the air at dusk, and each character's shade and HP."""
-
-    air: dict[int, str] = field(default_factory=dict)
-    shades: dict[str, dict[int, Shade]] = field(default_factory=dict)
-    hp: dict[str, dict[int, int]] = field(default_factory=dict)
-    names: dict[str, str] = field(default_factory=dict)
-    _last: tuple[int, GameState] | None = None
-    _dusk: int = 0
-
-    @classmethod
-    def of(cls, walk: Iterable[tuple[Step, GameState]]) -> "Tracks":
-        tracks = cls()
-        for step, after in walk:
-            tracks.add(step, after)
-        return tracks.closed()
-
-    def add(self, step: Step, after: GameState) -> None:
-        if self._last and self._last[0] != step.day:
-            self.closed()
-        if self._dusk != step.day:
-            self.air[step.day] = after.where.miasma
-        if isinstance(step.deed, DuskFell):
-            self._dusk = step.day
-        self._last = (step.day, after)
-
-    def closed(self) -> "Tracks":
-        if self._last:
-            day, state = self._last
-            for id, who in state.characters.items():
-                self.names[id] = who.name
-                self.shades.setdefault(id, {})[day] = _shade(who)
-                if "hp" in who.stats:
-                    self.hp.setdefault(id, {})[day] = who.stats["hp"]
-        return self
+    title: str
+    columns: list[Column]
+    blank: int
+    months: list[tuple[str, int]]
+    lanes: list[Lane]
+    diseases: list[KeyedDisease]
+    shades: list[Shade]
+    airs: list[Air]
+    festivals: list[str]
 
 
-def strips(tracks: Tracks, only: str | None = None) -> Iterator[Strip]:
-    days = list(tracks.air)
-    for start in range(0, len(days), DAYS_A_STRIP):
-        span = days[start : start + DAYS_A_STRIP]
-        air = [tracks.air[day] for day in span]
-        yield Strip(
-            span,
-            min(len(days), DAYS_A_STRIP),
-            [_air(name) for name in air],
-            [
-                (
-                    tracks.names[id],
-                    [
-                        (s, len(list(run)))
-                        for s, run in groupby(by_day.get(d, _ABSENT) for d in span)
-                    ],
-                )
-                for id, by_day in tracks.shades.items()
-                if only in (None, id)
-            ],
+_ABSENT = Shade("absent", "", "not in the campaign")
+_CLEAR = Shade("absent", "", "free of it")
+_WELL = Shade("well", "", "with the party")
+_APART = Shade("apart", "", "apart from the party")
+_AWAY = Shade("away", "", "away")
+_DYING = Shade("dying", "!", "dying")
+_DIED = Shade("died", "†", "died")
+_DEAD = Shade("absent", "", "dead")
+
+
+def air_of(miasma: str) -> Air:
+    if miasma in _MIASMAS:
+        return Air(f"air-{miasma}", "", miasma)
+    return Air("air-other", miasma[0].upper(), spaced(miasma))
+
+
+def airs_in(miasmas: Iterable[str]) -> list[Air]:
+    """For a key: each one once, from the mildest."""
+    found = dict.fromkeys(miasmas)
+    return [air_of(miasma) for miasma in dict.fromkeys([*_MIASMAS, *found]) if miasma in found]
+
+
+class ChartDrawer:
+    def __init__(self, tracks: Tracks, names: Names, labels: DayLabels, only: str | None) -> None:
+        self._tracks, self._names, self._labels, self._only = tracks, names, labels, only
+        self._days = list(tracks.states)
+        self._width = _strip_width(len(self._days))
+        self._has_miasma = set(tracks.air.values()) != {"none"}
+        bouts = [bout for bout in tracks.bouts if only in (None, bout.who)]
+        commonest = Counter(bout.disease for bout in bouts).most_common()
+        self._ranks = {disease: rank for rank, (disease, _) in enumerate(commonest)}
+        self._bouts_in_strip: dict[tuple[int, str], list[BoutRecord]] = defaultdict(list)
+        for bout in bouts if self._days else ():
+            shown = self._shown(bout)
+            for strip in range(self._strip_of(shown[0]), self._strip_of(shown[-1]) + 1):
+                self._bouts_in_strip[strip, bout.who].append(bout)
+
+    def strips(self) -> Iterator[Strip]:
+        for number, start in enumerate(range(0, len(self._days), self._width)):
+            yield self._strip(number, self._days[start : start + self._width])
+
+    def _strip_of(self, day: int) -> int:
+        return max(day - self._days[0], 0) // self._width
+
+    def _shown(self, bout: BoutRecord) -> range:
+        """Each day that ended in the bout, or else the one day that held all of it."""
+        end = self._days[-1] + 1 if bout.ended is None else bout.ended
+        return range(bout.began, max(end, bout.began + 1))
+
+    def _strip(self, number: int, days: list[int]) -> Strip:
+        labels, dates = self._labels, self._labels.dates
+        lanes: list[Lane] = []
+        bouts: list[BoutRecord] = []
+        for who in self._tracks.states[days[-1]].characters:
+            if self._only in (None, who):
+                own = self._bouts_in_strip.get((number, who), [])
+                lanes += self._lanes(who, own, days)
+                bouts += own
+        title = labels.numbers(days[0], days[-1])
+        months: list[tuple[str, int]] = []
+        if dates:
+            title = f"{labels.full(days[0], days[-1])} ({title})"
+            by_month = groupby(short_name(dates.date(day).month) for day in days)
+            months = [(month, len(list(run))) for month, run in by_month]
+        used = {cell.shade for lane in lanes for cell in lane.cells}
+        return Strip(
+            title=capital(title),
+            columns=[self._column(day, days) for day in days],
+            blank=self._width - len(days),
+            months=months,
+            lanes=lanes,
+            diseases=self._key(bouts, used),
+            shades=[shade for shade in (_DYING, _DIED, _APART, _AWAY) if shade in used],
+            airs=airs_in(self._tracks.air[day] for day in days if self._has_miasma),
+            festivals=self._festivals(days),
         )
 
+    def _festivals(self, days: list[int]) -> list[str]:
+        dates = self._labels.dates
+        if dates is None:
+            return []
+        return [f"{dates.date(day).in_year} is day {day}" for day in days if dates.date(day).name]
 
-def _air(miasma: str) -> Shade:
-    """A Miasma of a GM's own has no height on the chart, and shows its initial."""
-    style, mark = (miasma, "") if miasma in _HEIGHTS else ("other", miasma[0])
-    return Shade(f"air-{style}", mark, party.whereabouts(miasma, None))
+    def _column(self, day: int, days: list[int]) -> Column:
+        # The first day is numbered too, unless that would crowd the next that is.
+        has_room = 0 < day % _LABEL_EVERY < _LABEL_EVERY - 2
+        major = day % _LABEL_EVERY == 0 or (day == days[0] and has_room) or len(self._days) < 10
+        date = self._labels.dates.date(day) if self._labels.dates else None
+        number = "" if date is None else "•" if date.name else str(date.day)
+        return Column(day, major, number, air_of(self._tracks.air[day]))
+
+    def _lanes(self, who: str, bouts: list[BoutRecord], days: list[int]) -> Iterator[Lane]:
+        """Nothing for someone who was dead or away throughout."""
+        characters = [self._tracks.states[day].characters.get(who) for day in days]
+        presence = [self._presence(who, day) for day in days]
+        if all(shade in (_ABSENT, _DEAD, _AWAY) for shade in presence):
+            return
+        main = [bout for bout in bouts if self._ranks[bout.disease] == 0 and not bout.wound]
+        first, *further = self._packed(main) or [[]]
+        others = sorted({bout.key for bout in bouts} - {bout.key for bout in main})
+        for key in others:
+            further += self._packed([bout for bout in bouts if bout.key == key])
+        name = self._names[who]
+        yield Lane(name, "", True, 0, self._cells(first, days, characters, presence))
+        for lane in further:
+            behind = [shade if shade in (_AWAY, _DEAD) else _CLEAR for shade in presence]
+            hue = self._hue(lane[0].disease)
+            cells = self._cells(lane, days, characters, behind)
+            yield Lane(name, party.ailment(lane[0].key), False, hue, cells)
+
+    def _hue(self, disease: str) -> int:
+        """The first is kept for the commonest disease, whose lanes have no label."""
+        rank = self._ranks[disease]
+        return 1 + (rank - 1) % (_HUES - 1) if rank else 0
+
+    def _packed(self, bouts: list[BoutRecord]) -> list[list[BoutRecord]]:
+        """Bouts of one disease need a second lane only if two fall on one day."""
+        lanes: list[list[BoutRecord]] = []
+        for bout in bouts:
+            for lane in lanes:
+                if self._shown(lane[-1])[-1] < bout.began:
+                    lane.append(bout)
+                    break
+            else:
+                lanes.append([bout])
+        return lanes
+
+    def _presence(self, who: str, day: int) -> Shade:
+        character = self._tracks.states[day].characters.get(who)
+        if character is None:
+            return _ABSENT
+        if (who, day) in self._tracks.deaths:
+            return _DIED
+        if character.dead:
+            return _DEAD
+        if character.gone:
+            return _AWAY
+        if character.dying and character.dying.bout is None:
+            return _DYING
+        return _APART if character.away else _WELL
+
+    def _cells(
+        self,
+        bouts: list[BoutRecord],
+        days: list[int],
+        characters: list[Character | None],
+        behind: list[Shade],
+    ) -> list[Cell]:
+        bout_on = {day: bout for bout in bouts for day in self._overlap(bout, days)}
+        daily: list[tuple[BoutRecord | None, Shade]] = []
+        for day, character, shade in zip(days, characters, behind, strict=True):
+            bout = bout_on.get(day)
+            if bout and character and shade not in (_AWAY, _DIED, _DYING):
+                daily.append((bout, _shade(bout, day, character)))
+            else:
+                daily.append((None, shade))
+        cells, day = [], days[0]
+        for (bout, shade), run in groupby(daily):
+            length = len(list(run))
+            opens = bout is not None and day == bout.began
+            day += length
+            closes = bout is not None and bout.ended is not None and day >= bout.ended
+            cells.append(Cell(shade, length, opens, closes))
+        return cells
+
+    def _overlap(self, bout: BoutRecord, days: list[int]) -> range:
+        shown = self._shown(bout)
+        return range(max(shown.start, days[0]), min(shown.stop, days[-1] + 1))
+
+    def _key(self, bouts: list[BoutRecord], used: set[Shade]) -> list[KeyedDisease]:
+        keyed = []
+        for disease in sorted({bout.disease for bout in bouts}, key=self._ranks.__getitem__):
+            worst = max(bout.peak_stage for bout in bouts if bout.disease == disease)
+            stages = (_staged(disease, stage) for stage in range(worst + 1))
+            if shown := [shade for shade in stages if shade in used]:
+                keyed.append(KeyedDisease(spaced(disease), self._hue(disease), shown))
+        return keyed
 
 
-def _shade(who: Character) -> Shade:
-    if not who.playing:
-        return Shade("dead", "†", "dead") if who.dead else _ABSENT
-    if who.dying:
-        return Shade("dying", f"{max((b.stage for b in who.bouts), default='')}!", "dying")
-    if not who.bouts:
-        return _WELL
-    bout = max(who.bouts, key=lambda bout: bout.stage)
-    says = f"{party.ailment(bout.key)}, {party.staged(bout.stage)}"
-    return Shade(f"stage{min(bout.stage, 4)}", str(bout.stage or "·"), says)
+def _strip_width(days: int) -> int:
+    """Strips widen a little, rather than leave a day or two to one of their own."""
+    widened = ceil(days / max(days // DAYS_A_STRIP, 1))
+    return max(widened, 1) if widened <= _WIDEST_STRIP else DAYS_A_STRIP
+
+
+def _shade(bout: BoutRecord, day: int, character: Character) -> Shade:
+    if character.dying and character.dying.bout == bout.key:
+        return _DYING
+    stage = bout.peak_stage if bout.ended == bout.began else bout.stage_on(day)
+    return _staged(bout.disease, stage)
+
+
+def _staged(disease: str, stage: int) -> Shade:
+    says = f"{spaced(disease)}, {party.staged(stage)}"
+    return Shade(f"stage{min(stage, _DARKEST)}", str(stage), says)

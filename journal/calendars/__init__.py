@@ -1,0 +1,1 @@
+"""A world's calendar. Dates are labels on days, and no rule reads them."""

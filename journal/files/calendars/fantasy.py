@@ -1,0 +1,169 @@
+"""An export from Fantasy Calendar (fantasy-calendar.com)."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import Field
+
+from journal.calendars.counting import DayCounter
+from journal.calendars.schema import Calendar, Month, Span, Vote
+from journal.files.calendars.found import Foreign, Found, Unsupported, told_apart
+
+_TERM = re.compile(r"([!+]*)([0-9]{1,9})")
+
+
+class Timespan(Foreign):
+    name: str
+    length: int
+    type: Literal["month", "intercalary"] = "month"
+    interval: str = "1"
+    week: list[str] | None = None
+
+
+class LeapDay(Foreign):
+    """An intercalary one stands outside the week, after the month's day `day`."""
+
+    name: str = "Leap Day"
+    timespan: int
+    interval: str = "1"
+    offset: int | None = 0
+    intercalary: bool = False
+    day: int | None = 0
+    not_numbered: bool = False
+    adds_week_day: bool = False
+    removes_day: bool = False
+    removes_week_day: bool = False
+    cyclic_interval: bool = False
+
+
+class YearData(Foreign):
+    timespans: list[Timespan]
+    leap_days: list[LeapDay] = Field(default_factory=list)
+    global_week: list[str] = Field(default_factory=list)
+    first_day: int = 1
+    overflow: bool = True
+
+
+class EraSettings(Foreign):
+    ends_year: bool = False
+    restart: bool = False
+
+
+class Era(Foreign):
+    name: str = ""
+    settings: EraSettings = Field(default_factory=EraSettings)
+
+
+class Settings(Foreign):
+    year_zero_exists: bool = False
+
+
+class StaticData(Foreign):
+    year_data: YearData
+    eras: list[Era] = Field(default_factory=list)
+    settings: Settings = Field(default_factory=Settings)
+
+
+class Today(Foreign):
+    """`day` counts every day of the month, with a number or without."""
+
+    year: int
+    timespan: int
+    day: int
+
+
+class Export(Foreign):
+    name: str = ""
+    static_data: StaticData
+    dynamic_data: Today | None = None
+
+
+def read(data: dict[str, Any], name: str) -> Found:
+    export = Export.model_validate(data)
+    static, year = export.static_data, export.static_data.year_data
+    if features := list(_unsupported(static)):
+        raise Unsupported(features)
+    year_zero = static.settings.year_zero_exists
+    calendar = Calendar(
+        name=export.name.strip() or name,
+        months=told_apart(_month(index, year) for index in range(len(year.timespans))),
+        weekdays=tuple(year.global_week),
+        first_year=0 if year_zero else 1,
+        first_weekday=max(year.first_day - 1, 0),
+        year_zero=year_zero,
+    )
+    return Found(calendar, _epoch(export.dynamic_data, calendar))
+
+
+def _unsupported(static: StaticData) -> Iterator[str]:
+    year = static.year_data
+    for month in year.timespans:
+        if month.interval != "1":
+            yield f"a leap month ({month.name})"
+        if month.week and month.week != year.global_week:
+            yield f"a month with a week of its own ({month.name})"
+    for leap in year.leap_days:
+        if leap.cyclic_interval:
+            yield f"a cyclic interval ({leap.name})"
+        if not leap.intercalary and (leap.adds_week_day or leap.removes_week_day):
+            yield f"a leap day that changes the week ({leap.name})"
+        if leap.removes_day:
+            yield f"a leap day that removes a day ({leap.name})"
+        if not 0 <= leap.timespan < len(year.timespans):
+            yield f"a leap day in no month ({leap.name})"
+    for era in static.eras:
+        if era.settings.ends_year:
+            yield f"an era that ends the year early ({era.name})"
+        if era.settings.restart:
+            yield f"an era that restarts the count of years ({era.name})"
+
+
+def _month(index: int, year: YearData) -> Month:
+    timespan = year.timespans[index]
+    in_week = timespan.type == "month"
+    leap_days = [leap for leap in year.leap_days if leap.timespan == index]
+    within = [leap for leap in leap_days if leap.intercalary and in_week]
+    spans, passed = [], 0
+    for leap in sorted(within, key=lambda leap: leap.day or 0):
+        after = min(max(leap.day or 0, 0), timespan.length)
+        spans.append(Span(days=after - passed))
+        spans.append(
+            Span(
+                days=1,
+                name=leap.name,
+                in_week=False,
+                numbered=not leap.not_numbered,
+                leap=_votes(leap),
+            )
+        )
+        passed = after
+    spans.append(Span(days=timespan.length - passed, in_week=in_week))
+    for leap in leap_days:
+        if leap not in within:
+            name = None if in_week else leap.name
+            spans.append(Span(days=1, name=name, in_week=in_week, leap=_votes(leap)))
+    return Month(
+        name=timespan.name.strip(),
+        spans=tuple(span for span in spans if span.days),
+        first_weekday=None if year.overflow else 0,
+    )
+
+
+def _votes(leap: LeapDay) -> tuple[Vote, ...]:
+    """`400,!100,4`: `!` votes against, and `+` ignores the offset."""
+    votes = []
+    for term in leap.interval.split(","):
+        found = _TERM.fullmatch(term.strip())
+        if not found:
+            raise Unsupported([f"the interval {leap.interval[:40]} ({leap.name})"])
+        marks, every = found.groups()
+        offset = 0 if "+" in marks else leap.offset or 0
+        votes.append(Vote(every=int(every), offset=offset, against="!" in marks))
+    return () if leap.interval == "1" else tuple(votes)
+
+
+def _epoch(today: Today | None, calendar: Calendar) -> int | None:
+    if today is None or not 0 <= today.timespan < len(calendar.months):
+        return None
+    return DayCounter(calendar).nth_day(today.year, calendar.months[today.timespan], today.day)

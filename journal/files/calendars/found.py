@@ -1,0 +1,46 @@
+"""What the readers of calendar files share."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from journal.calendars.schema import Calendar, Month
+
+
+class Found(NamedTuple):
+    """`today` is the file's own current date, as an epoch or as text, if it has one.
+
+    `week_is_free` says that the file names the weekdays, but ties none to a date.
+    """
+
+    calendar: Calendar
+    today: int | str | None = None
+    week_is_free: bool = False
+
+
+class Unsupported(Exception):
+    """The file's dates depend on these features, which Ague does not have."""
+
+    def __init__(self, features: list[str]) -> None:
+        super().__init__(features)
+        self.features = features
+
+
+class Foreign(BaseModel):
+    """The part of another program's file that bears on dates. All else in it is passed over."""
+
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True, defer_build=True)
+
+
+def told_apart(months: Iterable[Month]) -> tuple[Month, ...]:
+    """A second month called Yule becomes `Yule 2`, so that each date can be typed."""
+    seen = Counter[str]()
+    renamed = []
+    for month in months:
+        seen[month.name.casefold()] += 1
+        if (count := seen[month.name.casefold()]) > 1:
+            month = month.model_copy(update={"name": f"{month.name} {count}"})
+        renamed.append(month)
+    return tuple(renamed)

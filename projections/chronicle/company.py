@@ -1,0 +1,138 @@
+"""A page for each character: how they stand, and their bouts summed up."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from journal.aggregates.character import Character
+from journal.text import capital, listed, spaced
+from projections.bouts import BoutRecord
+from projections.chronicle import grammar
+from projections.chronicle.labels import DayLabels
+from projections.chronicle.tracks import Tracks
+from projections.wording import party
+from projections.wording.deeds import Names
+
+_MOST_LISTED = 2
+_ENDINGS = {
+    "save": "shaken off",
+    "bless": "ended by a blessing",
+    "recovery": "ended in recovery",
+    "ruling": "ended by the GM's word",
+    "death": "ended in death",
+    "left": "left behind with the company",
+}
+
+
+class Member(NamedTuple):
+    """`hp` has the lowest HP of each day, and `lowest` says the lowest of all in words."""
+
+    id: str
+    name: str
+    standing: str
+    illnesses: list[str]
+    hp: dict[int, int]
+    max_hp: int
+    lowest: str
+
+
+def members(tracks: Tracks, names: Names, labels: DayLabels, only: str | None) -> Iterator[Member]:
+    if not tracks.states:
+        return
+    bouts: dict[str, list[BoutRecord]] = defaultdict(list)
+    for bout in tracks.bouts:
+        bouts[bout.who].append(bout)
+    today = max(tracks.states)
+    for who in tracks.states[today].characters.values():
+        if only in (None, who.id):
+            hp, most = tracks.hp(who.id), who.stats.get("max_hp", 0)
+            yield Member(
+                id=who.id,
+                name=names[who.id],
+                standing=_standing(who, tracks, labels),
+                illnesses=list(_illnesses(bouts[who.id], today, names, labels)),
+                hp=hp,
+                max_hp=most,
+                lowest=_lowest(hp, who.id, tracks, labels),
+            )
+
+
+def _standing(who: Character, tracks: Tracks, labels: DayLabels) -> str:
+    if who.dead:
+        days = [day for id, day in tracks.deaths if id == who.id]
+        return f"Died on {labels.short(max(days))}." if days else "Dead."
+    if who.gone:
+        return "Away from the company."
+    ailments = listed(
+        f"{party.ailment(bout.key)} ({party.staged(bout.stage)})" for bout in who.bouts
+    )
+    if who.dying:
+        state = f"Dying of {ailments}" if ailments else "Dying"
+    else:
+        state = f"Ill with {ailments}" if ailments else "Well"
+    if "hp" in who.stats:
+        state += f", at {who.stats['hp']} of {who.stats['max_hp']} HP"
+    if who.wounds:
+        wounds = listed(f"the {grammar.wound(wound.label)}" for wound in who.wounds)
+        state += f", and yet to mend from {wounds}"
+    return f"{state}."
+
+
+def _lowest(hp: dict[int, int], who: str, tracks: Tracks, labels: DayLabels) -> str:
+    """Nothing for a character who never lost any."""
+    most = {day: tracks.states[day].characters[who].stats.get("max_hp", 0) for day in hp}
+    hurt = [day for day in hp if hp[day] < most[day]]
+    if not hurt:
+        return ""
+    day = min(hurt, key=lambda day: hp[day])
+    return f"At lowest {hp[day]} of {most[day]} HP, on {labels.short(day)}."
+
+
+def _illnesses(
+    bouts: list[BoutRecord], today: int, names: Names, labels: DayLabels
+) -> Iterator[str]:
+    by_disease: dict[str, list[BoutRecord]] = defaultdict(list)
+    for bout in bouts:
+        by_disease[bout.disease].append(bout)
+    for disease, alike in by_disease.items():
+        if len(alike) <= _MOST_LISTED:
+            for bout in alike:
+                yield f"{capital(party.ailment(bout.key))}, {_course(bout, names, labels)}."
+        else:
+            yield _summary(disease, alike, today, names, labels)
+
+
+def _summary(
+    disease: str, bouts: list[BoutRecord], today: int, names: Names, labels: DayLabels
+) -> str:
+    def length(bout: BoutRecord) -> int:
+        return (today if bout.ended is None else bout.ended) - bout.began
+
+    in_all = grammar.days(max(1, sum(map(length, bouts))))
+    text = f"{capital(spaced(disease))} {grammar.times(len(bouts))}, for {in_all} in all."
+    worst = max(bouts, key=lambda bout: (bout.peak_stage, length(bout)))
+    text += (
+        f" The {'worst' if worst.peak_stage > 1 else 'longest'}: {_course(worst, names, labels)}."
+    )
+    last = bouts[-1]
+    if last is not worst and last.ended_by in (None, "death"):
+        text += f" The last: {_course(last, names, labels)}."
+    blessed = Counter(bout.ended_by for bout in bouts if bout is not worst)["bless"]
+    if blessed:
+        text += f" A blessing ended {grammar.number(blessed)} of the others."
+    return text
+
+
+def _course(bout: BoutRecord, names: Names, labels: DayLabels) -> str:
+    """`days 6 to 20, reaching stage 3, ended in death`"""
+    if bout.ended is None:
+        parts = [f"since {labels.short(bout.began)}"]
+    else:
+        parts = [labels.short(bout.began, bout.ended)]
+    if bout.caught_from:
+        parts.append(f"caught from {names[bout.caught_from]}")
+    if bout.peak_stage > 1:
+        parts.append(f"reaching stage {bout.peak_stage}")
+    if bout.ended_by:
+        parts.append(_ENDINGS[bout.ended_by])
+    return ", ".join(parts)

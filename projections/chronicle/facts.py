@@ -1,0 +1,232 @@
+"""What a chronicle may tell. A fact holds no wording, and characters are their ids."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from projections.bouts import BoutRecord
+
+
+@dataclass(kw_only=True, eq=False)
+class Fact:
+    """`clock` is there for what time brought about, and not for what the table did."""
+
+    day: int
+    clock: int | None = None
+
+    def concerns(self, who: str) -> bool:
+        return True
+
+
+@dataclass(kw_only=True, eq=False)
+class Written(Fact):
+    text: str
+    about: list[str]
+
+    def concerns(self, who: str) -> bool:
+        return not self.about or who in self.about
+
+
+@dataclass(kw_only=True, eq=False)
+class Note(Written):
+    secret: bool
+
+
+@dataclass(kw_only=True, eq=False)
+class Footnote(Written):
+    """A correction."""
+
+
+@dataclass(kw_only=True, eq=False)
+class Journey(Fact):
+    """`slowed_by` and `carried` are there only when they are news.
+
+    A trek across several hexes has the Miasma of each in `airs_crossed`, and lasts `days`.
+    """
+
+    travellers: list[str]
+    apart: bool
+    place: str | None
+    miasma: str
+    miasma_before: str
+    by_way_of: list[str] = field(default_factory=list)
+    slowed_by: list[str] = field(default_factory=list)
+    carried: list[str] = field(default_factory=list)
+    airs_crossed: list[str] = field(default_factory=list)
+    days: int = 1
+
+    @property
+    def is_bare_hex(self) -> bool:
+        return self.place is not None and self.place.startswith("hex ")
+
+    @property
+    def is_named(self) -> bool:
+        return self.place is not None and not self.is_bare_hex
+
+    def concerns(self, who: str) -> bool:
+        return who in self.travellers
+
+
+@dataclass(kw_only=True, eq=False)
+class Personal(Fact):
+    """`by` is a second character who had a hand in it, and `ruling` the GM's reason for it."""
+
+    who: str
+    by: str | None = None
+    ruling: str | None = None
+
+    def concerns(self, who: str) -> bool:
+        return who in (self.who, self.by)
+
+
+@dataclass(kw_only=True, eq=False)
+class Presence(Personal):
+    change: Literal["sets out", "joins", "rejoins", "returns", "leaves", "retires", "revives"]
+
+
+@dataclass(kw_only=True, eq=False)
+class Renamed(Personal):
+    was: str
+
+
+@dataclass(kw_only=True, eq=False)
+class Damaged(Personal):
+    amount: int
+    causes: list[str]
+
+
+@dataclass(kw_only=True, eq=False)
+class Wound(Personal):
+    label: str
+    change: Literal["taken", "mended"]
+    depth: int = 0
+
+
+@dataclass(kw_only=True, eq=False)
+class Healed(Personal):
+    amount: int
+    magic: bool
+
+
+@dataclass(kw_only=True, eq=False)
+class Dressed(Personal):
+    label: str | None
+
+
+@dataclass(kw_only=True, eq=False)
+class Escaped(Personal):
+    """An exposure came to nothing."""
+
+    disease: str
+
+
+@dataclass(kw_only=True, eq=False)
+class Tended(Personal):
+    """`more` counts the like care that follows it in the bout."""
+
+    how: Literal["dose", "bless", "treat", "project", "abandon"]
+    bout: BoutRecord | None
+    more: int = 0
+
+
+@dataclass(kw_only=True, eq=False)
+class OfBout(Personal):
+    bout: BoutRecord
+
+
+@dataclass(kw_only=True, eq=False)
+class Caught(OfBout):
+    """`festered` is there if damage brought it on, and lists what did the damage, if known.
+
+    A bout that is told whole has its `outcome`.
+    """
+
+    stage: int = 0
+    restrictions: list[str] = field(default_factory=list)
+    festered: list[str] | None = None
+    secret: bool = False
+    outcome: "Recovered | None" = None
+
+
+@dataclass(kw_only=True, eq=False)
+class Staged(OfBout):
+    """`restrictions` are those that this stage adds, and `depth` is what its wound deepened to."""
+
+    stage: int
+    was: int
+    restrictions: list[str]
+    festered: list[str] | None = None
+    depth: int | None = None
+
+
+@dataclass(kw_only=True, eq=False)
+class Recovered(OfBout):
+    days: int
+    hp_lost: int = 0
+
+
+@dataclass(kw_only=True, eq=False)
+class Suffering(Personal):
+    """`bout` is to blame, unless it is hidden or there is none."""
+
+    bout: BoutRecord | None
+
+
+@dataclass(kw_only=True, eq=False)
+class Wasted(Suffering):
+    """HP lost to illness, `since` a day."""
+
+    lost: int
+    since: int
+    left: int
+
+
+@dataclass(kw_only=True, eq=False)
+class Dying(Suffering):
+    dies_on: int | None
+
+
+@dataclass(kw_only=True, eq=False)
+class Died(Suffering):
+    pass
+
+
+@dataclass(kw_only=True, eq=False)
+class Rallied(Personal):
+    pass
+
+
+@dataclass(kw_only=True, eq=False)
+class Festering(Personal):
+    """All that befalls one wound up to the day `last`."""
+
+    label: str
+    last: int
+    on_and_off: bool
+    depth: int | None
+    is_clean: bool
+
+
+@dataclass(kw_only=True, eq=False)
+class Spell(Fact):
+    """Slight bouts of one disease, up to the day `last`. `sufferers` has an id for each bout."""
+
+    last: int
+    key: str
+    sufferers: list[str]
+    still_ill: list[str]
+    nurses: list[str]
+    spared: list[str]
+
+
+@dataclass(kw_only=True, eq=False)
+class Overview(Fact):
+    """What went on behind the days from `first`. It is told after the last of them."""
+
+    first: int
+    spells: list[Spell]
+    wounds: list[Festering]
+
+
+def with_some(replaced: dict[Fact, Fact | None], facts: list[Fact]) -> list[Fact]:
+    """The facts, with some replaced. One that is replaced by None is dropped."""
+    return [kept for fact in facts if (kept := replaced.get(fact, fact))]

@@ -1,0 +1,219 @@
+"""Picks out of each step the facts that are worth telling. All else is bookkeeping."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.character import SEVERITIES
+from journal.aggregates.steps import Step
+from journal.dice.slots import without_ordinal
+from journal.events import deeds as d
+from journal.events import outcomes as o
+from journal.events.record import Corrected
+from projections.bouts import BoutRecord
+from projections.chronicle import facts as f
+from projections.chronicle.tracks import Occurrence, Tracks
+from projections.wording import deeds
+from projections.wording.deeds import Names
+
+_PASSING_TIME = (d.DuskFell, d.DawnBroke, d.Waited)
+_WOUND_SAVE = "wound"
+_DAYS_BETWEEN_REMINDERS = 14
+
+
+class FactGatherer:
+    def __init__(self, start: GameState, names: Names, tracks: Tracks) -> None:
+        self._before, self._names, self._tracks = start, names, tracks
+        self._damage_causes: dict[str, list[str]] = {}
+        self._told_slowed_on: int | None = None
+        self._carried: list[str] = []
+
+    def add(self, step: Step, after: GameState) -> list[f.Fact]:
+        """Takes in a standing step."""
+        occurrences = self._tracks.add(step, after)
+        facts = list(self._of_deed(step, after, occurrences))
+        for occurrence in occurrences:
+            if fact := self._of_outcome(step, occurrence, facts):
+                if isinstance(step.deed, _PASSING_TIME):
+                    fact.clock = occurrence.clock
+                facts.append(fact)
+        if isinstance(step.deed, d.OVERRULINGS):
+            _give_reason(facts, step.deed.why)
+        if isinstance(step.deed, d.DuskFell):
+            self._damage_causes = {}
+        elif isinstance(step.deed, d.SessionStarted):
+            self._told_slowed_on, self._carried = None, []
+        self._before = after
+        return facts
+
+    def _of_deed(self, step: Step, after: GameState, came: list[Occurrence]) -> Iterator[f.Fact]:
+        deed, day = step.deed, step.day
+        match deed:
+            case d.Noted():
+                yield f.Note(day=day, text=deed.text, about=deed.named(), secret=deed.secret)
+            case Corrected():
+                yield f.Footnote(
+                    day=day, text=deeds.sentence(deed, self._names), about=deed.named()
+                )
+            case d.Travelled():
+                yield from self._journey(day, deed, after)
+            case d.Medical():
+                yield from self._of_care(day, deed, came, bool(step.rolls))
+            case d.Personal():
+                yield from self._of_person(day, deed, after)
+
+    def _of_person(self, day: int, deed: d.Personal, after: GameState) -> Iterator[f.Fact]:
+        who, before = deed.who, self._before.characters.get(deed.who)
+        match deed:
+            case d.Added():
+                at_the_start = day == after.first_day and not after.night
+                yield f.Presence(day=day, who=who, change="sets out" if at_the_start else "joins")
+            case d.Joined():
+                was_gone = before is not None and before.gone
+                yield f.Presence(day=day, who=who, change="returns" if was_gone else "rejoins")
+            case d.Left():
+                yield f.Presence(day=day, who=who, change="leaves")
+            case d.Revived():
+                yield f.Presence(day=day, who=who, change="revives")
+            case d.Renamed() if before and before.name.casefold() != self._names[who].casefold():
+                yield f.Renamed(day=day, who=who, was=before.name)
+            case d.Damaged():
+                cause = getattr(deed, "cause", None)
+                causes = [cause] if cause else []
+                self._damage_causes.setdefault(who, []).extend(causes)
+                yield f.Damaged(day=day, who=who, amount=deed.amount, causes=causes)
+            case d.Wounded():
+                depth = SEVERITIES.index(deed.severity)
+                yield f.Wound(day=day, who=who, label=deed.label, change="taken", depth=depth)
+            case d.Mended():
+                yield f.Wound(day=day, who=who, label=deed.label, change="mended")
+            case d.Dressed():
+                yield f.Dressed(day=day, who=who, by=deed.by, label=deed.label)
+            case d.Healed() if before:
+                gained = after.characters[who].stats.get("hp", 0) - before.stats.get("hp", 0)
+                if gained:
+                    yield f.Healed(day=day, who=who, amount=gained, magic=deed.magic)
+
+    def _of_care(
+        self, day: int, deed: d.Medical, came: list[Occurrence], rolled: bool
+    ) -> Iterator[f.Fact]:
+        how: Literal["dose", "bless", "treat", "project", "abandon"]
+        match deed:
+            case d.Exposed() if rolled and not any(event.bout for event in came):
+                yield f.Escaped(day=day, who=deed.who, by=deed.from_, disease=str(deed.disease))
+                return
+            case d.Dosed():
+                how = "dose"
+            case d.Blessed():
+                how = "bless"
+            case d.Treated():
+                how = "treat"
+            case d.Recovering():
+                how = "abandon" if deed.stop else "project"
+            case _:
+                return
+        bout = next((event.bout for event in came if event.bout), None)
+        yield f.Tended(day=day, who=deed.who, by=getattr(deed, "by", None), how=how, bout=bout)
+
+    def _journey(self, day: int, deed: d.Travelled, after: GameState) -> Iterator[f.Journey]:
+        if deed.who:
+            first = deed.who[0]
+            was = self._before.where_is(self._before.characters[first])
+            now = after.where_is(after.characters[first])
+            travellers = list(deed.who)
+        else:
+            was, now = self._before.where, after.where
+            travellers = [who.id for who in after.party()]
+        if now == was and not deed.who:
+            return
+        journey = f.Journey(
+            day=day,
+            travellers=travellers,
+            apart=bool(deed.who),
+            place=now.place,
+            miasma=now.miasma,
+            miasma_before=was.miasma,
+        )
+        if not deed.who:
+            self._add_burdens(journey, after)
+        yield journey
+
+    def _add_burdens(self, journey: f.Journey, state: GameState) -> None:
+        party = state.party()
+        carried = [who.id for who in party if "carried" in who.restrictions]
+        slow = [who.id for who in party if "slow" in who.restrictions]
+        if len(carried) == len(party):  # there is nobody to do the carrying
+            carried = []
+        told = self._told_slowed_on
+        if carried and carried != self._carried:
+            journey.carried = carried
+        elif slow and (told is None or journey.day - told > _DAYS_BETWEEN_REMINDERS):
+            journey.slowed_by, self._told_slowed_on = slow, journey.day
+        self._carried = carried
+
+    def _of_outcome(self, step: Step, came: Occurrence, facts: list[f.Fact]) -> f.Fact | None:
+        outcome, day, who, bout = came.outcome, came.day, came.outcome.who, came.bout
+        match outcome:
+            case o.Infected() if bout:
+                return f.Caught(
+                    day=day,
+                    who=who,
+                    by=outcome.from_,
+                    bout=bout,
+                    festered=self._festered(came),
+                    secret=outcome.secret,
+                )
+            case o.Staged() if bout and outcome.stage != outcome.was:
+                return self._staged(outcome, came, bout, facts)
+            case o.Ended() if bout and outcome.by not in ("death", "left"):
+                return f.Recovered(day=day, who=who, bout=bout, days=outcome.days)
+            case o.Adjusted(stat="hp") if outcome.after < outcome.before:
+                if outcome.bout or not isinstance(step.deed, d.Damaged | d.SheetChanged):
+                    lost = outcome.before - outcome.after
+                    left = outcome.after
+                    return f.Wasted(day=day, who=who, bout=bout, lost=lost, since=day, left=left)
+            case o.Deepened():
+                for fact in facts:
+                    if isinstance(fact, f.Staged) and fact.bout is bout:
+                        fact.depth = outcome.depth
+            case o.BeganDying():
+                return f.Dying(day=day, who=who, bout=bout, dies_on=outcome.dies_on)
+            case o.Rallied():
+                return f.Rallied(day=day, who=who)
+            case o.Died():
+                return f.Died(day=day, who=who, bout=bout)
+        return None
+
+    def _staged(
+        self, outcome: o.Staged, came: Occurrence, bout: BoutRecord, facts: list[f.Fact]
+    ) -> f.Staged | None:
+        """A stage that is reached as the bout is caught is told with the catching."""
+        before = self._before.characters.get(outcome.who)
+        had = before.restrictions if before else []
+        gained = [name for name in outcome.restrictions if name not in had]
+        for fact in facts:
+            if isinstance(fact, f.Caught) and fact.bout is bout:
+                fact.stage, fact.restrictions = outcome.stage, gained
+                if fact.festered is None:
+                    fact.festered = self._festered(came)
+                return None
+        return f.Staged(
+            day=came.day,
+            who=outcome.who,
+            bout=bout,
+            stage=outcome.stage,
+            was=outcome.was,
+            restrictions=gained,
+            festered=self._festered(came),
+        )
+
+    def _festered(self, came: Occurrence) -> list[str] | None:
+        if without_ordinal(came.roll) != _WOUND_SAVE:
+            return None
+        return list(dict.fromkeys(self._damage_causes.pop(came.outcome.who, [])))
+
+
+def _give_reason(facts: list[f.Fact], why: str) -> None:
+    """The first fact is what was ruled. The rest followed by the rules."""
+    if facts and isinstance(facts[0], f.Personal):
+        facts[0].ruling = why

@@ -1,0 +1,211 @@
+"""English for the chronicle: clauses, joined into sentences whose verbs agree.
+
+Nobody's gender is known, and a disease may be plural ("rashes"). So only characters and their
+wounds are ever subjects, and no pronoun stands for a character or a disease.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from string import ascii_lowercase
+from typing import NamedTuple
+from zlib import crc32
+
+from journal.aggregates.character import SEVERITIES
+from journal.shapes import Tone
+from journal.text import listed, spaced, stopped
+
+_NUMBERS = (
+    "no one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_SINGULAR = {"are": "is", "have": "has", "will": "will", "must": "must", "can": "can"}
+_A_WOUND_ITSELF = re.compile(r"(?i)\b(wound|cut|gash|bite|burn|scratch|graze|sting|slash)$")
+_SHORT_CLAUSE = 60
+
+
+class Clause(NamedTuple):
+    """`says` starts with its verb in the plural, as in `shake off the fever`.
+
+    Clauses that say the same share their verb, unless they stand `alone`.
+    """
+
+    subjects: tuple[str, ...]
+    says: str
+    tone: Tone = "plain"
+    alone: bool = False
+
+
+class Namer:
+    """`Ulf the Unwashed` in full when first met, and `Ulf` after `move_on`."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = names
+        self._short = {who: _without_epithet(name) for who, name in names.items()}
+        self._sharing = Counter(
+            name.split()[0].casefold() for name in names.values() if name.split()
+        )
+        self._named: set[str] = set()
+        self._being_named: set[str] = set()
+
+    def __getitem__(self, who: str) -> str:
+        self._being_named.add(who)
+        short = self._short[who]
+        if who in self._named and short and self._sharing[short.split()[0].casefold()] == 1:
+            return short
+        return self._names[who]
+
+    def move_on(self) -> None:
+        self._named |= self._being_named
+
+
+class Variety:
+    """Takes each set of wordings in turn, so that neighbours differ and every export agrees."""
+
+    def __init__(self, seed: int) -> None:
+        self._start = crc32(str(seed).encode())
+        self._uses = Counter[tuple[str, ...]]()
+        self._in_use: set[tuple[str, ...]] = set()
+
+    def pick(self, *wordings: str) -> str:
+        """The same one until `move_on`, so that like events are worded alike."""
+        self._in_use.add(wordings)
+        return wordings[(self._start + self._uses[wordings]) % len(wordings)]
+
+    def move_on(self) -> None:
+        self._uses.update(self._in_use)
+        self._in_use.clear()
+
+
+def sentences(clauses: Iterable[Clause]) -> Iterator[str]:
+    """Like clauses share their verb, and neighbours with one subject share that."""
+    waiting: tuple[str, Tone] | None = None
+    for group in _by_subject(_alike_joined(clauses)):
+        text, tone = _spelt(group), group[-1].tone
+        is_simple = len(group) == 1 and not re.search("[,:]", text) and len(text) < _SHORT_CLAUSE
+        pairs = is_simple and tone in ("good", "bad")
+        if waiting and pairs:
+            yield f"{waiting[0]}, {'and' if waiting[1] == tone else 'but'} {text}."
+            waiting = None
+            continue
+        if waiting:
+            yield stopped(waiting[0])
+        waiting = (text, tone) if pairs else None
+        if not pairs:
+            yield stopped(text)
+    if waiting:
+        yield stopped(waiting[0])
+
+
+def agreeing(says: str, several: bool) -> str:
+    if several:
+        return says
+    rest = says.lstrip(ascii_lowercase)
+    verb = says.removesuffix(rest)
+    if verb in _SINGULAR:
+        verb = _SINGULAR[verb]
+    elif re.search("[^aeiou]y$", verb):
+        verb = f"{verb[:-1]}ies"
+    else:
+        verb += "es" if verb.endswith(("s", "sh", "ch", "o")) else "s"
+    return verb + rest
+
+
+def number(count: int) -> str:
+    if not 0 <= count < 100:
+        return f"{count:,}"
+    if count < 20:
+        return _NUMBERS.split()[count]
+    tens, units = divmod(count, 10)
+    return _TENS.split()[tens - 2] + (f"-{number(units)}" if units else "")
+
+
+def days(count: int) -> str:
+    return "a day" if count == 1 else f"{number(count)} days"
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count) or f"{number(count)} times"
+
+
+def stage(count: int) -> str:
+    words = _ORDINALS.split()
+    return f"the {words[count - 1]} stage" if 1 <= count <= len(words) else f"stage {count}"
+
+
+def disease(key: str) -> str:
+    """As in `catches rashes`, or `catches an infected wound`."""
+    name = spaced(key.partition("/")[0])
+    if name.endswith("wound"):
+        return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+    return name
+
+
+def the_disease(key: str) -> str:
+    return f"the {spaced(key.partition('/')[0]).removeprefix('the ')}"
+
+
+def wound(label: str) -> str:
+    """`forearm` is a `forearm wound`, and `rat bite` needs nothing more."""
+    if _A_WOUND_ITSELF.search(label):
+        return label
+    if len(label.split()) > 2:
+        return f"wound ({label})"
+    return f"wound to the {label}" if re.search("[^s]s$", label) else f"{label} wound"
+
+
+def depth(steps: int) -> str:
+    if steps < len(SEVERITIES):
+        return SEVERITIES[steps]
+    return f"at Overkill {steps - len(SEVERITIES) + 1}"
+
+
+def _without_epithet(name: str) -> str | None:
+    """Not `Son of Grom`: before an `of`, one word alone may be no name."""
+    found = re.fullmatch(r"(\S.*?) (the|of|de|du|von|van) \S.*", name)
+    if not found or (found[2] == "of" and " " not in found[1]):
+        return None
+    return found[1]
+
+
+def _alike_joined(clauses: Iterable[Clause]) -> list[Clause]:
+    """A clause joins an earlier one that says the same, unless it would overtake its own subject."""
+    joined: list[Clause] = []
+    saying: dict[str, int] = {}
+    last_about: dict[str, int] = {}
+    for clause in clauses:
+        at = saying.get(clause.says)
+        if (
+            at is None
+            or clause.alone
+            or any(last_about.get(subject, -1) >= at for subject in clause.subjects)
+        ):
+            at = saying[clause.says] = len(joined)
+            joined.append(clause)
+        else:
+            joined[at] = clause._replace(subjects=joined[at].subjects + clause.subjects)
+        last_about |= dict.fromkeys(clause.subjects, at)
+    return joined
+
+
+def _by_subject(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
+    """Two clauses to a sentence at most. A reason, given after a colon, ends one."""
+    group: list[Clause] = []
+    for clause in clauses:
+        if group and (
+            len(group) == 2 or clause.subjects != group[0].subjects or ":" in group[0].says
+        ):
+            yield group
+            group = []
+        group.append(clause)
+    if group:
+        yield group
+
+
+def _spelt(group: list[Clause]) -> str:
+    subjects = group[0].subjects
+    said = [agreeing(clause.says, len(subjects) > 1) for clause in group]
+    is_long = any("," in part or " and " in part for part in said) or len("".join(said)) > 50
+    return f"{listed(subjects)} {(', and ' if is_long else ' and ').join(said)}"

@@ -1,0 +1,154 @@
+"""The map to draw: hexes shaded by Miasma, the party's route, and what befell it where."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
+from typing import NamedTuple
+
+from journal.text import capital
+from projections.chronicle import grammar
+from projections.chronicle.chart import Air, air_of, airs_in
+from projections.chronicle.hexes import HEIGHT, RADIUS, Hex, HexGrid
+from projections.chronicle.labels import DayLabels
+from projections.chronicle.route import Mishap, Route
+from projections.wording.deeds import Names
+
+MOST_ACROSS = 60
+"""Of a larger map, only this many columns and rows around the party are drawn."""
+_MOST_NAMED = 3
+_MOST_PLACES = 6
+_LETTERS_ACROSS = 12
+
+
+class Tile(NamedTuple):
+    hex: Hex
+    air: Air
+    label: list[str]
+    bouts: int
+    deaths: int
+
+
+class Drawing(NamedTuple):
+    """`box` is the SVG's viewBox, and each path is its data."""
+
+    box: str
+    columns: int
+    tiles: list[Tile]
+    party_path: str
+    apart_path: str
+    start: Hex | None
+    here: Hex | None
+    airs: list[Air]
+    places: list[tuple[str, str]]
+
+
+class MapDrawer:
+    """The players get only the hexes that someone has entered, as they were told of them."""
+
+    def __init__(self, grid: HexGrid, route: Route, players: bool) -> None:
+        self._grid, self._route = grid, route
+        self._here = grid.find(route.here)
+        self._visited: dict[str, Hex] = {}
+        for spot in (route.start, *(leg.end for leg in route.legs)):
+            if hex := grid.find(spot):
+                name = None if spot.place == f"hex {hex.id}" else spot.place
+                self._visited[hex.id] = hex._replace(miasma=spot.miasma, name=name)
+        self._known = list((self._visited if players else grid.hexes).values())
+
+    def whole(self) -> Drawing | None:
+        """For play: all that is known, with the route but not its mishaps."""
+        return self._drawn(self._known, {}, [])
+
+    def travelled(self, names: Names, labels: DayLabels, only: str | None) -> Drawing | None:
+        """For the chronicle: the country round the route, and words on its worst places."""
+        if not self._visited:
+            return None
+        columns = [hex.column for hex in self._visited.values()]
+        rows = [hex.row for hex in self._visited.values()]
+        near = _within(
+            self._known,
+            range(min(columns) - 1, max(columns) + 2),
+            range(min(rows) - 1, max(rows) + 2),
+        )
+        mishaps: dict[str, list[Mishap]] = defaultdict(list)
+        for mishap in self._route.mishaps:
+            if only in (None, mishap.who) and (hex := self._grid.find(mishap.spot)):
+                mishaps[hex.id].append(mishap)
+        worst = sorted(mishaps, key=lambda id: -len(mishaps[id]))[:_MOST_PLACES]
+        places = [
+            (_title(self._visited.get(id), id), " ".join(_told(here, names, labels)))
+            for id, here in mishaps.items()
+            if id in worst or any(mishap.key is None for mishap in here)
+        ]
+        return self._drawn(near, mishaps, places)
+
+    def _drawn(
+        self, hexes: list[Hex], mishaps: dict[str, list[Mishap]], places: list[tuple[str, str]]
+    ) -> Drawing | None:
+        if not hexes:
+            return None
+        middle = self._here or hexes[0]
+        columns = _window(middle.column, [hex.column for hex in hexes])
+        hexes = _within(hexes, columns, _window(middle.row, [hex.row for hex in hexes]))
+        if not hexes:
+            return None
+        left, top = min(h.x for h in hexes) - RADIUS - 2, min(h.y for h in hexes) - HEIGHT / 2 - 2
+        width = max(hex.x for hex in hexes) + RADIUS + 2 - left
+        height = max(hex.y for hex in hexes) + HEIGHT / 2 + 2 - top
+        spots = (self._route.start, *(leg.end for leg in self._route.legs if not leg.who))
+        stops = [hex for spot in spots if (hex := self._grid.find(spot))]
+        apart = [
+            (self._grid.find(leg.start), self._grid.find(leg.end))
+            for leg in self._route.legs
+            if leg.who
+        ]
+        return Drawing(
+            box=f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}",
+            columns=len(columns),
+            tiles=[_tile(hex, mishaps.get(hex.id, [])) for hex in hexes],
+            party_path=_path(zip(stops, stops[1:], strict=False)),
+            apart_path=_path(apart),
+            start=stops[0] if stops and stops[0] != self._here else None,
+            here=self._here,
+            airs=airs_in(hex.miasma for hex in hexes),
+            places=places,
+        )
+
+
+def _window(middle: int, numbers: list[int]) -> range:
+    first = max(min(numbers), min(middle - MOST_ACROSS // 2, max(numbers) - MOST_ACROSS + 1))
+    return range(first, min(first + MOST_ACROSS, max(numbers) + 1))
+
+
+def _within(hexes: list[Hex], columns: range, rows: range) -> list[Hex]:
+    return [hex for hex in hexes if hex.column in columns and hex.row in rows]
+
+
+def _tile(hex: Hex, mishaps: list[Mishap]) -> Tile:
+    deaths = sum(mishap.key is None for mishap in mishaps)
+    label = wrap(hex.name or "", _LETTERS_ACROSS, max_lines=2, placeholder="…")
+    return Tile(hex, air_of(hex.miasma), label, len(mishaps) - deaths, deaths)
+
+
+def _path(legs: Iterable[tuple[Hex | None, Hex | None]]) -> str:
+    """A way that was gone many times is drawn once."""
+    ways = {
+        tuple(sorted((start, end))): None for start, end in legs if start and end and start != end
+    }
+    return "".join(f"M{start.x} {start.y}L{end.x} {end.y}" for start, end in ways)
+
+
+def _title(hex: Hex | None, id: str) -> str:
+    return f"{capital(hex.name)} ({id})" if hex and hex.name else f"Hex {id}"
+
+
+def _told(mishaps: list[Mishap], names: Names, labels: DayLabels) -> Iterator[str]:
+    bouts = [mishap for mishap in mishaps if mishap.key]
+    if len(bouts) > _MOST_NAMED:
+        yield f"{capital(grammar.number(len(bouts)))} bouts began here."
+    for mishap in mishaps:
+        when = labels.short(mishap.day)
+        if mishap.key is None:
+            yield f"{names[mishap.who]} died on {when}."
+        elif len(bouts) <= _MOST_NAMED:
+            yield f"{names[mishap.who]} caught {grammar.disease(mishap.key)} on {when}."

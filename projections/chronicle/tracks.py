@@ -1,0 +1,93 @@
+"""What the story and the chart both read off the order of play: each day's end, and each bout."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.events import outcomes as o
+from journal.events.deeds import DuskFell
+from projections.bouts import BoutEvent, BoutHistory, BoutRecord, StageChange
+
+Walk = Iterable[tuple[Step, GameState]]
+
+
+class Occurrence(NamedTuple):
+    """An outcome other than a roll, with when it fell, its bout, and the roll that led to it."""
+
+    outcome: o.CharacterOutcome
+    day: int
+    clock: int
+    bout: BoutRecord | None
+    roll: str
+
+
+class Tracks:
+    """`air` is the party's Miasma at each dusk, and `states` has each day as it ended."""
+
+    def __init__(self, start: GameState) -> None:
+        self.air: dict[int, str] = {}
+        self.states: dict[int, GameState] = {}
+        self.deaths: set[tuple[str, int]] = set()
+        self.low_hp: dict[str, dict[int, int]] = {}
+        self.bouts = [
+            BoutRecord(who.id, bout.key, bout.began, stages=[StageChange(0, bout.stage, 0)])
+            for who in start.characters.values()
+            for bout in who.bouts
+        ]
+        self._history = BoutHistory(self.bouts)
+        self._last_dusk = 0
+
+    @classmethod
+    def of(cls, start: GameState, walk: Walk) -> "Tracks":
+        tracks = cls(start)
+        for step, after in walk:
+            if step.state == "standing":
+                tracks.add(step, after)
+        return tracks
+
+    def add(self, step: Step, after: GameState) -> list[Occurrence]:
+        """Takes in a standing step, and returns what came of it."""
+        self.states[step.day] = after
+        if self._last_dusk != step.day:
+            self.air[step.day] = after.where.miasma
+        if isinstance(step.deed, DuskFell):
+            self._last_dusk = step.day
+        occurrences = []
+        clock = after.clock
+        last_roll: dict[str, str] = {}
+        for day, outcome in step.dated():
+            if isinstance(outcome, o.Read):
+                last_roll[outcome.who] = outcome.roll
+            elif isinstance(outcome, o.Ticked):
+                clock = outcome.clock
+            elif isinstance(outcome, o.CharacterOutcome):
+                bout = self._follow(step, day, outcome)
+                roll = last_roll.get(outcome.who, "")
+                occurrences.append(Occurrence(outcome, day, clock, bout, roll))
+        return occurrences
+
+    def hp(self, who: str) -> dict[int, int]:
+        """The lowest that a character's HP stood on each day, though a rest put it right."""
+        lows = self.low_hp.get(who, {})
+        by_day = {}
+        for day, state in self.states.items():
+            character = state.characters.get(who)
+            is_there = character and (not character.dead or (who, day) in self.deaths)
+            if character and is_there and "hp" in character.stats:
+                at_end = character.stats["hp"]
+                by_day[day] = min(at_end, lows.get(day, at_end))
+        return by_day
+
+    def _follow(self, step: Step, day: int, outcome: o.CharacterOutcome) -> BoutRecord | None:
+        if isinstance(outcome, BoutEvent):
+            bout = self._history.add(step.day, day, outcome)
+            if isinstance(outcome, o.Infected):
+                self.bouts.append(bout)
+            return bout
+        if isinstance(outcome, o.Died):
+            self.deaths.add((outcome.who, day))
+        elif isinstance(outcome, o.Adjusted) and outcome.stat == "hp":
+            lows = self.low_hp.setdefault(outcome.who, {})
+            lows[day] = min(outcome.after, lows.get(day, outcome.after))
+        return self._history.running.get((outcome.who, outcome.bout or ""))

@@ -1,0 +1,103 @@
+"""The chronicle of a view: its story, its chart and its map."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from journal.aggregates.campaign import GameState
+from journal.shapes import Exported
+from projections.chronicle import discord, pages, story
+from projections.chronicle.chart import ChartDrawer
+from projections.chronicle.hexes import HexGrid
+from projections.chronicle.hexmap import MapDrawer
+from projections.chronicle.labels import DayLabels
+from projections.chronicle.route import Route
+from projections.chronicle.story import Brief, Story
+from projections.chronicle.tracks import Tracks
+from projections.exports.vault import Vault
+from projections.view import Part, View
+
+
+class Text(NamedTuple):
+    """`messages` are Discord's."""
+
+    chunks: Iterable[str]
+    secrets: bool
+    messages: list[str] | None = None
+
+
+def as_text(view: View, part: Part, format: str, with_rolls: bool) -> Text:
+    told = _tell(view, part, with_rolls and format != "discord")
+    if format == "discord":
+        messages = discord.messages(told)
+        return Text([discord.in_one_text(messages)], told.secrets, messages)
+    if format == "html":
+        drawer = MapDrawer(_grid(view), told.route, view.players)
+        drawing = drawer.travelled(told.names, told.labels, told.only)
+        return Text(pages.html(told, drawing), told.secrets)
+    return Text(pages.markdown(told), told.secrets)
+
+
+def to_vault(view: View, part: Part, folder: Path, with_rolls: bool, force: bool) -> Exported:
+    vault = Vault(folder, _title(view, part))
+    if vault.paths:  # to write a part would cut the rest out of the notes that are there
+        part = Part(who=part.who)
+    told = _tell(view, part, with_rolls)
+    return Exported(format="md", files=vault.write(told, force), secrets=told.secrets)
+
+
+def holds_secrets(view: View, part: Part) -> bool:
+    if view.players:
+        return False
+    return story.has_secrets(view.present) or any(story.is_secret(s) for s, _ in view.walk(part))
+
+
+def chart(view: View, part: Part, link: str | None) -> str:
+    tracks = Tracks.of(_start(view, part), view.walk(part))
+    return pages.chart(ChartDrawer(tracks, view.names, DayLabels(view.dates), None).strips(), link)
+
+
+def hex_map(view: View, link: str | None) -> str:
+    grid = _grid(view)
+    if not grid.hexes:
+        return ""
+    part = Part()
+    route = Route(_start(view, part))
+    for step, after in view.walk(part):
+        if step.state == "standing":
+            route.add(step, after)
+    return pages.hex_map(MapDrawer(grid, route, view.players).whole(), link)
+
+
+def _title(view: View, part: Part) -> str:
+    campaign = view.present.title
+    return f"{campaign}: {view.names[part.who]}" if part.who else campaign
+
+
+def _tell(view: View, part: Part, with_rolls: bool) -> Story:
+    brief = Brief(
+        title=_title(view, part),
+        start=_start(view, part),
+        names=view.names,
+        labels=DayLabels(view.dates),
+        only=part.who,
+        with_rolls=with_rolls,
+    )
+    told = story.tell(view.walk(part), brief)
+    told.seal = view.seal
+    told.secrets = not view.players and (told.secrets or story.has_secrets(view.present))
+    return told
+
+
+def _grid(view: View) -> HexGrid:
+    """The map as it is now, since one that came later still shows where the party was."""
+    return HexGrid(view.store.rules_cache.rules(view.present))
+
+
+def _start(view: View, part: Part) -> GameState:
+    """The state before the part's first step. The start of a session changes nothing else."""
+    if part.session is not None:
+        for _, after in view.walk(part):
+            return after
+    state, _ = view.since(part.first)
+    return state

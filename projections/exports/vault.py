@@ -1,0 +1,131 @@
+"""The chronicle as linked notes in a folder: the campaign, each session and each character."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from journal.errors import Refused
+from journal.files.text import cannot, check_free, drafted
+from journal.text import listed
+from projections.chronicle import pages
+from projections.chronicle.story import Chapter, Story
+from projections.exports import notes
+
+_LONGEST_NAME = 60
+_WITHDRAWN = "This is no longer part of the chronicle.\n"
+
+
+class Note(NamedTuple):
+    key: str
+    title: str | None
+    part: str
+
+
+class Vault:
+    """A note is known by its marker, so the GM may rename it or move it to a folder within."""
+
+    def __init__(self, folder: Path, title: str) -> None:
+        self._folder = folder
+        self._campaign = _short_hash(title)
+        self.paths: dict[str, Path] = {}
+        try:
+            for path in sorted(folder.rglob("*.md")):
+                in_hidden_folder = any(p.startswith(".") for p in path.relative_to(folder).parts)
+                if path.is_file() and not in_hidden_folder:
+                    for key in notes.keys_in(_read(path)):
+                        if key.startswith(f"{self._campaign}/"):
+                            self.paths.setdefault(key, path)
+        except OSError as error:
+            raise cannot("read", folder, error) from None
+
+    def write(self, story: Story, force: bool) -> list[str]:
+        """Returns the notes' paths. Nothing is written if a note of the GM's own is in the way."""
+        known = set(self.paths)
+        written = list(self._notes(story))
+        for note in written:
+            if note.key not in known:
+                _check_may_add_to(self.paths[note.key], force)
+        current = {note.key for note in written}
+        withdrawn = [Note(key, None, _WITHDRAWN) for key in sorted(known - current)]
+        try:
+            self._folder.mkdir(exist_ok=True)
+            for note in written + withdrawn:
+                self._write(note, story)
+        except OSError as error:
+            raise cannot("write", self._folder, error) from None
+        return [str(self.paths[note.key]) for note in written]
+
+    def _write(self, note: Note, story: Story) -> None:
+        path = self.paths[note.key]
+        properties = {
+            "tags": "[ague, chronicle]",
+            "secrets": "true" if story.secrets else "false",
+            "seal": story.seal,
+        }
+        if note.title:
+            properties = {"title": pages.yaml(note.title), **properties}
+        old = _read(path) if path.exists() else ""
+        new = notes.rewritten(old, note.key, note.part, properties)
+        if new != old:
+            with drafted(path.resolve(), force=True) as draft:
+                draft.write_bytes(new.encode(errors="surrogateescape"))
+
+    def _notes(self, story: Story) -> Iterator[Note]:
+        index_key = f"{self._campaign}/campaign"
+        index = self._link(index_key, story.title)
+        chapters = [(self._link(self._key_of(c), c.title), c) for c in story.chapters]
+        member_keys = {m.id: f"{self._campaign}/character-{_short_hash(m.id)}" for m in story.cast}
+        cast = [(self._link(member_keys[m.id], m.name), m) for m in story.cast]
+        shared = {"story": story, "index": index, "chapter": None, "member": None}
+        yield Note(index_key, story.title, pages.note(**shared, chapters=chapters, cast=cast))
+        for _, chapter in chapters:
+            company = listed(link for link, member in cast if member.id in chapter.present)
+            part = pages.note(**shared | {"chapter": chapter}, company=company)
+            yield Note(self._key_of(chapter), chapter.title, part)
+        for _, member in cast:
+            theirs = [(link, chapter) for link, chapter in chapters if member.id in chapter.present]
+            part = pages.note(**shared | {"member": member}, chapters=theirs)
+            yield Note(member_keys[member.id], member.name, part)
+
+    def _key_of(self, chapter: Chapter) -> str:
+        return f"{self._campaign}/session-{chapter.session or 0}"
+
+    def _link(self, key: str, title: str) -> str:
+        """Gives the note a file if it has none. One that has keeps its name, for the GM's links."""
+        name = _file_name(title)
+        if key not in self.paths:
+            taken = {path.stem.casefold() for path in self.paths.values()}
+            stem = name
+            while stem.casefold() in taken:
+                stem += " again"
+            self.paths[key] = self._folder / f"{stem}.md"
+        stem = self.paths[key].stem
+        return f"[[{stem}]]" if stem == name else f"[[{stem}|{name}]]"
+
+
+def _check_may_add_to(path: Path, force: bool) -> None:
+    if path.is_file() and not force:
+        raise Refused(
+            f"{path} is there already, and has no part marked as Ague's.",
+            "Add --force to put the chronicle below what it holds, or choose another folder.",
+        )
+    check_free(path, force)
+
+
+def _read(path: Path) -> str:
+    """Bytes that are not UTF-8 come through a rewriting as they were."""
+    return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+
+
+def _short_hash(text: str) -> str:
+    return f"{crc32(text.encode()):08x}"
+
+
+def _file_name(title: str) -> str:
+    """Safe on every file system and inside a wiki link."""
+    name = " ".join(re.findall(r"[^\W_][\w'’-]*", title))[:_LONGEST_NAME].strip() or "Unnamed"
+    if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", name):
+        return f"{name} note"
+    return name
