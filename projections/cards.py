@@ -21,8 +21,10 @@ _TIMERS = {
 
 def status(state: GameState, rules: Rules) -> Status:
     camp = (mark.name for who in state.party() for mark in who.marked("camp"))
+    dates = state.dates
     return Status(
         day=state.day,
+        date=dates.shown(state.day) if dates else None,
         phase="night" if state.night else "day",
         time=clock.time_of(state.clock),
         miasma=state.where.miasma,

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step, fold, walk
+from journal.calendars.dates import ends_of
 from journal.errors import Refused
 from journal.events.base import Deed
 from journal.events.record import Corrected, Rolled
@@ -144,6 +145,9 @@ class View:
             return session.first_day if start else session.last_day or today
         first = self.present.first_day
         if not first <= day <= today:
+            if (dates := self.present.dates) and whole_number_in(str(given)) is None:
+                hint = f"It runs from {dates.between(first, today)}."
+                raise Refused(f"{dates.text(day)} is not in this campaign.", hint)
             raise Refused(
                 f"There is no day {day} in this campaign.", f"Choose from {first} to {today}."
             )
@@ -173,7 +177,7 @@ class View:
                 first=found.first_day, last=found.last_day or NOW, session=found.number
             )
         if days is not None:
-            ends = re.split(r" *(?:-|\.\.|–) *", str(days), maxsplit=1)
+            ends = ends_of(str(days), self.present.dates)
             first = self.day(ends[0], start=True) if ends[0] else 0
             final = self.day(ends[-1]) if ends[-1] else NOW
             if first > final:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from journal.aggregates import character, clock
 from journal.aggregates.bout import Mark
 from journal.aggregates.character import Character, Whereabouts
+from journal.calendars.dates import Anchor, Dates, dates_from
 from journal.errors import Refused, suggest
 from journal.events import deeds, outcomes
 from journal.events.base import Deed, Outcome
@@ -27,6 +28,7 @@ class GameState(NamedTuple):
     first_day: int = 1
     day_id: str = "1"
     camp: tuple[str, ...] = ()  # the measures that the whole party took, until the next dawn
+    calendar: Anchor | None = None
 
     @property
     def day(self) -> int:
@@ -40,6 +42,10 @@ class GameState(NamedTuple):
     def names(self) -> dict[str, str]:
         return {id: who.name for id, who in self.characters.items()}
 
+    @property
+    def dates(self) -> Dates | None:
+        return dates_from(self.calendar) if self.calendar else None
+
     def find(self, name: str) -> str:
         """The id of the character of that name, in any letter case."""
         wanted = folded(name)
@@ -51,8 +57,11 @@ class GameState(NamedTuple):
         raise Refused(f"Nobody is called {brief(name)}.", hint)
 
     def read_day(self, text: str) -> int | None:
-        """The number of the day that the text names, if it names one. All days are read here."""
-        return whole_number_in(text)
+        """The day that a number or a date names, if the text is one. All days are read here."""
+        number, dates = whole_number_in(text), self.dates
+        if number is None and dates and (text[:1].isdigit() or dates.is_date(text)):
+            return dates.day(text, self.first_day, self.day)
+        return number
 
     def where_is(self, who: Character) -> Whereabouts:
         return who.away or self.where
@@ -105,6 +114,9 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
             return state._replace(laws=(*state.laws, id))
         case deeds.Mapped():
             return state._replace(maps=(*state.maps, id))
+        case deeds.CalendarSet():
+            calendar = deed.calendar.model_dump_json(exclude_defaults=True)
+            return state._replace(calendar=Anchor(calendar, state.day, deed.epoch))
         case deeds.DiceChosen():
             own = deed.source if deed.who else None
             chosen = [

@@ -64,6 +64,8 @@ class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods):
                 draft, title="The Sallow Expedition", rules=("fever", "diseases"), **setting
             )
             demo.run(_DEMO / "sallow.txt", rolls=_DEMO / "sallow.csv")
+            demo.import_map(_DEMO / "sallow-map.csv")
+            demo.set_calendar(_DEMO / "sallow-calendar.toml", today="4 Mistmoon 1123")
         return cls(path, **setting)
 
     def rebuild(self) -> int:

@@ -55,6 +55,17 @@ class HousekeepingMethods(Writer):
         """Adopt the diseases in Pathfinder 2e stat blocks. - is standard input."""
         return self._write("rules import", how, file=file)
 
+    def set_calendar(
+        self,
+        calendar: FilePath,
+        *,
+        today: str | None = None,
+        whole: str | None = None,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
+        """Give every day a date. The campaign keeps its own copy of the calendar."""
+        return self._write("calendar set", how, calendar=calendar, today=today, whole=whole)
+
     def import_party(self, file: FilePath, **how: Unpack[HowAndWhy]) -> Report:
         """Add the characters in a CSV, TSV or xlsx file: a name column, stats and skills."""
         return self._write("import party", how, file=file)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from projections import view as view
     from projections.audit import questions as questions
     from projections.audit import verify as verify
-    from projections.chronicle import chart as chart
     from projections.chronicle import pages as pages
+    from projections.exports import chronicle as chronicle
     from projections.exports import record as record
     from projections.exports import writing as exports
     from projections.odds import chances as chances
@@ -40,7 +40,7 @@ _MODULES = {
     "view": "projections.view",
     "questions": "projections.audit.questions",
     "verify": "projections.audit.verify",
-    "chart": "projections.chronicle.chart",
+    "chronicle": "projections.exports.chronicle",
     "pages": "projections.chronicle.pages",
     "record": "projections.exports.record",
     "exports": "projections.exports.writing",

@@ -1,7 +1,7 @@
 """All that only reads."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal, TypedDict, Unpack
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from projections.view import View
 
 Moment = int | str | None
-Format = Literal["md", "html", "csv", "jsonl", "script"]
+Format = Literal["md", "html", "discord", "csv", "jsonl", "script"]
 
 
 class Seen(TypedDict, total=False):
@@ -53,7 +53,9 @@ class Reader:
                 return party.read(db)
 
         with self._view(**seen) as view:
-            return lazy.cards.status(view.state, view.rules)
+            # A calendar dates the days before it was set too.
+            state = view.state._replace(calendar=view.present.calendar)
+            return lazy.cards.status(state, view.rules)
 
     def history(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.BoutRow]:
         """Every bout, in the order caught."""
@@ -227,16 +229,22 @@ class Reader:
         name: str | None = None,
         days: Moment = None,
         session: Moment = None,
+        rolls: bool = True,
         **seen: Unpack[Seen],
     ) -> shapes.Exported:
-        """Writes to `output`, or as linked notes to `folder`, or else returns `content`."""
+        """Writes to `output`, or as linked notes to `folder`, or else returns `content`.
+
+        Without `rolls`, a chronicle has no tables of them. Discord always gets the players' view.
+        """
+        if format == "discord":
+            seen["players"] = True
         to = Destination(output, force, self.path)
         narrowed = (folder, name, days, session, seen.get("day"), seen.get("as_of"))
         if format == "jsonl" and not seen.get("players") and all(one is None for one in narrowed):
             with file.salvaging(self.path) as db:  # it needs nothing but the events
                 return lazy.record.export(db, to)
         with self._view(**seen) as view:
-            return lazy.exports.export(view, format, (days, session, name), to, folder)
+            return lazy.exports.export(view, format, (days, session, name), to, folder, rolls)
 
     def chart(
         self,
@@ -249,16 +257,32 @@ class Reader:
         """The fever chart as HTML, for `stylesheet()`. A day links to `link` and its number."""
 
         with self._view(**seen) as view:
-            return lazy.pages.chart(
-                lazy.chart.strips(
-                    lazy.chart.Tracks.of(view.walk(view.part(days, None, None, last)))
-                ),
-                link,
-            )
+            return lazy.chronicle.chart(view, view.part(days, None, None, last), link)
+
+    def map(self, *, link: str | None = None, **seen: Unpack[Seen]) -> str:
+        """The map as HTML, for `stylesheet()`, or nothing if no hex has a column and a row.
+
+        A hex links to `link` and its number.
+        """
+        with self._view(**seen) as view:
+            return lazy.chronicle.hex_map(view, link)
+
+    def dates(
+        self, days: Iterable[int], *, short: bool = False, as_of: Moment = None
+    ) -> dict[int, str]:
+        """The date of each day, past or to come, or nothing if there is no calendar.
+
+        A `short` one has no weekday or year.
+        """
+        with self._view(as_of=as_of) as view:
+            dates = view.present.dates
+        if dates is None:
+            return {}
+        return {day: dates.date(day).in_year if short else dates.text(day) for day in days}
 
     @staticmethod
     def stylesheet() -> str:
-        """The colours, type and chart of the chronicle."""
+        """The colours, type, chart and map of the chronicle."""
 
         return lazy.pages.stylesheet()
 

@@ -1,11 +1,25 @@
 """A calendar laid over a campaign's days."""
 
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
 from journal import shapes
 from journal.calendars import typed
 from journal.calendars.counting import Date, DayCounter
 from journal.calendars.schema import Calendar
+from journal.errors import Refused
 
 _YEARS_SEARCHED = 8  # the longest wait for a Gregorian leap day
+_ISO_DATE = r"[0-9]{3,}-[0-9]{1,2}-[0-9]{1,3}"
+
+
+class Anchor(NamedTuple):
+    """The day numbered `day` has the date at `epoch`. The calendar is JSON until it is needed."""
+
+    calendar: str
+    day: int
+    epoch: int
 
 
 class Dates:
@@ -45,6 +59,14 @@ class Dates:
             opening = start.in_year
         return f"{opening} to {end.in_year}{year}"
 
+    def is_date(self, text: str) -> bool:
+        """Whether it has the form of one, though the month may have no such day."""
+        try:
+            typed.parse(text, self.counter.calendar)
+        except Refused:
+            return False
+        return True
+
     def day(self, text: str, first: int, today: int) -> int:
         """The day with that date, which may lie outside the campaign.
 
@@ -65,3 +87,29 @@ class Dates:
         day = max(played) if played else min(days, key=lambda day: abs(day - today))
         typed.check_weekday(date, day + self._shift, self.counter)
         return day
+
+
+@lru_cache(maxsize=8)
+def _calendar(stored: str) -> Calendar:
+    return Calendar.model_validate_json(stored)
+
+
+def dates_from(anchor: Anchor) -> Dates:
+    return Dates(_calendar(anchor.calendar), anchor.day, anchor.epoch)
+
+
+def ends_of(days: str, dates: Dates | None) -> list[str]:
+    """The two ends of a range, or the one day. In `3 to 9 Frostfall`, both are in Frostfall."""
+    if dates is None:
+        return re.split(r" *(?:-|\.\.|–) *", days, maxsplit=1)
+    if dates.is_date(days):
+        return [days]
+    if both := re.fullmatch(f"({_ISO_DATE})-({_ISO_DATE})?", days):
+        return [both[1], both[2] or ""]
+    ends = re.split(r" *(?:\.\.|–| to | - ) *", days, maxsplit=1)
+    if len(ends) == 1:
+        ends = re.split(" *- *", days, maxsplit=1)
+    month = re.fullmatch(r"[0-9]+(?:st|nd|rd|th)?( .+)", ends[-1])
+    if len(ends) == 2 and ends[0].isdigit() and month:
+        ends[0] += month[1]
+    return ends

@@ -1,4 +1,4 @@
-"""Dates as people type them: `3 Frostfall 1123`, `the 3rd of Frost`, `March 3, 2024`, `Midwinter`."""
+"""Dates as people type them: `3 Frostfall 1123`, `the 3rd of Frost`, `March 3, 2024`."""
 
 import re
 from collections.abc import Iterator

@@ -44,7 +44,13 @@ def _details(card: Card) -> list[tuple[str, str]]:
     return lines
 
 
-def history(bouts: list[BoutRow], story: list[Happening], now: Status, only: str | None) -> None:
+def history(
+    bouts: list[BoutRow],
+    story: list[Happening],
+    now: Status,
+    only: str | None,
+    dates: dict[int, str],
+) -> None:
     """A bar for each bout on one scale of days, and for one character, their story."""
     first = min((bout["began"] for bout in bouts), default=now["day"])
     for card in now["characters"]:
@@ -55,7 +61,7 @@ def history(bouts: list[BoutRow], story: list[Happening], now: Status, only: str
         )
         own = [bout for bout in bouts if bout["character"] == card["name"]]
         for bout in own:
-            say(capital(party.bout_summary(bout, now["day"])), lead="  ", hang=4)
+            say(capital(party.bout_summary(bout, now["day"], dates)), lead="  ", hang=4)
             raw(f"    {_bar(bout, first, now['day'])}")
         say("  Never ill.\n" if not own else "")
     if bouts:
@@ -63,15 +69,19 @@ def history(bouts: list[BoutRow], story: list[Happening], now: Status, only: str
         say(f"Bars run from day {first} to {now['day']}: {key}", "faint")
         if story:
             say()
+    size = max([10, *(len(dates[line["day"]]) + 2 for line in story if dates)])
     day = None
     for line in story:
         if line["kind"] not in _UNTOLD:
-            say(
-                line["text"],
-                line["tone"],
-                f"{'' if line['day'] == day else 'Day ' + str(line['day']):<10}",
-            )
+            label = "" if line["day"] == day else dates.get(line["day"], f"Day {line['day']}")
+            say(line["text"], line["tone"], pad(label, size))
             day = line["day"]
+
+
+def days_in(bouts: list[BoutRow], story: list[Happening]) -> set[int]:
+    """Those whose dates `history` gives."""
+    ends = {day for bout in bouts for day in (bout["began"], bout["ended"]) if day is not None}
+    return ends | {line["day"] for line in story}
 
 
 def _bar(bout: BoutRow, first: int, today: int) -> str:

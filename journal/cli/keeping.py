@@ -43,6 +43,7 @@ def export(
     who: Annotated[str | None, Option(metavar="NAME", help="One character.")] = None,
     days: Days = None,
     session: Session = None,
+    no_rolls: Annotated[bool, Option("--no-rolls", help="Leave out the tables of rolls.")] = False,
     force: Force = False,
 ) -> None:
     """Publish the chronicle, the rolls, the whole record, or a script of it."""
@@ -59,6 +60,7 @@ def export(
                 name=who,
                 days=days,
                 session=session,
+                rolls=not no_rolls,
                 **seen,
             )
         finally:

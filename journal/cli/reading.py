@@ -51,7 +51,8 @@ def history(path: Path, seen: Seen, name: Who = None) -> None:
             (c["name"] for c in now["characters"] if name and folded(c["name"]) == folded(name)),
             None,
         )
-        cards.history(bouts, story, then, only)
+        dates = reader.dates(cards.days_in(bouts, story), short=True, as_of=seen.get("as_of"))
+        cards.history(bouts, story, then, only, dates)
 
     show(reader.history(name, **seen), as_text)
 

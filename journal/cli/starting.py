@@ -77,7 +77,8 @@ def demo(file: Annotated[str, Argument(metavar="FILE")] = "sallow.ague") -> None
         now = made.status()
         cards.status(now, made.about()["title"])
         say()
-        cards.history(made.history(), [], now, None)
+        bouts = made.history()
+        cards.history(bouts, [], now, None, made.dates(cards.days_in(bouts, []), short=True))
         say(f"\nWrote {file}. Things to try:", "bold")
         alone = (
             len(list(Path().glob("*.ague"))) == 1

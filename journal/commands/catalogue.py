@@ -26,6 +26,7 @@ GROUPS = (
     Group("overruling", "The GM overrules", ("infect", "cure", "stage", "kill", "revive")),
     Group("past", "Changing the past", ("undo", "redo", "amend", "retract", "fix-roll", "reroll")),
     Group("rules", "Rules", ("rules set", "rules add", "rules import")),
+    Group("calendar", "The calendar", ("calendar set",)),
     Group("files", "Files", ("run", "import party", "import map", "hex")),
 )
 GROUP_OF = {kind: group for group in GROUPS for kind in group.kinds}

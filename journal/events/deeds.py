@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from journal.calendars.schema import Calendar
 from journal.events.base import Count, Deed, Fields, Name, Number, Positive, Text
 
 Stat = Annotated[str, Field(max_length=40, pattern=r"^[^\s=:0-9][^\s=:]*$")]
@@ -34,6 +35,14 @@ class Mapped(Deed):
 
     kind = "hex"
     hexes: tuple[tuple[Name, Name, Name | None], ...]
+
+
+class CalendarSet(Deed):
+    """The whole calendar. The day on which this deed stands has the date at `epoch`."""
+
+    kind = "calendar set"
+    calendar: Calendar
+    epoch: int
 
 
 class DiceChosen(Deed):

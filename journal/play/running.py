@@ -12,6 +12,7 @@ _SCRIPTS = ("run", "run text")
 PREPARERS = {
     **dict.fromkeys(_SCRIPTS, "scripts.prepare"),
     "rules add": "importing.read_rulebook",
+    "calendar set": "dating.read_calendar",
     "rules import": "importing.read_stat_blocks",
 }
 

@@ -118,6 +118,7 @@ class Status(TypedDict):
     """`camp` has anyone's measures for the coming dusk, and `party_camp` the party's own today."""
 
     day: int
+    date: Date | None
     phase: Literal["day", "night"]
     time: str
     miasma: str
@@ -212,9 +213,10 @@ class BookShown(TypedDict):
 
 
 class Exported(TypedDict):
-    """`content` is there when no output was named."""
+    """`content` is there when no output was named, and `messages` for Discord."""
 
     format: str
     files: list[str]
     secrets: bool
     content: NotRequired[str]
+    messages: NotRequired[list[str]]

@@ -171,7 +171,7 @@ def _without_epithet(name: str) -> str | None:
 
 
 def _alike_joined(clauses: Iterable[Clause]) -> list[Clause]:
-    """A clause joins an earlier one that says the same, unless it would overtake its own subject."""
+    """A clause joins an earlier one like it, unless it would overtake its own subject."""
     joined: list[Clause] = []
     saying: dict[str, int] = {}
     last_about: dict[str, int] = {}

@@ -45,7 +45,7 @@ class HexGrid:
         self._by_name = {name: hex for name, hex in named if uses[name] == 1}
 
     def find(self, spot: Spot) -> Hex | None:
-        """By the hex that the GM gave, or else by the place's name, as for a map that came later."""
+        """By the hex that the GM gave, or by the place's name, as for a map that came later."""
         if spot.word and hex_key(spot.word) in self.hexes:
             return self.hexes[hex_key(spot.word)]
         if spot.place is None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -106,7 +107,7 @@ class MapDrawer:
             box=f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}",
             columns=len(columns),
             tiles=[_tile(hex, mishaps.get(hex.id, [])) for hex in hexes],
-            party_path=_path(zip(stops, stops[1:], strict=False)),
+            party_path=_path(pairwise(stops)),
             apart_path=_path(apart),
             start=stops[0] if stops and stops[0] != self._here else None,
             here=self._here,

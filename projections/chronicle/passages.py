@@ -168,7 +168,7 @@ class PassageWriter:
             yield passage
 
     def _quiet(self, days: list[int]) -> Iterator[Passage]:
-        """A few quiet days are passed over, unless a life hangs on them or they are all there is."""
+        """A few quiet days are passed over, unless a life hangs on them or there are no others."""
         state = self._states[days[-1]]
         dying = any(who.dying and self._only in (None, who.id) for who in state.playing())
         if dying or len(days) >= _QUIET_WORTH_TELLING or not self._told_ahead:

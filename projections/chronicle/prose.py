@@ -106,7 +106,8 @@ class Narrator:
         if days_later > 1:
             return later
         if days_later:
-            return f"{self._pick('The next', 'The following')} {'morning' if time == 'dawn' else 'evening'}"
+            hour = "morning" if time == "dawn" else "evening"
+            return f"{self._pick('The next', 'The following')} {hour}"
         if time == "dawn":
             return self._pick("At dawn", "At first light")
         return self._pick("At dusk", "That evening", "At nightfall")

@@ -200,7 +200,7 @@ class _StoryBuilder:
 
 
 def _row(read: o.Read, names: Names) -> RollRow:
-    roll = outcomes.as_roll(read.id, read, names)
+    roll = outcomes.as_roll(read, names)
     return RollRow(
         read.day, roll["character"], read.roll, rolls.reckoning(roll), rolls.verdict(roll)
     )

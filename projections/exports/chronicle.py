@@ -14,6 +14,7 @@ from projections.chronicle.labels import DayLabels
 from projections.chronicle.route import Route
 from projections.chronicle.story import Brief, Story
 from projections.chronicle.tracks import Tracks
+from projections.exports.destination import Destination
 from projections.exports.vault import Vault
 from projections.view import Part, View
 
@@ -38,12 +39,12 @@ def as_text(view: View, part: Part, format: str, with_rolls: bool) -> Text:
     return Text(pages.markdown(told), told.secrets)
 
 
-def to_vault(view: View, part: Part, folder: Path, with_rolls: bool, force: bool) -> Exported:
+def to_vault(view: View, part: Part, folder: Path, with_rolls: bool, to: Destination) -> Exported:
     vault = Vault(folder, _title(view, part))
     if vault.paths:  # to write a part would cut the rest out of the notes that are there
         part = Part(who=part.who)
     told = _tell(view, part, with_rolls)
-    return Exported(format="md", files=vault.write(told, force), secrets=told.secrets)
+    return Exported(format="md", files=vault.write(told, to), secrets=told.secrets)
 
 
 def holds_secrets(view: View, part: Part) -> bool:
@@ -54,7 +55,9 @@ def holds_secrets(view: View, part: Part) -> bool:
 
 def chart(view: View, part: Part, link: str | None) -> str:
     tracks = Tracks.of(_start(view, part), view.walk(part))
-    return pages.chart(ChartDrawer(tracks, view.names, DayLabels(view.dates), None).strips(), link)
+    return pages.chart(
+        ChartDrawer(tracks, view.names, DayLabels(view.present.dates), None).strips(), link
+    )
 
 
 def hex_map(view: View, link: str | None) -> str:
@@ -79,7 +82,7 @@ def _tell(view: View, part: Part, with_rolls: bool) -> Story:
         title=_title(view, part),
         start=_start(view, part),
         names=view.names,
-        labels=DayLabels(view.dates),
+        labels=DayLabels(view.present.dates),
         only=part.who,
         with_rolls=with_rolls,
     )

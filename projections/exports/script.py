@@ -33,7 +33,7 @@ def commands_for(deed: Deed, names: Names) -> Sequence[Command]:
 def command_line(deed: Deed, names: Names) -> str:
     """For a deed that one short line can hold, else nothing."""
     is_whole_map = isinstance(deed, d.Mapped) and len(deed.hexes) > 1
-    if is_whole_map or isinstance(deed, d.Began | d.RulesAdopted):
+    if is_whole_map or isinstance(deed, d.Began | d.RulesAdopted | d.CalendarSet):
         return ""
     return quoted(parser.spell(commands_for(deed, names)[0]))
 

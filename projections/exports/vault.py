@@ -7,11 +7,13 @@ from typing import NamedTuple
 from zlib import crc32
 
 from journal.errors import Refused
-from journal.files.text import cannot, check_free, drafted
+from journal.files.drafts import check_free, drafted
+from journal.files.text import cannot
 from journal.text import listed
 from projections.chronicle import pages
 from projections.chronicle.story import Chapter, Story
 from projections.exports import notes
+from projections.exports.destination import Destination
 
 _LONGEST_NAME = 60
 _WITHDRAWN = "This is no longer part of the chronicle.\n"
@@ -40,24 +42,24 @@ class Vault:
         except OSError as error:
             raise cannot("read", folder, error) from None
 
-    def write(self, story: Story, force: bool) -> list[str]:
+    def write(self, story: Story, to: Destination) -> list[str]:
         """Returns the notes' paths. Nothing is written if a note of the GM's own is in the way."""
         known = set(self.paths)
         written = list(self._notes(story))
         for note in written:
             if note.key not in known:
-                _check_may_add_to(self.paths[note.key], force)
+                _check_may_add_to(self.paths[note.key], to.force)
         current = {note.key for note in written}
         withdrawn = [Note(key, None, _WITHDRAWN) for key in sorted(known - current)]
         try:
             self._folder.mkdir(exist_ok=True)
             for note in written + withdrawn:
-                self._write(note, story)
+                self._write(note, story, to.campaign if story.secrets else None)
         except OSError as error:
             raise cannot("write", self._folder, error) from None
         return [str(self.paths[note.key]) for note in written]
 
-    def _write(self, note: Note, story: Story) -> None:
+    def _write(self, note: Note, story: Story, like: Path | None) -> None:
         path = self.paths[note.key]
         properties = {
             "tags": "[ague, chronicle]",
@@ -69,7 +71,7 @@ class Vault:
         old = _read(path) if path.exists() else ""
         new = notes.rewritten(old, note.key, note.part, properties)
         if new != old:
-            with drafted(path.resolve(), force=True) as draft:
+            with drafted(path.resolve(), force=True, like=like) as draft:
                 draft.write_bytes(new.encode(errors="surrogateescape"))
 
     def _notes(self, story: Story) -> Iterator[Note]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from journal.calendars.counting import DayCounter
 from journal.dice.notation import spoken
 from journal.events import deeds as d
 from journal.events.base import Deed, Event
@@ -66,6 +67,9 @@ def sentence(deed: Deed, names: Names) -> str:
             return f"House rule: {deed.option} is {str(deed.value).lower()}."
         case d.Mapped():
             return f"The map gains {counted(len(deed.hexes), 'hex', 'hexes')}."
+        case d.CalendarSet():
+            counter = DayCounter(deed.calendar)
+            return f"It is {counter.text(counter.date(deed.epoch))}, by {deed.calendar.name}."
         case d.DiceChosen():
             return _DICE[deed.source] + (f" for {party}." if people else ".")
         case Corrected():

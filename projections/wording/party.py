@@ -1,5 +1,7 @@
 """A character's card in words. These read the API's plain data, so they load nothing heavy."""
 
+from collections.abc import Mapping
+
 from journal.shapes import BoutRow, Card, Due, Illness, Injury, Status
 from journal.text import counted, spaced, stat_name
 from projections.wording import rolls
@@ -34,11 +36,17 @@ def illness(bout: Illness) -> str:
     return f"{named(bout)}, {staged(bout['stage'])}, {age}" + " (hidden)" * bout["secret"]
 
 
-def bout_summary(bout: BoutRow, today: int) -> str:
-    if bout["ended"] is None or bout["ended_by"] is None:
-        span = f"since day {bout['began']} ({counted(today - bout['began'], 'day')})"
+def bout_summary(bout: BoutRow, today: int, dates: Mapping[int, str] | None = None) -> str:
+    """`dates` has those of the bout's first and last days, if there is a calendar."""
+    began, ended = bout["began"], bout["ended"]
+    if ended is None or bout["ended_by"] is None:
+        since = f"{dates[began]}, day {began}" if dates else f"day {began}"
+        span = f"since {since} ({counted(today - began, 'day')})"
     else:
-        span = f"days {bout['began']} to {bout['ended']}, {ENDINGS[bout['ended_by']]}"
+        span = f"days {began} to {ended}"
+        if dates:
+            span = f"{dates[began]} to {dates[ended]} ({span})"
+        span += f", {ENDINGS[bout['ended_by']]}"
     worst = f"worst stage {bout['peak_stage']}" if bout["peak_stage"] else "never past incubation"
     return f"{named(bout)}, {span}, {worst}"
 
@@ -107,6 +115,8 @@ def whereabouts(miasma: str, place: str | None) -> str:
 
 def hour(status: Status) -> str:
     time = {"dawn": "", "dusk": ", night"}.get(status["time"], f", {status['time']}")
+    if date := status["date"]:
+        return f"{date['text']} (day {status['day']}){time}"
     return f"Day {status['day']}{time}"
 
 

@@ -4,8 +4,8 @@ import datetime
 import json
 from pathlib import Path
 
+import hypothesis
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
 
 from journal.calendars.counting import DayCounter
@@ -70,7 +70,7 @@ def simple(**changes):
 GREGORIAN = DayCounter(load("gregorian").calendar)
 
 
-@given(st.dates())
+@hypothesis.given(st.dates())
 def test_the_gregorian_calendar_agrees_with_pythons(date):
     ours = GREGORIAN.date(date.toordinal() - 1)
     months, weekdays = GREGORIAN.calendar.months, GREGORIAN.calendar.weekdays
@@ -221,3 +221,84 @@ def test_what_cannot_be_honoured_is_refused_by_name(file, named):
 def test_a_slip_is_named(old, new, today, said):
     with pytest.raises(Refused, match=said):
         dates_of(OWN.replace(old, new), today)
+
+
+@pytest.fixture
+def dated(given):
+    """Day 1 is 8 Frostfall 3, and today is day 6."""
+    Path("reeds.toml").write_text(OWN)
+    game = given(
+        "add Mara hp=8 aspect=1; day 3; calendar set reeds.toml --today 'Midwinter 3'; day 2"
+    )
+    Path("reeds.toml").unlink()
+    return game
+
+
+def test_status_gives_the_date_of_any_day(given, dated):
+    assert given().status()["date"] is None
+    assert dated.status()["date"] == {
+        "year": 3,
+        "month": "High Thaw",
+        "day": 2,
+        "weekday": "Tor",
+        "text": "Tor, 2 High Thaw 3 RC",
+    }
+    assert dated.status(day=1)["date"]["text"] == "Mill, 8 Frostfall 3 RC"
+    assert dated.status(players=True)["date"] == dated.status()["date"]
+    assert dated.dates([4, 7], short=True) == {4: "Midwinter", 7: "3 High Thaw"}
+    assert dated.status(as_of=2)["date"] is None
+
+
+def test_a_date_will_do_for_a_day(dated):
+    assert dated.status(day="9 frost")["day"] == 2
+    dated.damage("Mara", 1, on="Midwinter", why="forgot", yes=True)
+    assert dated.log(deeds=True, kind="damage")[0]["day"] == 4
+    for refused, said in (
+        ("7 Frostfall", "runs from 8 Frostfall to 2 High Thaw"),
+        ("9 Frostfell", "Did you mean"),
+    ):
+        with pytest.raises(Refused, match=said):
+            dated.status(day=refused)
+
+
+@pytest.mark.parametrize(
+    ("days", "numbers"),
+    [
+        ("9 Frostfall-Midwinter", "2-4"),
+        ("9 to 10 Frostfall", "2-3"),
+        ("9-10 Frostfall 3", "2-3"),
+        ("Midwinter..", "4-"),
+        ("2 - 1 High Thaw", None),
+        ("9 Frostfall 3 RC .. 5", "2-5"),
+    ],
+)
+def test_a_range_of_dates(dated, days, numbers):
+    if numbers is None:
+        pytest.raises(Refused, dated.replay, days=days)
+    else:
+        assert dated.replay(days=days) == dated.replay(days=numbers)
+
+
+def test_a_range_of_dates_in_figures(given):
+    game = given("calendar set gregorian --today 2024-02-28; day 4")
+    for days in ("2024-02-29-2024-03-01", "2024-02-29..2024-03-01"):
+        assert game.replay(days=days) == game.replay(days="2-3")
+
+
+def test_the_calendar_is_undone_rebuilt_and_exported_like_any_deed(given, dated):
+    date = dated.status()["date"]
+    dated.set_calendar("gregorian", today="1 March 1925")
+    assert dated.status(day=1)["date"]["text"] == "Tuesday, 24 February 1925"
+    dated.undo()
+    dated.rebuild()
+    again = given()
+    again.run_text(dated.export("script")["content"])
+    assert (dated.status()["date"], again.status()["date"], dated.verify()["ok"]) == (
+        date,
+        date,
+        True,
+    )
+    assert (
+        dated.log(deeds=True, kind="calendar set")[0]["text"]
+        == "It is Midwinter 3 RC, by the Reed calendar."
+    )

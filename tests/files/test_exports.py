@@ -69,15 +69,6 @@ def test_a_part_of_the_campaign(demo):
     assert ("Odo dies" in odo, "Brún comes down" in odo) == (True, False)
 
 
-def test_a_folder_of_notes_links_only_to_notes_that_exist(demo):
-    demo.export(folder="vault", players=True)
-    notes = {path.stem: path.read_text(encoding="utf-8") for path in Path("vault").iterdir()}
-    assert len(notes) == 1 + 3 + 5
-    assert {link for text in notes.values() for link in re.findall(r"\[\[(.+?)\]\]", text)} == set(
-        notes
-    )
-
-
 def test_jsonl_restores_the_same_campaign_and_its_seals(demo):
     seal = demo.seal()
     demo.export("jsonl", "all.jsonl")

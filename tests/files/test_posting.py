@@ -56,7 +56,7 @@ def test_nothing_pings_and_markup_stays_text():
     game.start_session("<@&123>")
     game.note("# <@456> ||spoiler|| [a](b) @everyone")
     text = game.export("discord")["content"]
-    assert not re.search(r"@\w|<@\W?\d|\|\||(?<!\\)\[", text)
+    assert not re.search(r"@[\w&!]|\|\||(?<!\\)\[", text)
     assert r"\# " in text
 
 

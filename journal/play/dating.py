@@ -1,0 +1,28 @@
+"""The deed of `calendar set`."""
+
+from journal.commands.calendar import SetCalendar
+from journal.errors import Refused
+from journal.events.base import Deed
+from journal.events.deeds import CalendarSet
+from journal.files.calendars import reading
+from journal.files.calendars.found import Found
+from journal.files.text import too_large
+from journal.play.context import CommandContext
+from journal.play.unit_of_work import UnitOfWork
+
+
+def calendar(work: UnitOfWork, command: SetCalendar) -> list[Deed]:
+    found, epoch = reading.anchored(read_calendar(work.context, command), command.today)
+    return [CalendarSet(calendar=found, epoch=epoch)]
+
+
+def read_calendar(context: CommandContext, command: SetCalendar) -> Found:
+    if command.whole is None:
+        return context.once(("calendar", command.calendar), lambda: reading.load(command.calendar))
+    if len(command.whole) > reading.LARGEST:
+        raise too_large("--whole", reading.LARGEST)
+    try:
+        deed = CalendarSet.model_validate_json(command.whole)
+    except ValueError:
+        raise Refused("--whole is not a calendar in JSON.", "Export the script again.") from None
+    return Found(deed.calendar, deed.epoch)
