@@ -102,7 +102,7 @@ def ends_of(days: str, dates: Dates | None) -> list[str]:
     """The two ends of a range, or the one day. In `3 to 9 Frostfall`, both are in Frostfall."""
     if dates is None:
         return re.split(r" *(?:-|\.\.|–) *", days, maxsplit=1)
-    if dates.is_date(days):
+    if dates.is_date(days) and not re.search(r"^ *[-.–]|(-|\.\.|–) *$", days):
         return [days]
     if both := re.fullmatch(f"({_ISO_DATE})-({_ISO_DATE})?", days):
         return [both[1], both[2] or ""]

@@ -12,6 +12,8 @@ _UNTOLD = ("add", "set", "rest", "camp", "counted", "aided")
 
 def status(now: Status, title: str) -> None:
     facts = [party.hour(now), party.whereabouts(now["miasma"], now["place"])]
+    if now["date"]:
+        facts.insert(0, now["date"]["text"])
     if now["session"]:
         facts.append(f"session {now['session']}")
     if now["camp"]:

@@ -17,6 +17,7 @@ given by -c, else by AGUE_CAMPAIGN, else the only .ague file in this folder."""
 _GROUP_HELP = {
     "session": ("Start and end sessions.", "At the table"),
     "rules": ("See, change, write and import rulebooks.", "Rules"),
+    "calendar": ("Give the days their dates.", "The calendar"),
     "import": ("Bring in a party or a map from a spreadsheet.", "Files"),
 }
 _COMMON = "Common"

@@ -115,8 +115,6 @@ def whereabouts(miasma: str, place: str | None) -> str:
 
 def hour(status: Status) -> str:
     time = {"dawn": "", "dusk": ", night"}.get(status["time"], f", {status['time']}")
-    if date := status["date"]:
-        return f"{date['text']} (day {status['day']}){time}"
     return f"Day {status['day']}{time}"
 
 

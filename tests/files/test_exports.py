@@ -65,8 +65,8 @@ def test_a_part_of_the_campaign(demo):
         False,
         False,
     )
-    assert re.findall(r"\*\*(Days? .*?)\.\*\*", days) == ["Day 16", "Day 17"]
-    assert ("Odo dies" in odo, "Brún comes down" in odo) == (True, False)
+    assert re.findall(r"\((days? .*?)\)\.\*\*", days) == ["day 16", "day 17"]
+    assert ("Odo dies" in odo, "Brún takes" in odo) == (True, False)
 
 
 def test_jsonl_restores_the_same_campaign_and_its_seals(demo):

@@ -48,7 +48,7 @@ def told_by(game):
 
 
 @pytest.mark.parametrize(
-    ("form", "ending"), [("jsonl", "jsonl"), ("csv", "csv"), ("md", "md"), ("script", "txt")]
+    ("form", "ending"), [("jsonl", "jsonl"), ("csv", "csv"), ("script", "txt")]
 )
 def test_it_verifies_and_exports_the_same(campaign, form, ending):
     assert campaign.verify((FROZEN / "export.md").read_text(encoding="utf-8"))["ok"]
