@@ -74,6 +74,21 @@ class UnneededFaces(Refused):
         self.wheres = wheres
 
 
+class UnknownTerrain(Refused):
+    """A map has terrains that the rules lack. `terrains` counts the hexes of each."""
+
+    def __init__(
+        self,
+        message: str,
+        hint: str,
+        faults: Sequence[str],
+        terrains: dict[str, int],
+        miasmas: list[str],
+    ) -> None:
+        super().__init__(message, hint, faults)
+        self.terrains, self.miasmas = terrains, miasmas
+
+
 class Abandoned(KeyboardInterrupt):
     """An interruption that is known to have come before anything was written."""
 

@@ -17,7 +17,11 @@ UNITS = {
     "second": 1,
 }
 _SHORT = {name[0]: name for name in UNITS} | {"min": "minute", "hr": "hour", "sec": "second"}
-_AMOUNT = re.compile(r"(?:([0-9]{0,7})d([0-9]{1,7}|%)(?: ?([+-]) ?([0-9]{1,7}))?|([0-9]{1,7}))")
+_AMOUNT = re.compile(
+    r"(?P<dice>[0-9]{0,7}) ?d(?P<sides>[0-9]{1,7}|%)"
+    r"(?: ?(?P<signs>[-+−–](?: ?[-+−–])?) ?(?P<plus>[0-9]{1,7}))?"
+    r"|(?P<flat>[0-9]{1,7})"
+)
 _DURATION = re.compile(r"(.{1,30}?)\+? ?([a-z]{1,8})")
 
 
@@ -40,19 +44,28 @@ class Duration(NamedTuple):
     amount: Amount
     unit: int
 
+    @property
+    def shortest(self) -> int:
+        """In seconds."""
+        return (self.amount.dice + self.amount.plus) * self.unit
+
+    @property
+    def longest(self) -> int:
+        return (self.amount.dice * self.amount.sides + self.amount.plus) * self.unit
+
 
 @lru_cache(maxsize=1024)
 def amount(text: str) -> Amount:
-    found = _AMOUNT.fullmatch(text.strip().lower())
+    found = _AMOUNT.fullmatch(" ".join(text.lower().split()))
     if not found:
         raise ValueError("a number, or dice such as d10 or 2d6+1")
-    dice, sides, sign, plus, flat = found.groups()
-    if flat:
-        read = Amount(0, 0, int(flat))
+    if found["flat"]:
+        read = Amount(0, 0, int(found["flat"]))
     else:
-        read = Amount(
-            int(dice or 1), int(sides.replace("%", "100")), int(sign + plus) if sign else 0
-        )
+        plus = int(found["plus"] or 0)
+        if len(re.findall("[-−–]", found["signs"] or "")) == 1:  # `+ -1` takes away, `- -1` adds
+            plus = -plus
+        read = Amount(int(found["dice"] or 1), int(found["sides"].replace("%", "100")), plus)
         if not (1 <= read.dice <= MOST_DICE and 2 <= read.sides <= MOST_SIDES):
             raise ValueError(f"1 to {MOST_DICE} dice of 2 to {MOST_SIDES:,} sides")
     if abs(read.plus) > MOST:
@@ -79,7 +92,7 @@ def spoken(seconds: int) -> str:
     for name in ("day", "hour", "minute", "round", "second"):
         number, seconds = divmod(seconds, UNITS[name])
         if number:
-            parts.append(f"{number} {name}{'s' * (number != 1)}")
+            parts.append(f"{number} {name}" if number == 1 else f"{number} {name}s")
     return " ".join(parts) or "no time"
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
+from itertools import product
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -32,10 +33,7 @@ class Fault(NamedTuple):
 
 
 def check(book: BookData, own_options: list[str]) -> Iterator[Fault]:
-    try:
-        Rulebook.model_validate(book)
-    except ValidationError as error:
-        yield from _from_pydantic(error, book)
+    yield from _malformed(Rulebook, book)
     playable = {}
     for name, raw in _items(book, "diseases"):
         with suppress(ValidationError):  # told above
@@ -44,6 +42,80 @@ def check(book: BookData, own_options: list[str]) -> Iterator[Fault]:
         for key, expected, found in _senseless(disease, book):
             yield Fault(("diseases", name, *key), expected, found)
     yield from _shared_terrain(book)
+    if own_options:
+        yield from _mixed_options(book, own_options)
+
+
+def check_templates(templates: BookData) -> Iterator[Fault]:
+    """A template is part of a disease, so it may lack anything. What it has must be right."""
+    for name, template in templates.items():
+        for fault in _malformed(Disease, template):
+            if fault.key != ("stages",) or fault.found is not None:
+                yield fault._replace(key=("templates", name, *fault.key))
+
+
+def several_parents(raw: BookData) -> Iterator[Fault]:
+    """Lists are how the whole form records a lineage. A file names one parent."""
+    if isinstance(raw.get("extends"), list):
+        yield Fault(("extends",), "one name", str(raw["extends"]))
+    for section in ("templates", "diseases"):
+        for name, disease in _items(raw, section):
+            if isinstance(disease, dict) and isinstance(disease.get("like"), list):
+                yield Fault((section, name, "like"), "one name", str(disease["like"]))
+
+
+def traced(fault: Fault, books: list[BookData]) -> Fault:
+    """A fault that a disease has from being `like` another, under the one that wrote it."""
+    if len(fault.key) < 3 or fault.key[0] not in ("diseases", "templates"):
+        return fault
+    _, name, *within = fault.key
+    seen = set()
+    while name not in seen:
+        seen.add(name)
+        parent = None
+        for book, section in product(books, ("diseases", "templates")):
+            if is_written((section, name, *within), book):
+                return fault._replace(key=(section, name, *within))
+            parent = parent or _value_at((section, name, "like"), book)
+        name = parent if isinstance(parent, str) else name
+    return fault
+
+
+def is_written(key: Key, raw: BookData) -> bool:
+    return _value_at(key, raw) is not None
+
+
+def _value_at(key: Key, value: Any) -> Any:
+    for part in key:
+        try:
+            value = value[part]
+        except (LookupError, TypeError):
+            return None
+    return value
+
+
+def _malformed(model: type[schema.Part], raw: Any) -> Iterator[Fault]:
+    found: dict[Key, Fault] = {}
+    for value in (raw, _with_true_marked(raw)):
+        try:
+            model.model_validate(value)
+        except ValidationError as error:
+            found = {fault.key: fault for fault in _from_pydantic(error, raw)} | found
+    yield from found.values()
+
+
+def _with_true_marked(value: Any) -> Any:
+    """Pydantic takes `true` for the number 1. As bytes, it passes for a switch, and for no number."""
+    if isinstance(value, dict):
+        return {key: _with_true_marked(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_true_marked(inner) for inner in value]
+    if isinstance(value, bool):
+        return b"true" if value else b"false"
+    return value
+
+
+def _mixed_options(book: BookData, own_options: list[str]) -> Iterator[Fault]:
     with suppress(ValidationError):
         whole = Rulebook.model_validate(book, extra="ignore").model_dump(mode="json")
         for name in set(own_options) & set(whole["options"]):
@@ -65,10 +137,10 @@ def _shared_terrain(book: BookData) -> Iterator[Fault]:
                     yield Fault(("places", name, "terrain"), f"no word that {first} has too", word)
 
 
-def explain(fault: Fault, text: str) -> str:
+def explain(fault: Fault) -> str:
     key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault.key)
     found = "nothing" if fault.found is None else brief(fault.found)
-    return f"{_line(fault.key, text)}{key}: expected {fault.expected}; found {found}"
+    return f"{key}: expected {fault.expected}; found {found}"
 
 
 def _senseless(disease: Disease, book: BookData) -> Iterator[tuple[Key, str, str | int | None]]:
@@ -94,6 +166,8 @@ def _senseless(disease: Disease, book: BookData) -> Iterator[tuple[Key, str, str
     timed = disease.course and disease.course.at == "timer"
     for index, stage in enumerate(disease.stages):
         final = any(action.do in ("kill", "cure") for action in stage.enter)
+        # A last stage that only tells how the victim ends up needs no further save.
+        final = final or (0 < index == len(disease.stages) - 1 and bool(stage.note))
         if timed and not final and not disease.interval(index + 1):
             yield ("stages", index, "every"), "an interval here or on the course", None
         for action in schema.with_nested(stage.enter):
@@ -113,8 +187,15 @@ def _from_pydantic(error: ValidationError, book: BookData) -> Iterator[Fault]:
             yield Fault(key, _known_key(str(key[-1])), str(key[-1]))
         else:
             message = re.sub(r"^(Value error, |\w+ should (be|have) )", "", fault["msg"])
-            found = None if kind == "missing" else str(fault["input"])
+            written = _value_at(key, book)
+            found = None if kind == "missing" else _as_written(written, fault["input"])
             yield Fault(key, _EXPECTED.get(kind, message.partition(", unable")[0]), found)
+
+
+def _as_written(written: Any, validated: Any) -> str:
+    if isinstance(written, bool):
+        return str(written).lower()
+    return str(validated if written is None else written)
 
 
 def _real_key(location: Key, value: object, missing: bool) -> Key:
@@ -123,7 +204,7 @@ def _real_key(location: Key, value: object, missing: bool) -> Key:
         try:
             value = value[part]  # type: ignore[index]
         except (LookupError, TypeError):
-            return location[: depth + missing]
+            return location[: depth + 1] if missing else location[:depth]
     return location
 
 
@@ -136,7 +217,7 @@ def _known_key(key: str) -> str:
     )
 
 
-def _line(key: Key, text: str) -> str:
+def line_of(key: Key, text: str) -> int | None:
     """The line on which the key's parts, taken in turn, lead to its last."""
     at = 0
     for index, part in enumerate(key):
@@ -147,5 +228,5 @@ def _line(key: Key, text: str) -> str:
         elif found := re.compile(rf"(?<![\w-]){re.escape(part)}\"?\s*[.=\]]").search(text, at):
             at = found.start()
         elif index < len(key) - 1:
-            return ""
-    return f"line {text.count(chr(10), 0, at) + 1}, " if text else ""
+            return None
+    return text.count("\n", 0, at) + 1 if text else None

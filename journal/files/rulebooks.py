@@ -1,67 +1,137 @@
 """Reads rulebooks, shipped or a GM's own, into the whole form that a campaign keeps."""
 
+import os
 import re
 import tomllib
-from pathlib import Path
-from typing import Any
+from copy import deepcopy
+from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from journal.errors import Refused, suggest
 from journal.files import rulebook_faults as faults
-from journal.files.rulebook_faults import Fault, Key
+from journal.files.inheritance import DEEPEST, extend, resolve, table
+from journal.files.rulebook_faults import Fault
 from journal.files.tables import refuse_faults
-from journal.files.text import MB, FilePath, read_text
+from journal.files.text import MB, FilePath, read_document
 from journal.rules.in_force import BookData
 from journal.rules.schema import Rulebook
 from journal.text import brief, slug
 
 SHIPPED = Path(__file__).parent.parent / "rulebooks"
-_DEEPEST = 20
+
+
+class _File(NamedTuple):
+    """One book as it is written. `shown` is what messages call it."""
+
+    shown: str
+    path: Path
+    text: str
+    raw: BookData
 
 
 def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
 
 
-def load(source: FilePath) -> BookData:
-    """A shipped rulebook by name, or any by path."""
-    path = _find(str(source), Path())
+def load(source: FilePath, notices: list[str] | None = None) -> BookData:
+    """A shipped rulebook by name, or any by path. `notices` gains what the GM should be told."""
+    path = _find(os.fspath(source), Path())
     if path is None:
         hint = suggest(str(source), shipped(), "Give a path, or a name from `ague rules list`.")
         raise Refused(f"There is no rulebook {brief(source)}.", hint)
-    text = _text(path)
-    return complete(_parse(text, path), path, text)
+    notices = [] if notices is None else notices
+    return _whole(_read(path, str(source), notices), notices)
 
 
-def complete(raw: BookData, path: Path, text: str = "") -> BookData:
+def complete(raw: BookData, source: FilePath) -> BookData:
+    """As `load`, for a book that is data already."""
+    return _whole(_File(str(source), Path(source), "", raw), [])
+
+
+def mechanics(name: str) -> BookData:
+    """A shipped book's templates and rulings without its diseases, for others to be built on."""
+    raw = _read(shipped()[name], name, []).raw
+    return raw | {"title": "", "credit": "", "diseases": {}}
+
+
+def _whole(file: _File, notices: list[str]) -> BookData:
     """Follows `extends` and `like`, fills in every default, and reports every fault at once."""
-    found: list[Fault] = []
-    if not raw:
-        raise Refused(f"{path} is empty.", "Start from a copy: see `ague rules copy --help`.")
-    if isinstance(name := raw.setdefault("name", path.stem), str) and not re.search("_", name):
-        raw["name"] = slug(name)
-    if text:  # lists are how the whole form records a lineage; a file names one parent
-        named: list[tuple[Key, object]] = [(("extends",), raw.get("extends"))]
-        named += [
-            (("diseases", n, "like"), _table(d).get("like"))
-            for n, d in _table(raw.get("diseases")).items()
-        ]
-        found += [
-            Fault(key, "one name", str(value)) for key, value in named if isinstance(value, list)
-        ]
-    own_options = list(_table(raw.get("options"))) if text else []
-    book = _extended(raw, [path], found)
-    kinds = _table(book.get("templates")) | _table(book.get("diseases"))
-    for name, disease in _table(book.get("diseases")).items():
-        if isinstance(disease, dict):
-            whole = _without_false(_likened(disease, kinds, [name], found))
-            book["diseases"][name] = whole
-            _liken_stages(whole.get("stages"), ("diseases", name, "stages"), found)
-    book = _without_false(book) | {"templates": {}}
-    found += faults.check(book, own_options)
-    lines = [faults.explain(fault, text) for fault in dict.fromkeys(found)]
-    lines.sort(key=lambda line: int(at[1]) if (at := re.match(r"line (\d+)", line)) else 0)
-    refuse_faults(path, lines, "Mend them, here or in a file that it extends.")
+    if not file.raw:
+        raise Refused(f"{file.shown} is empty.", "Start from a copy: see `ague rules copy --help`.")
+    lineage, broken_link = _lineage(file, notices)
+    book, found = _checked(lineage)
+    ancestors = range(1, len(lineage)) if found else ()
+    inherited = [set(_checked(lineage[generation:])[1]) for generation in ancestors]
+    lines = [_FaultLine.of(fault, lineage, _owner(fault, lineage, inherited)) for fault in found]
+    if broken_link:
+        lines.append(_FaultLine.of(broken_link, lineage, len(lineage) - 1))
+    hint = "Mend them, and check it again with `ague rules check`."
+    refuse_faults(file.shown, [line.text for line in sorted(lines, key=_FaultLine.order)], hint)
     return Rulebook.model_validate(book).model_dump(mode="json")
+
+
+class _FaultLine(NamedTuple):
+    generation: int
+    line: int | None
+    text: str
+
+    @classmethod
+    def of(cls, fault: Fault, lineage: list[_File], generation: int) -> "_FaultLine":
+        file = lineage[generation]
+        line = faults.line_of(fault.key, file.text)
+        place = [file.shown] if generation > 0 else []
+        if line:
+            place.append(f"line {line}")
+        return cls(generation, line, ", ".join([*place, faults.explain(fault)]))
+
+    def order(self) -> tuple[int, int]:
+        return self.generation, self.line or 0
+
+
+def _lineage(file: _File, notices: list[str]) -> tuple[list[_File], Fault | None]:
+    """The file, its parent and so on; and the fault, if the last one's parent cannot be had."""
+    lineage = [file]
+    while isinstance(parent := lineage[-1].raw.get("extends"), str):
+        path = _find(parent, lineage[-1].path.parent)
+        if path is None or not path.is_file():
+            return lineage, Fault(("extends",), f"a file, or one of {', '.join(shipped())}", parent)
+        if len(lineage) > DEEPEST or any(path.resolve() == seen.path.resolve() for seen in lineage):
+            cycle = " > ".join([*(PurePath(seen.shown).name for seen in lineage), path.name])
+            return lineage, Fault(("extends",), f"no cycle, but there is one: {cycle}", parent)
+        lineage.append(_read(path, parent if parent in shipped() else str(path), notices))
+    return lineage, None
+
+
+def _checked(lineage: list[_File]) -> tuple[BookData, list[Fault]]:
+    """The first book of a lineage, made whole, and its faults."""
+    book: BookData = {}
+    found: list[Fault] = []
+    for file in reversed(lineage):
+        raw = deepcopy(file.raw) if file.text else dict(file.raw)
+        name = raw.setdefault("name", PurePath(file.shown).stem)
+        if isinstance(name, str) and "_" not in name:
+            raw["name"] = slug(name)
+        if file.text:
+            found += faults.several_parents(raw)
+        if book:
+            book = extend(book, raw)
+        else:
+            book = raw | {"extends": []} if isinstance(raw.get("extends"), str) else raw
+    written = bool(lineage[0].text)
+    book, templates = resolve(book, found)
+    if written:
+        found += faults.check_templates(templates)
+    found += faults.check(book, list(table(lineage[0].raw.get("options"))) if written else [])
+    files = [file.raw for file in lineage]
+    return book, list(dict.fromkeys(faults.traced(fault, files) for fault in found))
+
+
+def _owner(fault: Fault, lineage: list[_File], inherited: list[set[Fault]]) -> int:
+    """The generation to file a fault under: the nearest that wrote it, or whose parent lacks it."""
+    for generation, parents_faults in enumerate(inherited):
+        if faults.is_written(fault.key, lineage[generation].raw) or fault not in parents_faults:
+            return generation
+    return len(inherited)
 
 
 def _find(source: str, folder: Path) -> Path | None:
@@ -71,89 +141,15 @@ def _find(source: str, folder: Path) -> Path | None:
     return folder / source if is_path else None
 
 
-def _text(path: Path) -> str:
+def _read(path: Path, shown: str, notices: list[str]) -> _File:
     if path.parent == SHIPPED:
-        return path.read_text(encoding="utf-8")
-    return read_text("-" if str(path) == "-" else path, MB)
-
-
-def _parse(text: str, path: Path) -> BookData:
+        text = path.read_text(encoding="utf-8")
+    else:
+        document = read_document("-" if shown == "-" else path, MB, shown)
+        text = document.text
+        notices += document.notices
     try:
-        return tomllib.loads(text)
+        return _File(shown, path, text, tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         hint = "Words go in straight quotes, and a key appears once in its table."
-        raise Refused(f"{path} is not TOML: {str(error)[:200]}.", hint) from None
-
-
-def _extended(raw: BookData, chain: list[Path], found: list[Fault]) -> BookData:
-    parent = raw.get("extends")
-    if not isinstance(parent, str):
-        return raw
-    path = _find(parent, chain[-1].parent)
-    if path is None or not path.is_file():
-        expected = f"a file, or one of {', '.join(shipped())}"
-    elif len(chain) > _DEEPEST or any(path.resolve() == seen.resolve() for seen in chain):
-        expected = "no cycle, but there is one: " + " > ".join(p.name for p in (*chain, path))
-    else:
-        base = _extended(
-            {"name": slug(path.stem)} | _parse(_text(path), path), [*chain, path], found
-        )
-        lineage = [*(base.get("extends") or ()), base["name"]]
-        return _merged(base | {"title": ""}, _house_rules(base, raw)) | {"extends": lineage}
-    found.append(Fault(("extends",), expected, parent))
-    return raw | {"extends": []}
-
-
-def _house_rules(base: BookData, raw: BookData) -> BookData:
-    """A save that a book rewrites is no longer its parent's source text."""
-    for name, disease in _table(raw.get("diseases")).items():
-        if name in _table(base.get("diseases")):
-            disease = _table(disease)
-            for save in (*_table(disease.get("catch")).values(), disease.get("course")):
-                _table(save).setdefault("basis", "house")
-    return raw
-
-
-def _likened(disease: BookData, kinds: BookData, chain: list[str], found: list[Fault]) -> BookData:
-    parent = disease.get("like")
-    if not isinstance(parent, str):
-        return disease
-    if parent in chain or len(chain) > _DEEPEST or not isinstance(kinds.get(parent), dict):
-        expected = "no cycle" if parent in chain else "the name of a template or another disease"
-        found.append(Fault(("diseases", chain[0], "like"), expected, parent))
-        return disease | {"like": []}
-    base = _likened(kinds[parent], kinds, [*chain, parent], found)
-    return _merged(base, disease) | {"like": [*(base.get("like") or ()), parent]}
-
-
-def _liken_stages(stages: object, where: tuple[str, ...], found: list[Fault]) -> None:
-    if not isinstance(stages, list):
-        return
-    for index, stage in enumerate(stages):
-        like = _table(stage).get("like")
-        if isinstance(like, int) and 1 <= like <= index:
-            stages[index] = _table(stages[like - 1]) | stage
-        elif isinstance(like, int) and like >= 1:
-            found.append(Fault((*where, index, "like"), "the number of an earlier stage", like))
-
-
-def _merged(base: BookData, over: BookData) -> BookData:
-    """Tables merge key by key. Anything else, a list too, is replaced."""
-    both = (key for key in over if isinstance(base.get(key), dict) and isinstance(over[key], dict))
-    return base | over | {key: _merged(base[key], over[key]) for key in both}
-
-
-def _without_false(table: BookData) -> BookData:
-    """`false` in place of an inherited table removes it."""
-    kept = dict(table)
-    for key in ("course", "treat", "onset", "longest", "dying", "worsens_every"):
-        if kept.get(key) is False:
-            del kept[key]
-    for key in ("diseases", "places", "options", "catch", "care"):
-        if isinstance(kept.get(key), dict):
-            kept[key] = {name: value for name, value in kept[key].items() if value is not False}
-    return kept
-
-
-def _table(value: Any) -> BookData:
-    return value if isinstance(value, dict) else {}
+        raise Refused(f"{shown} is not TOML: {str(error)[:200]}.", hint) from None

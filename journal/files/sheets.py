@@ -1,14 +1,31 @@
-"""A sheet of faces, as `--rolls` takes one."""
+"""Sheets of rolls: a row for each roll, or a row for each day and a column for each character."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from journal.dice.typed import folded_roll, parse_face
-from journal.files.tables import read_table, refuse_faults, whole_number
-from journal.files.text import FilePath
+from journal.dice.slots import Slot, parse_face
+from journal.errors import Refused
+from journal.files.columns import Columns
+from journal.files.tables import (
+    NoHeadings,
+    Row,
+    Table,
+    is_blank,
+    parse_table,
+    refuse_faults,
+    row_faults,
+    skipped_notices,
+    whole_number,
+)
+from journal.files.text import FilePath, read_bytes
 from journal.text import brief, counted, folded, listed
 
 COLUMNS = ("day", "character", "roll", "face")
+_HEADINGS = {"day": (), "character": ("name", "who"), "roll": (), "face": ()}
+_BY_ROLL = Columns(COLUMNS, _HEADINGS, {"character": ("character name", "pc"), "face": ("result",)})
+_BY_CHARACTER = Columns(["day"], _HEADINGS, others=True)
+_HINT = "Give the columns day, character, roll and face; or day, and one for each character."
 
 
 class Offer(NamedTuple):
@@ -18,43 +35,126 @@ class Offer(NamedTuple):
     where: str
 
 
+class _Key(NamedTuple):
+    """`roll` is a roll's name, or its place among that character's rolls of the day, from 0."""
+
+    day: int
+    name: str
+    roll: str | int
+
+
+class _Written(NamedTuple):
+    face: str
+    line: int
+
+
 class Sheet:
     def __init__(self, path: FilePath) -> None:
-        table = read_table(path, COLUMNS, {"name": "character", "who": "character"})
-        self.path, self.used = path, set[str]()
-        self.skipped = [word for key, word in table.headings.items() if key not in COLUMNS]
-        self.faces: dict[str, tuple[str, int]] = {}
-        faults = [f"line {n}: {fault}" for n, row in table.rows if (fault := self._add(n, row))]
-        refuse_faults(path, faults, "Each row gives a day, a character, a roll and a face.")
+        self.path = path
+        self.used: set[_Key] = set()
+        self._faces: dict[_Key, _Written] = {}
+        data = read_bytes(path)
+        try:
+            table = parse_table(data, path, _BY_ROLL)
+        except NoHeadings:
+            table, self._unit = _by_character(data, path), "face"
+            skipped, faults = self._read_columns(table)
+        else:
+            self._unit = "row"
+            skipped, faults = table.skipped, row_faults(map(self._read_row, table.rows))
+        refuse_faults(path, faults, _HINT)
+        self._notices = table.notices + skipped_notices(path, skipped)
 
-    def _add(self, line: int, row: dict[str, str]) -> str | None:
-        if "face" not in row:
-            return None  # a roll that is yet to be made
-        if missing := [column for column in COLUMNS if column not in row]:
-            return f"no {listed(missing)}"
-        if (day := whole_number(row["day"])) is None or day < 1:
-            return f"expected a day, found {brief(row['day'])}"
-        if (face := parse_face(row["face"])) is None:
-            return f"expected a face, pass or fail, found {brief(row['face'])}"
-        key = _key(day, folded(row["character"]), row["roll"])
-        first, at = self.faces.setdefault(key, (row["face"], line))
-        return None if parse_face(first) == face else f"line {at} gives this roll another face"
-
-    def offer(self, day: int, names: Collection[str], roll: str) -> Offer | None:
+    def offer(self, slot: Slot, names: Collection[str], earlier: int = 0) -> Offer | None:
+        """`earlier` is how many faces the table has given for that character on that day."""
         for name in names:
-            if found := self.faces.get(key := _key(day, name, roll)):
-                self.used.add(key)
-                return Offer(found[0], f"{self.path}, line {found[1]}")
+            for roll in (_roll_key(slot.roll), earlier):
+                key = _Key(slot.day, name, roll)
+                if written := self._faces.get(key):
+                    self.used.add(key)
+                    return Offer(written.face, f"{self.path}, line {written.line}")
         return None
 
     def notices(self) -> list[str]:
-        said = []
-        if spare := len(self.faces) - len(self.used):
-            said.append(f"{self.path}: {counted(spare, 'row')} not needed.")
-        if self.skipped:
-            said.append(f"{self.path}: skipped the columns {listed(self.skipped)}.")
-        return said
+        spare = len(self._faces) - len(self.used)
+        if not spare:
+            return self._notices
+        return [f"{self.path}: {counted(spare, self._unit)} not needed.", *self._notices]
+
+    def _read_row(self, row: Row) -> Row:
+        if row.faults or is_blank(row.cells.get("face", "")):
+            return row  # with no face, it is a roll that is yet to be made
+        if missing := [column for column in COLUMNS if column not in row.cells]:
+            row.faults.append(f"no {listed(missing)}")
+        elif day := _day(row):
+            key = _Key(day, folded(row.cells["character"]), _roll_key(row.cells["roll"]))
+            self._add(key, row.cells["face"], row)
+        return row
+
+    def _read_columns(self, table: Table) -> tuple[list[str], list[str]]:
+        """The headings skipped, and the faults. A column with no face in it is nobody's."""
+        rows = list(table.rows)
+        others = [key for key in table.headings if key.startswith(Columns.OTHER)]
+        faced = {key for row in rows for key, cell in row.cells.items() if _are_faces(cell)}
+        characters = [key for key in others if key in faced]
+        places: dict[tuple[int, str], int] = {}
+        for row in rows:
+            given = [key for key in characters if not is_blank(row.cells.get(key, ""))]
+            if not given or not (day := _day(row)):
+                continue
+            for key in given:
+                name = key.removeprefix(Columns.OTHER)
+                if "roll" in row.cells:
+                    self._add(_Key(day, name, _roll_key(row.cells["roll"])), row.cells[key], row)
+                    continue
+                for face in _faces_in(row.cells[key]):
+                    place = places[day, name] = places.get((day, name), -1) + 1
+                    self._add(_Key(day, name, place), face, row)
+        filled = {key for row in rows for key in row.cells}
+        skipped = [table.headings[key] for key in others if key in filled - faced]
+        return skipped, row_faults(rows)
+
+    def _add(self, key: _Key, face: str, row: Row) -> None:
+        if parse_face(face) is None:
+            row.faults.append(f"expected a face, pass or fail, found {brief(face)}")
+            return
+        first = self._faces.setdefault(key, _Written(face, row.line))
+        if parse_face(first.face) != parse_face(face):
+            row.faults.append(f"line {first.line} gives this roll another face")
 
 
-def _key(day: int, name: str, roll: str) -> str:
-    return f"{day}:{name}:{folded_roll(roll)}"
+def _by_character(data: bytes, path: FilePath) -> Table:
+    try:
+        table = parse_table(data, path, _BY_CHARACTER)
+    except NoHeadings:
+        table = None
+    if table is None or len(table.headings) < 2:
+        raise Refused(f"{path} has no row of headings with {listed(COLUMNS)}.", _HINT)
+    if {"character", "face"} & set(table.headings):
+        missing = [column for column in COLUMNS if column not in table.headings]
+        raise Refused(f"{path} has no column for {listed(missing)}.", _HINT)
+    return table
+
+
+def _day(row: Row) -> int | None:
+    written = row.cells.get("day", "")
+    day = whole_number(re.sub(r"(?i)^day ?", "", written))
+    if day is None or day < 1:
+        row.faults.append(f"expected a day, found {brief(written)}" if written else "no day")
+        return None
+    return day
+
+
+def _roll_key(roll: str) -> str:
+    return roll.casefold().removesuffix("#1")
+
+
+def _faces_in(cell: str) -> list[str]:
+    return (
+        re.findall(r"(?i)critical[ -]\w+|[^\s,;/]+", cell) if parse_face(cell) is None else [cell]
+    )
+
+
+def _are_faces(cell: str) -> bool:
+    faces = _faces_in(cell)
+    return bool(faces) and all(parse_face(face) is not None for face in faces)

@@ -1,55 +1,93 @@
-"""One reader for every table that a GM brings: CSV, TSV or a workbook."""
+"""One reader for every table that a GM brings: CSV, TSV, Markdown or a workbook."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from journal.errors import Refused
-from journal.files import text
-from journal.text import counted, listed, slug
+from journal.files import text, workbooks
+from journal.files.columns import Columns
+from journal.files.grids import Cell, Grid, Misquoted, text_grids
+from journal.files.text import FilePath
+from journal.text import counted, listed
 
 _HEADER_WITHIN = 50
 _MOST_FAULTS = 100
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
-Rows = Iterator[tuple[int, Sequence[object]]]
+
+
+class Row(NamedTuple):
+    """The cells that are not empty, by key. `faults` are those of cells that cannot be used."""
+
+    line: int
+    cells: dict[str, str]
+    faults: list[str]
 
 
 class Table(NamedTuple):
-    """`headings` maps each column's key to its heading as written. Rows come with their line."""
+    """`headings` maps each key to its heading as written. `skipped` are the other headings."""
 
     headings: dict[str, str]
-    rows: Iterator[tuple[int, dict[str, str]]]
+    skipped: list[str]
+    rows: Iterator[Row]
+    notices: list[str]
 
 
-def read_table(path: text.FilePath, needs: Sequence[str], ours: Mapping[str, str]) -> Table:
-    """The rows below the headings, which include all of `needs`. `ours` maps headings to keys."""
-    data, known = text.read_bytes(path), {*needs, *ours.values()}
-    for least in (2, 1):  # a title may be the very word that a column is headed with
-        for rows in _sheets(data, path) if data.startswith(b"PK\3\4") else _dialects(data, path):
-            for line, written in _first_rows(rows):
-                keys = [ours.get(key := slug(word).replace("-", "_"), key) for word in written]
-                if set(needs) <= set(keys) and sum(map(bool, keys)) >= least:
-                    if twice := sorted(key for key in known if keys.count(key) > 1):
-                        raise Refused(
-                            f"{path}, line {line}: more than one column is {listed(twice)}.",
-                            "Rename or remove one of them.",
-                        )
-                    headings = {key: word for key, word in zip(keys, written, strict=True) if key}
-                    return Table(headings, _records(rows, keys))
-    raise Refused(
-        f"{path} has no row of headings with {listed(needs)}.",
-        f"Put one within its first {_HEADER_WITHIN} lines, in a CSV, TSV or xlsx file.",
-    )
+class NoHeadings(Refused):
+    """The file has no row with the headings that are needed."""
 
 
-def _first_rows(rows: Rows) -> Iterator[tuple[int, list[str]]]:
-    with suppress(Refused):  # under the wrong separator, quotes fall in the wrong places
-        for line, cells in islice(rows, _HEADER_WITHIN):
-            yield line, [_cell(cell) for cell in cells[:1000]]
+class _Header(NamedTuple):
+    """`keys` has one for each column, and "" for a column that is not read."""
+
+    grid: Grid
+    line: int
+    written: list[str]
+    keys: list[str]
+    known: int
+
+    @property
+    def fit(self) -> int:
+        """A title may be the very word that a column is headed with, so more cells fit better."""
+        if self.known > 1:
+            return 2
+        return 1 if len(set(self.written) - {""}) > 1 else 0
+
+
+def read_table(path: FilePath, columns: Columns) -> Table:
+    return parse_table(text.read_bytes(path), path, columns)
+
+
+def parse_table(data: bytes, path: FilePath, columns: Columns) -> Table:
+    """The rows below the headings, on the sheet or under the separator that fits them."""
+    notices: list[str] = []
+    if workbooks.is_workbook(data):
+        grids = workbooks.sheets(data, path)
+    else:
+        content, notices = text.decode(data, path)
+        grids = text_grids(content, path)
+    header = _best([found for grid in grids if (found := _header(grid, columns))], path, columns)
+    if header.grid.name and len(grids) > 1:
+        notices.append(f"{path}: read {header.grid.name}.")
+    if repeated := [key for key in header.keys if key and header.keys.count(key) > 1]:
+        twice = sorted({key.removeprefix(Columns.OTHER) for key in repeated})
+        raise Refused(
+            f"{path}, line {header.line}: more than one column is {listed(twice)}.",
+            "Rename or remove one of them.",
+        )
+    pairs = list(zip(header.keys, header.written, strict=True))
+    headings = {key: word for key, word in pairs if key}
+    skipped = list(dict.fromkeys(word for key, word in pairs if word and not key))
+    return Table(headings, skipped, _rows(header, columns), notices)
+
+
+def skipped_notices(path: FilePath, skipped: Sequence[str]) -> list[str]:
+    return [f"{path}: skipped the columns {listed(skipped)}."] if skipped else []
 
 
 def whole_number(cell: str) -> int | None:
@@ -57,15 +95,37 @@ def whole_number(cell: str) -> int | None:
 
     `1,000` could be one or a thousand, so it is neither.
     """
-    found = re.fullmatch(r"([+\-−–]?) ?([0-9]{1,9})(?:[.,]00?)?", cell)
-    return int(found[2]) * (-1 if found[1] not in "+" else 1) if found else None
+    found = re.fullmatch(r"(?:\+|(?P<minus>[-−–]))? ?(?P<digits>[0-9]{1,9})(?:[.,]00?)?", cell)
+    if not found:
+        return None
+    return -int(found["digits"]) if found["minus"] else int(found["digits"])
 
 
-def refuse_faults(path: text.FilePath, faults: list[str], hint: str) -> None:
+def is_blank(cell: str) -> bool:
+    """Whether it is one of the marks that people put in a cell to leave it empty."""
+    return cell.lower() in ("", "-", "--", "–", "—", "n/a")
+
+
+def refuse_faults(path: FilePath, faults: list[str], hint: str) -> None:
     if faults:
-        more = [f"... and {len(faults) - _MOST_FAULTS:,} more"] * (len(faults) > _MOST_FAULTS)
-        shown = faults[:_MOST_FAULTS] + more
-        raise Refused(f"{path} has {counted(len(faults), 'fault')}.", hint, shown)
+        raise Refused(f"{path} has {counted(len(faults), 'fault')}.", hint, shortened(faults))
+
+
+def refuse_rows(path: FilePath, rows: Sequence[Row]) -> None:
+    """Refuses a table to import that has faults in its rows, or no rows."""
+    refuse_faults(path, row_faults(rows), "Nothing was imported. Mend those lines, and try again.")
+    if not rows:
+        raise Refused(f"{path} has headings and no rows.", "Put the rows below the headings.")
+
+
+def row_faults(rows: Iterable[Row]) -> list[str]:
+    return [f"line {row.line}: {fault}" for row in rows for fault in row.faults]
+
+
+def shortened(faults: list[str]) -> list[str]:
+    if len(faults) <= _MOST_FAULTS:
+        return faults
+    return [*faults[:_MOST_FAULTS], f"... and {len(faults) - _MOST_FAULTS:,} more"]
 
 
 def write_rows(rows: Iterable[Iterable[object]]) -> Iterator[str]:
@@ -77,64 +137,89 @@ def write_rows(rows: Iterable[Iterable[object]]) -> Iterator[str]:
         yield line.getvalue()
 
 
-def _cell(value: object) -> str:
-    cell = "" if value is None else str(value).strip()
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+def _header(grid: Grid, columns: Columns) -> _Header | None:
+    """The first of the rows that fit best."""
+    best = None
+    with suppress(Misquoted):  # under the wrong separator, quotes fall in the wrong places
+        for line, cells in islice(grid.rows(), _HEADER_WITHIN):
+            written = [_heading(cell) for cell in cells[: workbooks.MOST_COLUMNS]]
+            keys = columns.keys(written)
+            if set(columns.needs) <= set(keys):
+                header = _Header(grid, line, written, keys, len(set(keys) & set(columns.headings)))
+                if best is None or header.fit > best.fit:
+                    best = header
+            if best and best.known > 1:
+                break
+    return best
 
 
-def _records(rows: Rows, keys: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    last = len(keys) - 1
-    for line, cells in rows:
-        if isinstance(cells, list) and any(cells[last + 1 :]):
-            # A line of text with too many cells had a separator in its last, as in `1,000`.
-            cells = [*cells[:last], ",".join(filter(None, cells[last:]))]
-        record = {key: cell for key, raw in zip(keys, cells, strict=False) if (cell := _cell(raw))}
-        record.pop("", None)
-        if record and not "".join(record.values()).startswith("```"):  # the end of a paste
-            yield line, record
+def _heading(cell: str | Cell) -> str:
+    if isinstance(cell, Cell) and cell.merged and cell.text:
+        return f"the rest of {_text(cell.text)}"
+    return _text(cell if isinstance(cell, str) else cell.text)
 
 
-def _dialects(data: bytes, path: text.FilePath) -> Iterator[Rows]:
-    content = text.as_text(data, path)
-    return (_lines(content, separator, path) for separator in ",;\t|")
-
-
-def _lines(content: str, separator: str, path: text.FilePath) -> Rows:
-    lines = (found[0] for found in re.finditer(r".*\n|.+", content))
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
+def _best(headers: list[_Header], path: FilePath, columns: Columns) -> _Header:
+    """The sheet that was open when the file was saved, if it fits; or else the one that fits."""
+    visible = [header for header in headers if not header.grid.hidden]
+    if headers and not visible:
         raise Refused(
-            f"{path}, line {line}: {error}.", "Look for a stray quotation mark."
-        ) from None
+            f"{path} has such headings only on {headers[0].grid.name}, which is hidden.",
+            "Unhide it, if it is the one to read.",
+        )
+    if not visible:
+        raise NoHeadings(
+            f"{path} has no row of headings with {listed(columns.needs)}.",
+            f"Put one within its first {_HEADER_WITHIN} lines, in CSV, TSV, Markdown or xlsx.",
+        )
+
+    def rank(header: _Header) -> tuple[bool, bool, int, int]:
+        return header.known > 1, header.grid.active, header.known, header.fit
+
+    best = max(visible, key=rank)
+    rivals = [header.grid.name for header in visible if rank(header) == rank(best)]
+    if best.grid.name and len(rivals) > 1:
+        raise Refused(
+            f"In {path}, {listed(rivals[:5])} fit equally well.",
+            "Save the workbook with the right sheet open, or put the table in a file of its own.",
+        )
+    return best
 
 
-def _sheets(data: bytes, path: text.FilePath) -> Iterator[Rows]:
-    import warnings
-    from zipfile import ZipFile
+def _rows(header: _Header, columns: Columns) -> Iterator[Row]:
+    for line, cells in header.grid.rows():
+        if line <= header.line:
+            continue
+        row = Row(line, {}, [])
+        is_own = False  # not just the lower half of merged cells
+        for key, cell in zip(header.keys, _fitted(cells, len(header.keys)), strict=False):
+            if not key:
+                continue
+            if isinstance(cell, str):
+                cell = Cell(cell, cell)
+            if cell.fault:
+                row.faults.append(cell.fault)
+            elif words := _text(cell.shown if key in columns.as_shown else cell.text):
+                row.cells[key] = words
+                is_own = is_own or not cell.merged
+        if row.faults or (is_own and not _is_furniture(row, header)):
+            yield row
 
-    from openpyxl import load_workbook
 
-    def guarded(rows: Iterable[Sequence[object]]) -> Rows:
-        try:
-            yield from enumerate(islice(rows, 2**20), 1)
-        except Exception:  # openpyxl lets each of its parsers' own errors through
-            raise unreadable from None
+def _fitted(cells: Sequence[str | Cell], width: int) -> Sequence[str | Cell]:
+    """A line of text with too many cells had a separator in its last, as in `1,000`."""
+    if len(cells) <= width:
+        return cells
+    rest = [cell for cell in cells[width - 1 :] if isinstance(cell, str) and cell.strip()]
+    return [*cells[: width - 1], ",".join(rest)] if rest else cells
 
-    unreadable = Refused(f"{path} is not a workbook that can be read.", "Save it as xlsx or CSV.")
-    try:
-        if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > text.LARGEST:
-            raise text.too_large(path, text.LARGEST)
-        with warnings.catch_warnings(action="ignore"):
-            sheets = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
-    except Refused:
-        raise
-    except Exception:
-        raise unreadable from None
-    for sheet in sheets:
-        sheet.reset_dimensions()
-        yield guarded(sheet.iter_rows(values_only=True))
+
+def _is_furniture(row: Row, header: _Header) -> bool:
+    """The end of a paste, or the headings again."""
+    cells = list(row.cells.values())
+    return cells[0].startswith("```") or (len(cells) > 1 and set(cells) <= set(header.written))
+
+
+def _text(cell: str) -> str:
+    cell = normalize("NFC", cell).replace("\xa0", " ").strip()
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from journal.errors import Refused
 
@@ -10,10 +11,18 @@ MB = 1_000_000
 LARGEST = 50 * MB
 FilePath = str | os.PathLike[str]
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_OLDER = ["cp1252", "mac-roman"]
 
 
-def read_bytes(path: FilePath, limit: int = LARGEST) -> bytes:
-    """A file's content. `-` is standard input."""
+class Document(NamedTuple):
+    """A file's text, and what the report should say of how it was read."""
+
+    text: str
+    notices: list[str]
+
+
+def read_bytes(path: FilePath, limit: int = LARGEST, shown: str | None = None) -> bytes:
+    """A file's content. `-` is standard input. Messages call it `shown`, or else `path`."""
     try:
         if path == "-":
             data = sys.stdin.buffer.read(limit + 1)
@@ -21,28 +30,34 @@ def read_bytes(path: FilePath, limit: int = LARGEST) -> bytes:
             with Path(path).open("rb") as file:
                 data = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise cannot("read", path, error) from None
+        raise cannot("read", shown or path, error) from None
     if len(data) > limit:
-        raise too_large(path, limit)
+        raise too_large(shown or path, limit)
     return data
 
 
-def as_text(data: bytes, path: FilePath) -> str:
-    from chardet import detect
+def decode(data: bytes, path: FilePath) -> Document:
+    from chardet import detect  # slow to load, and most commands read no file
 
-    # A list of names is too short to tell the two old encodings apart, so the line ends say.
-    old = "mac-roman" if b"\r" in data and b"\n" not in data else "cp1252"
-    found = detect(
-        data, include_encodings=[*_UNICODE, old], no_match_encoding=old, max_bytes=LARGEST
-    )
-    text = data.decode(found["encoding"] or "utf-8", errors="replace")
+    encoding = detect(data, include_encodings=_UNICODE + _OLDER, max_bytes=LARGEST)["encoding"]
+    text = data.decode(encoding or "utf-8", errors="replace")
     if "\0" in text:
         raise Refused(f"{path} is not a text file.", "Save it as plain text, in UTF-8.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    notices = []
+    if encoding and not encoding.lower().startswith("utf") and not data.isascii():
+        notices.append(
+            f"{path} is not Unicode, and was read as {encoding}. "
+            "If its accents come out wrong, undo, and save it as UTF-8."
+        )
+    return Document(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), notices)
+
+
+def read_document(path: FilePath, limit: int = LARGEST, shown: str | None = None) -> Document:
+    return decode(read_bytes(path, limit, shown), shown or path)
 
 
 def read_text(path: FilePath, limit: int = LARGEST) -> str:
-    return as_text(read_bytes(path, limit), path)
+    return read_document(path, limit).text
 
 
 def too_large(path: FilePath, limit: int) -> Refused:

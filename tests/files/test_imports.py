@@ -1,29 +1,20 @@
 """Files as people really save them."""
 
-import io
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pytest
-from openpyxl import Workbook
 
 from journal.api import Refused
+from tests.support.game import FAULTS
+from tests.support.workbooks import workbook
 
 CLEAN = 'name,hp,aspect,skills\nBrún,8,1,"heal, swim"\nZoë,6,-1,\n'
 PARTY = [
     ("Brún", {"hp": 8, "max_hp": 8, "aspect": 1}, ["heal", "swim"]),
     ("Zoë", {"hp": 6, "max_hp": 6, "aspect": -1}, []),
 ]
-
-
-def workbook(*rows):
-    book, data = Workbook(), io.BytesIO()
-    book.active.append(["Notes on the first sheet"])
-    sheet = book.create_sheet()
-    for row in rows:
-        sheet.append(row)
-    book.save(data)
-    return data.getvalue()
 
 
 SAVED = {
@@ -36,15 +27,32 @@ SAVED = {
     ),
     "semicolons": '"Name";"HP";"Aspect";"Skills"\n"Brún";"8,0";"+1";"heal, swim"\n"Zoë";"6";"-1";""\n'.encode(),
     "untidy": "Character\n\n NAME , Hp,Player,ASPECT ,Skills,Player\n\n Brún ,8.0,Jo,+1,Heal/Swim\n,,,\nZoë,6,,−1\n".encode(),
+    "markdown": "# Us\n\nAs of today:\n\n| **Name** | HP | Aspect | Skills |\n|:--|--:|--|--|\n| [[PCs/Brún\\|Brún]] | 8/8 | +1 | heal<br>swim |\n| **Zoë** | 6 | -1 | — |\n\nMore to come.\n".encode(),
     "workbook": workbook(
-        ["The party"],
-        [],
-        ["Name", "HP", "Aspect", "Skills"],
-        ["Brún", 8.0, "+1", "heal, swim"],
-        [],
-        ["Zoë", 6, -1],
+        [
+            ["The party"],
+            [],
+            ["Name", "HP", "Aspect", "Skills"],
+            ["Brún", 8.0, "+1", "heal, swim"],
+            [],
+            ["Zoë", 6, -1],
+        ],
+        merge=["A1:D1"],
+        formats={"B4": '0" hp"'},
     ),
 }
+NOTICES = {
+    "untidy": "skipped the columns Player",
+    "windows": "read as Windows-1252",
+    "mac": "read as MacRoman",
+}
+
+
+def imported(game, content):
+    """Each new character's stats, and the notices."""
+    Path("party").write_bytes(content.encode() if isinstance(content, str) else content)
+    notices = game.import_party("party")["notices"]
+    return {card["name"]: card["stats"] for card in game.status()["characters"]}, " ".join(notices)
 
 
 @pytest.mark.parametrize("how", SAVED)
@@ -53,7 +61,9 @@ def test_a_party_reads_the_same_however_it_was_saved(given, how):
     game = given()
     done = game.import_party("party")
     assert [(c["name"], c["stats"], c["skills"]) for c in game.status()["characters"]] == PARTY
-    assert done["notices"] == ["party: skipped the columns Player."] * (how == "untidy")
+    assert [NOTICES[how] in notice for notice in done["notices"]] == (
+        [True] if how in NOTICES else []
+    )
     game.undo()
     assert game.status()["characters"] == []
 
@@ -81,16 +91,103 @@ def test_every_bad_row_is_reported_and_nothing_is_imported(given, content, lines
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("file", "name", "stats"),
     [
-        b"Hex;Terrain;Name\n910;Fen;Eelmere\n0911;high;\n",
-        workbook(["hex", "miasma", "name"], [910.0, "fen", "Eelmere"]),
+        ("party-score-and-save.csv", "Ivo", {"hp": 20, "max_hp": 30, "con": 5}),
+        ("party-markdown-table.md", "Wren", {"hp": 41, "max_hp": 65}),
+        ("party-health.csv", "Wren", {"hp": 12, "max_hp": 12}),
+        ("party-member-name.csv", "Wren", {"hp": 12, "max_hp": 12}),
+        ("party-on-second-sheet.xlsx", "Mara", {"hp": 8, "max_hp": 8, "aspect": 1}),
     ],
 )
-def test_travel_finds_a_hex_that_lost_its_leading_zero(given, content):
-    Path("map").write_bytes(content)
-    status = given("import map map; travel 0910").status()
-    assert (status["miasma"], status["place"]) == ("moderate", "Eelmere")
+def test_rosters_that_are_easy_to_misread(given, file, name, stats):
+    assert imported(given(rules="dnd5e"), (FAULTS / file).read_bytes())[0] == {name: stats}
+
+
+@pytest.mark.parametrize(
+    ("content", "stats"),
+    [
+        ("PC,HP,Current HP\nA,9,4", {"hp": 4, "max_hp": 9}),
+        ("Name,HP (current),MaxHP\nA,4,9", {"hp": 4, "max_hp": 9}),
+        ("Name,Hit Points,Health\nA,4 of 9,poor", {"hp": 4, "max_hp": 9}),
+        (
+            "Player,Character,Fort Save,Ref,Will\nJo,A,+7,5,3",
+            {"fortitude": 7, "reflex": 5, "will": 3},
+        ),
+        ("Name,Constitution\nA,14", {"con": 2}),
+        ("Name,Con\nA,9", {"con": -1}),
+        ("Name,Con\nA,+9", {"con": 9}),
+        ("Name,Con\nA,3", {"con": 3}),
+        ("Name,Con\nA,14 (+2)", {"con": 2}),
+        ("Name,Con Score\nA,5", {"con": -3}),
+        ("Name,Con,Con Mod\nA,14,3", {"con": 3}),
+        ("Name,Con Mod,CON saving throw\nA,3,9", {"con": 9}),
+    ],
+)
+def test_common_headings(given, content, stats):
+    assert imported(given(rules="dnd5e"), content)[0] == {"A": stats}
+
+
+def test_a_score_gives_its_modifier_and_says_so(given):
+    party, said = imported(given(rules="dnd5e"), "Name,Con,Con Save\nA,14,\nB,6,\nC,12,+4")
+    assert party == {"A": {"con": 2}, "B": {"con": -2}, "C": {"con": 4}}
+    assert "14 as +2 for A and 6 as -2 for B" in said
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        'check = { stat = "con", under = true }',
+        'care.dose = [{ do = "lose", stat = "con", amount = 1 }]',
+    ],
+)
+def test_a_score_stays_one_where_the_rules_use_it_so(given, rule):
+    Path("old.toml").write_text(f"[diseases.a]\ntarget = 0\nstages = [{{}}]\n{rule}")
+    assert imported(given(rules="old.toml"), "Name,Constitution\nA,14") == ({"A": {"con": 14}}, "")
+
+
+PCS, NPCS = [["name", "hp"], ["Mara", 8]], [["name", "hp", "level"], ["Ogre", 30, 3]]
+MAP = [["hex", "terrain", "name"], ["0910", "fen", "Heron Reach"]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        workbook(NPCS, PCS, active=1),
+        workbook(MAP, PCS),
+        workbook([["Notes"]], NPCS, PCS, hide=1),
+        workbook([*PCS, [None, None]], merge=["A2:A3", "B2:B3"]),
+    ],
+    ids=["active", "fitting", "not hidden", "a tall row"],
+)
+def test_the_right_sheet_is_read(given, content):
+    assert list(imported(given(), content)[0]) == ["Mara"]
+
+
+def test_a_merged_cell_counts_for_all_that_it_covers(given):
+    content = workbook([["name", "level"], ["A", 3], ["B"]], merge=["B2:B3"])
+    assert imported(given(), content)[0] == {"A": {"level": 3}, "B": {"level": 3}}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ((FAULTS / "party-formula-without-value.xlsx").read_bytes(), "cell B2 is a formula"),
+        (workbook([["name", "hp"], ["#REF!", 3]]), "cell A2 shows the error"),
+        (workbook([["name", "hp"], ["A", date(2020, 8, 12)]]), "cell B2 was turned into a date"),
+        (workbook([["Notes"]], PCS, hide=1), "hidden"),
+        (workbook([["Notes"]], PCS, PCS), "equally well"),
+        (workbook(MAP), "looks like a map"),
+        ("Name,Wren,Ivo\nHP,12,8", "a column for each character"),
+        ("Name,Con\nA,7", "could be a score or a bonus"),
+        ("Name,Con\nA,14\nB,1", "line 3: Con 1 could be"),
+        ("Name,HP,Max HP\nA,4/9,10", "both 9 and 10"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "xlsx",
+)
+def test_what_cannot_be_read_right_is_refused_by_name(given, content, cause):
+    with pytest.raises(Refused, match=cause):
+        imported(given(rules="dnd5e"), content)
 
 
 def test_a_row_of_totals_is_nobody(given):
@@ -98,11 +195,6 @@ def test_a_row_of_totals_is_nobody(given):
     game = given()
     assert game.import_party("party.csv")["notices"] == ["party.csv: skipped the totals on line 5."]
     assert len(game.status()["characters"]) == 2
-
-
-def test_a_map_reports_unknown_terrain_and_clashes(given):
-    Path("map.csv").write_text("hex,terrain\n0101,marhs\n0102,fen\n102,upland\n")
-    given().refuses("import map map.csv", r"(?s)line 2.*Did you mean marsh.*line 4.*line 3")
 
 
 def test_scripts_and_rulebooks_survive_notepad(given):

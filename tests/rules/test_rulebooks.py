@@ -1,13 +1,15 @@
-"""A GM's own rulebooks, and pasted stat blocks."""
+"""A GM's own rulebooks."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
 
 import journal
 from journal.api import Refused, rulebooks
-from journal.files import statblocks
+from journal.dice import notation
+from tests.support.game import FAULTS
 
 JUNGLE = """
 extends = "fever"
@@ -80,18 +82,64 @@ def test_what_cannot_be_played_is_a_fault(text, key):
 
 
 @pytest.mark.parametrize(
-    "paste",
+    ("line", "key"),
     [
-        "Fever (disease) {0}",
-        "Rot (disease) {0}\nRot (disease) {0}",
-        "Rot (disease) {0} Pox (disease) {0}",
+        ("diseases.fever.worsens_every = true", "worsens_every"),
+        ("places.high.target = true", "places.high.target"),
+        ("camp.measures.netting = false", "netting"),
+        ("diseases.a = { target = 1, stages = [{ effects = { rolls = true } }] }", "effects.rolls"),
+        ('diseases.fever.care.dose = [{ do = "lose", amount = true }]', "amount"),
+        ("diseases.fever.note = true", "note"),
     ],
 )
-def test_an_import_replaces_and_merges_nothing_by_accident(given, paste):
-    Path("paste.txt").write_text(
-        paste.format("Saving Throw DC 9 Fortitude; Stage 1 fatigued (1 day)")
+def test_true_is_no_number_and_no_word(line, key):
+    (fault,) = faults_of(f'extends = "fever"\n{line}')
+    assert re.fullmatch(rf'line 2, .*{key}: expected .*; found "(true|false)"', fault)
+
+
+def test_a_templates_fault_is_told_once_whether_or_not_it_is_used():
+    found = faults_of("""
+[templates.spare]
+onset = "soonish"
+[templates.base]
+traget = 3
+target = 3
+stages = [{}]
+[diseases]
+a.like = "base"
+b.like = "base"
+""")
+    assert [fault.split(":")[0] for fault in found] == [
+        "line 3, templates.spare.onset",
+        "line 5, templates.base.traget",
+    ]
+
+
+def test_a_parents_faults_are_filed_under_the_parent():
+    Path("grandparent.toml").write_text('\n\n\n[diseases.a]\nonset = "soonish"\nlongest = "ages"')
+    Path("parent.toml").write_text('extends = "grandparent.toml"\norder = "first"')
+    found = faults_of(
+        'extends = "parent.toml"\n[diseases.a]\nstages = [{}]\nlongest = "1 day"\ntarget = "high"'
     )
-    given().refuses("rules import paste.txt", "name|second")
+    assert [fault.split(":")[0] for fault in found] == [
+        "line 5, diseases.a.target",
+        "parent.toml, line 2, order",
+        "grandparent.toml, line 5, diseases.a.onset",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "plus"), [("1d4 + -1", -1), ("1d4+-1", -1), ("1D4 − 1", -1), ("1d4 - -1", 1)]
+)
+def test_an_amount_may_add_a_negative_number(written, plus):
+    assert notation.amount(written) == (1, 4, plus)
+
+
+def test_such_an_amount_is_played(given):
+    Path("book.toml").write_bytes((FAULTS / "rulebook-plus-minus.toml").read_bytes())
+    game = given("add Mara hp=9 con=0", "book.toml")
+    game.when("expose Mara x", "catch/x=2", "hp/x=3")
+    assert game.card()["hp"] == 7
 
 
 def test_a_cycle_of_extends_is_named():
@@ -153,75 +201,3 @@ def test_the_engine_names_no_disease():
                 n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)
             ]
             assert not [name for name in names for text in texts if name in text], path
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        "Mire Lung (Disease, Virulent) It can't be cured below stage 1. Saving Throw DC 19 Fortitude; Onset 1d4 hours; "
-        "Stage 1 sickened 1 (1 day), Stage 2 as stage 1; Stage 3 2d6 void damage and coughs up newts (1 week); Stage 4 dead",
-        "**Mire Lung** ([disease](/t?id=1), virulent); **Saving Throw** DC 19 Fortitude; **Onset** 1d4 hours; **Stage 1** "
-        "sickened 1 (1 day); **Stage 2** as stage 1; **Stage 3** 2d6 void damage and coughs up newts (1 week); **Stage 4** dead.",
-        "MIRE LUNG DISEASE 4\nDISEASE VIRULENT\nA wet cough.\nSaving Throw DC 19 Fortitude; Onset 1d4\nhours; Stage 1 sickened 1\n"
-        "(1 day); Stage 2 as\nstage 1; Stage 3 2d6 void damage and coughs\nup newts (1 week);\nStage 4 The creature dies",
-    ],
-)
-def test_a_stat_block_reads_however_it_was_copied(pasted):
-    first, second = statblocks.read(
-        f"{pasted}\n{pasted.replace('Mire', 'Bog').replace('MIRE', 'BOG')}", "paste"
-    )
-    disease = first.book["diseases"]["mire-lung"]
-    assert (first.dc, first.virulent, disease["onset"], second.name) == (
-        19,
-        True,
-        "1d4 hours",
-        "bog-lung",
-    )
-    assert [stage["effects"] for stage in disease["stages"]] == [
-        {"sickened": 1},
-        {"sickened": 1},
-        {},
-        {},
-    ]
-    assert [[a["do"] for a in stage["enter"]] for stage in disease["stages"]] == [
-        [],
-        [],
-        ["lose"],
-        ["kill"],
-    ]
-    assert "newts" in disease["stages"][2]["note"]
-    assert first.assumed == ["Stage 2 gives no interval, so it lasts 1 day."]
-
-
-@pytest.mark.parametrize(
-    "effect",
-    [
-        "1d6 persistent bleed damage",
-        "1d6 fire damage every hour",
-        "dies if it fails again",
-        "dies in 1d4 days",
-        "death throes",
-        "dead tissue spreads",
-        "1d4 rounds",
-        "if it runs, it takes 2d6 damage and is dead",
-    ],
-)
-def test_a_maybe_stays_a_reminder(effect):
-    (block,) = statblocks.read(
-        f"X (disease) Saving Throw DC 9 Fortitude; Stage 1 {effect} (1 day)", "paste"
-    )
-    stage = block.book["diseases"]["x"]["stages"][0]
-    assert (stage["enter"], stage["note"]) == ([], effect)
-
-
-def test_import_prints_its_summary_and_adopts_nothing_from_a_bad_paste(ague):
-    ague("new game --rules pf2e")
-    good = "Wet Ear (disease) Saving Throw DC 17 Fortitude; Stage 1 deafened (1 day)\n\n"
-    refused = ague("rules import -", stdin=good + "Dry Eye (disease) Stage 1 blinded (1 day)")
-    assert (refused.code, "line 3" in refused.err, len(ague("rules show --json").json)) == (
-        1,
-        True,
-        1,
-    )
-    (read,) = ague("rules import - --json", stdin=good).json["diseases"]
-    assert [read[key] for key in ("name", "dc", "stages", "virulent")] == ["wet-ear", 17, 1, False]

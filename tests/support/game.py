@@ -10,6 +10,7 @@ import pytest
 from journal.api import Campaign, Refused
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
+FAULTS = FIXTURES / "faults"
 _numbers = count()
 
 

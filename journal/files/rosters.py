@@ -1,0 +1,149 @@
+"""A party's roster as deeds. Every bad row is reported at once, and then nothing is imported."""
+
+import re
+from itertools import islice
+
+from pydantic import ValidationError
+
+from journal.aggregates.campaign import GameState
+from journal.errors import Refused
+from journal.events.deeds import Added
+from journal.files import abilities
+from journal.files.columns import Columns
+from journal.files.tables import (
+    Row,
+    Table,
+    is_blank,
+    read_table,
+    refuse_rows,
+    skipped_notices,
+    whole_number,
+)
+from journal.files.text import FilePath
+from journal.rules.in_force import Rules
+from journal.rules.party import COMMON_STATS, MOST_CHARACTERS, POOLS
+from journal.text import brief, folded
+
+_MOST = 1_000_000
+_POOL_NAMES = {"hp": ("hp", "hit points", "hit point"), "pp": ("pp", "power points")}
+_SAVE_NAMES = {"fortitude": ("fortitude", "fort"), "reflex": ("reflex", "ref"), "will": ("will",)}
+_LOOSER = {
+    "name": (
+        "characters", "names", "pc", "pc name", "char", "char name", "player character",
+        "party member name", "party member", "member name", "member", "full name", "hero",
+        "hero name", "adventurer", "adventurer name", "who",
+    ),
+    "hp": ("health", "health points", "hits"),
+    "level": ("character level", "lv"),
+}  # fmt: skip
+
+
+def party(path: FilePath, state: GameState, rules: Rules) -> tuple[list[Added], list[str]]:
+    """The characters to add, and what the GM should be told of how they were read."""
+    stats = {*COMMON_STATS, *_SAVE_NAMES, *rules.stats()}
+    bonuses = abilities.read_as_bonuses(stats, rules)
+    columns = _columns(stats, bonuses, rules)
+    table = read_table(path, columns)
+    rows = list(islice(table.rows, MOST_CHARACTERS + 1))
+    _check_is_a_party(path, table, rows, columns)
+    notices = table.notices + skipped_notices(path, table.skipped)
+    if rows and re.fullmatch(r"(?i)(grand )?(totals?|sum):?", rows[-1].cells.get("name", "")):
+        notices.append(f"{path}: skipped the totals on line {rows.pop().line}.")
+    taken = {folded(name): "is in the campaign already" for name in state.names.values()}
+    if len(rows) + len(taken) > MOST_CHARACTERS:
+        raise Refused(
+            f"{path} would take the campaign past {MOST_CHARACTERS:,} characters.", "Import fewer."
+        )
+    for ability in bonuses:
+        notices += (f"{path}: {said}" for said in abilities.to_bonuses(ability, table, rows))
+    added = []
+    for row in rows:
+        sheet = _sheet(row, table, stats)
+        name = _free_name(row, taken)
+        if not row.faults:
+            try:
+                added.append(Added(who="", name=name, stats=sheet, skill=_skills(row)))
+            except ValidationError:
+                row.faults.append("a name or a skill is longer than 200 characters")
+    refuse_rows(path, rows)
+    return added, notices
+
+
+def _columns(stats: set[str], bonuses: list[str], rules: Rules) -> Columns:
+    headings: dict[str, list[str]] = {stat: [] for stat in stats}
+    headings |= {"name": ["character", "character name"], "skills": ["skill"], "level": ["lvl"]}
+    for pool, names in _POOL_NAMES.items():
+        headings[pool] = _qualified(names, "", "current max", "cur max", "current maximum")
+        names += ("health",) if pool == "hp" else ()
+        headings[f"current_{pool}"] = _qualified(names, "current", "cur", "curr", "now", "left")
+        headings[f"max_{pool}"] = _qualified(names, "max", "maximum", "total")
+    for names in _SAVE_NAMES.values():
+        # A GM's own rulebook may call it `fort`.
+        stat = next((name for name in names if name in rules.stats()), names[0])
+        headings[stat] = _qualified(names, "", "save", "saving throw", "bonus", "mod")
+    return Columns(["name"], headings | abilities.headings(stats, bonuses), _LOOSER)
+
+
+def _qualified(names: tuple[str, ...], *qualifiers: str) -> list[str]:
+    pairs = [(name, word) for name in names for word in qualifiers]
+    return [f"{name} {word}" for name, word in pairs] + [f"{word} {name}" for name, word in pairs]
+
+
+def _check_is_a_party(path: FilePath, table: Table, rows: list[Row], columns: Columns) -> None:
+    """A file with names and no stats may be something else, whose names are not people's."""
+    if list(table.headings) != ["name"]:
+        return
+    if {"terrain", "miasma"} & {folded(heading) for heading in table.skipped}:
+        raise Refused(f"{path} looks like a map, not a party.", "Use `ague import map`.")
+    if "hp" in columns.keys([row.cells.get("name", "") for row in rows]) and table.skipped:
+        raise Refused(
+            f"{path} has a column for each character.",
+            "Give each a row: copy the table, and paste it transposed.",
+        )
+
+
+def _free_name(row: Row, taken: dict[str, str]) -> str:
+    name = row.cells.get("name", "")
+    if name and folded(name) in taken:
+        row.faults.append(f"{name} {taken[folded(name)]}")
+    elif not name and not row.faults:
+        row.faults.append("there is no name")
+    taken.setdefault(folded(name), f"is on line {row.line} too")
+    return name
+
+
+def _skills(row: Row) -> tuple[str, ...]:
+    skills = (
+        skill.strip() for skill in re.split("[,;|\n]|(?<!^[nN])/", row.cells.get("skills", ""))
+    )
+    return tuple(skill.lower() for skill in skills if not is_blank(skill))
+
+
+def _sheet(row: Row, table: Table, stats: set[str]) -> dict[str, int]:
+    sheet: dict[str, int] = {}
+    for key, cell in row.cells.items():
+        stat = _stat_of(key, cell, table)
+        if stat not in stats or is_blank(cell):
+            continue
+        written = {stat: cell}
+        if stat in _POOL_NAMES and (both := re.fullmatch(r"(.{1,12}?) ?(?:/|of) ?(.+)", cell)):
+            written = {stat: both[1], f"max_{stat}": both[2]}
+        for stat, words in written.items():
+            value, least = whole_number(words), 0 if stat in POOLS else -_MOST
+            if value is None or not least <= value <= _MOST:
+                row.faults.append(
+                    f"{table.headings.get(key, key)} should be a whole number from "
+                    f"{least:,} to a million, not {brief(cell)}"
+                )
+                break
+            if sheet.setdefault(stat, value) != value:
+                row.faults.append(f"it gives {stat} as both {sheet[stat]} and {value}")
+    return sheet
+
+
+def _stat_of(key: str, cell: str, table: Table) -> str:
+    """Beside a column of current HP, a plain HP is the maximum."""
+    if key in _POOL_NAMES and f"current_{key}" in table.headings and "/" not in cell:
+        return f"max_{key}"
+    pool = key.removeprefix("current_")
+    return pool if pool in _POOL_NAMES else key

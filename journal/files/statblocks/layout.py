@@ -1,0 +1,223 @@
+"""Finds the blocks in a paste, and the parts of each: name, traits, save, times and stages."""
+
+import re
+from dataclasses import dataclass, field
+
+from journal.files.statblocks.clauses import Meaning, meaning_of
+from journal.files.statblocks.markup import Paste
+from journal.files.statblocks.titles import Title, find_title, traits_in
+from journal.files.statblocks.vocabulary import DICE, FURNITURE, TIME
+
+_LONGEST_STAGE = 100  # lines
+_STAT = r"Fort(?:itude)?|Will|Ref(?:lex)?"
+_DC_AND_STAT = (
+    rf"(?:(?P<before>{_STAT})(?:\ssave)?[,:;]?\s\(?)?DC:?\s?(?P<dc>\d{{1,3}})\b\)?"
+    rf"(?:,?\s(?:basic\s)?\(?(?P<after>{_STAT})\b\)?(?:\s(?:saving\sthrow|save|check)\b)?)?"
+)
+_SAVE = re.compile(rf"(?P<label>\bSaving\sThrows?:?\s{{0,3}})?\b{_DC_AND_STAT}", re.IGNORECASE)
+_STAGE = re.compile(r"\bStage\s?(\d{1,3})(?!\d)(?: ?:|\.(?= \S)| [-–—] )?", re.IGNORECASE)
+_LIMIT = re.compile(r"\b(Onset|Max(?:imum|\.)?\sDuration)\b:?\s{0,3}", re.IGNORECASE)
+_CITING = re.compile(
+    r"\b(?:(?:as|at|to|of|per|the|from|than|past|below|reach(?:es|ed|ing)?|enters?|repeats?)\s"
+    r"|(?:in|on|for|see|like|above|beyond|during|until) )$",  # a stage's own line may end in these
+    re.IGNORECASE,
+)
+_IN_A_SENTENCE = re.compile(r"[,'’]|\s(?:of|or|and|onwards?|lasts)\s")
+_NEW_FIELD = re.compile(r"(?<=[ ;.])(?=Source:? [A-Z]|Craft Requirements)")
+_UNFINISHED = re.compile(
+    r"(?:,|\b(?:an?|and|as|at|by|for|from|in|is|of|or|plus|the|to|with)|\([^()]*)$", re.IGNORECASE
+)
+_INTERVAL = re.compile(rf"\(\s?{TIME}\s?\)", re.IGNORECASE)
+_GOES_ON = re.compile(r"[,(]|(?:and|if|unless|or|in|after|within|when|at|on|of|from)\b")
+
+
+@dataclass
+class Parts:
+    """One block's words. If it has a `fault`, the other fields may be incomplete."""
+
+    line: int
+    opening: str
+    fault: str = ""
+    title: Title | None = None
+    traits: set[str] = field(default_factory=set)
+    dc: int = 0
+    stat: str = ""
+    limits: dict[str, str] = field(default_factory=dict)
+    stages: list[str] = field(default_factory=list)
+    description: list[str] = field(default_factory=list)
+    skipped_before: list[str] = field(default_factory=list)
+    skipped_after: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Labels:
+    """The labels that make up one block: its Saving Throw, and each Stage."""
+
+    save: re.Match[str] | None = None
+    stages: list[re.Match[str]] = field(default_factory=list)
+
+    @property
+    def start(self) -> int:
+        return (self.save or self.stages[0]).start()
+
+    @property
+    def end(self) -> int:
+        return max(label.end() for label in (self.save, *self.stages) if label)
+
+
+def count_blocks(paste: Paste) -> int:
+    return len(_labels(paste.text))
+
+
+def blocks(paste: Paste) -> list[Parts]:
+    """A block runs from its title to the next block's title."""
+    text, found = paste.text, _labels(paste.text)
+    titles, starts = [], []
+    for previous, labels in zip([None, *found], found, strict=False):
+        title = _title(paste, previous, labels)
+        titles.append(title)
+        starts.append(title.start if title else text.rfind("\n", 0, labels.start) + 1)
+    ends = [*starts[1:], len(text)]
+    read = []
+    for index, labels in enumerate(found):
+        start = starts[index]
+        parts = Parts(text.count("\n", 0, start) + 1, text[start : start + 100].split("\n")[0])
+        parts.title = titles[index]
+        if index == 0:
+            parts.skipped_before = _prose(text[:start])
+        if index > 0 and start < found[index - 1].end:
+            parts.fault = "a second block on this line: start each block on a line of its own"
+        else:
+            _fill(parts, text, labels, start, ends[index])
+        read.append(parts)
+    return read
+
+
+def _title(paste: Paste, previous: _Labels | None, labels: _Labels) -> Title | None:
+    if previous is None:
+        return find_title(paste, 0, 0, labels.start)
+    between = paste.text[previous.end : labels.start]
+    lines = between.lstrip().split("\n")
+    next_line = previous.end + len(between.split("\n")[0]) + 1
+    after_stage = labels.start - len("\n".join(lines[_stage_length(lines) :]))
+    return find_title(paste, next_line, after_stage, labels.start)
+
+
+def _labels(text: str) -> list[_Labels]:
+    saves = [save for save in _SAVE.finditer(text) if save["label"] and _is_label(save)]
+    stages = [stage for stage in _STAGE.finditer(text) if _is_label(stage)]
+    found: list[_Labels] = []
+    for label in sorted(saves + stages, key=lambda label: label.start()):
+        if label.re is _SAVE:
+            found.append(_Labels(save=label))
+        elif int(label[1]) == 1 and (not found or found[-1].stages):
+            found.append(_Labels(stages=[label]))
+        elif found:
+            found[-1].stages.append(label)
+    return found
+
+
+def _is_label(found: re.Match[str]) -> bool:
+    """Not so in "as stage 2", or in "another saving throw DC 20"."""
+    before = found.string[max(0, found.start() - 20) : found.start()]
+    if _CITING.search(before):
+        return False
+    if found.re is _STAGE and _IN_A_SENTENCE.match(found.string, found.end()):
+        return False
+    if found[0][0].isupper() or not re.search(r"[a-z] $", before):
+        return True
+    return re.search(rf"(?i)({_STAT}|{TIME}) $", before) is not None
+
+
+def _fill(parts: Parts, text: str, labels: _Labels, start: int, end: int) -> None:
+    parts.fault = _misnumbered(labels.stages)
+    if parts.fault:
+        return
+    head_start = parts.title.end if parts.title else start
+    head_end = labels.stages[0].start()
+    save = labels.save or _unlabelled_save(text, head_start, head_end)
+    if save is None:
+        parts.fault = "no Saving Throw with a DC"
+        return
+    parts.dc, parts.stat = int(save["dc"]), (save["before"] or save["after"] or "").lower()
+    head = text[head_start : save.start()] + ";\n" + text[save.end() : head_end]
+    parts.traits = set(parts.title.traits if parts.title else ())
+    for line in _without_limits(head, parts).split("\n"):
+        if traits := traits_in(line):
+            parts.traits |= traits
+        else:
+            parts.description += _prose(line)
+    stage_ends = [*(label.start() for label in labels.stages[1:]), end]
+    for label, stage_end in zip(labels.stages, stage_ends, strict=True):
+        words = _NEW_FIELD.sub("\n", text[label.end() : stage_end].strip())
+        lines = _without_limits(words, parts, capitalised=True).split("\n")
+        length = _stage_length(lines)
+        if label is not labels.stages[-1]:
+            # Whatever stands between two stages belongs to the first of them.
+            lines = [" ".join(lines[:length]), *_prose("\n".join(lines[length:]))]
+            parts.stages.append(". ".join(line.strip(" ;,.") for line in lines))
+        else:
+            parts.stages.append(" ".join(lines[:length]).strip(" ;,."))
+            parts.skipped_after = _prose("\n".join(lines[length:]))
+
+
+def _misnumbered(stages: list[re.Match[str]]) -> str:
+    if not stages:
+        return "no Stage 1"
+    for expected, label in enumerate(stages, 1):
+        if int(label[1]) != expected:
+            return f"stage {label[1]} comes where stage {expected} should"
+        if re.match(r"[-–]\d{1,2}\s", label.string[label.end() : label.end() + 4]):
+            return f"stage {expected} stands for several stages: write each one out"
+    return ""
+
+
+def _unlabelled_save(text: str, start: int, end: int) -> re.Match[str] | None:
+    """The last one, since a description may mention other DCs."""
+    saves = [s for s in _SAVE.finditer(text, start, end) if s["label"] or s["before"] or s["after"]]
+    return saves[-1] if saves else None
+
+
+def _without_limits(words: str, parts: Parts, *, capitalised: bool = False) -> str:
+    """Moves the Onset and the Maximum Duration from `words` into `parts`. The last of each counts."""
+    for label in reversed(list(_LIMIT.finditer(words))):
+        rest = words[label.end() :]
+        value = re.match(rf"\(?{TIME}\)?".replace(" ", r"\s"), rest, re.IGNORECASE)
+        if label[0][0].isupper():
+            value = value or re.match(r"[^;\n]*", rest)
+        elif capitalised:
+            continue
+        if value:
+            key = "onset" if label[1].lower() == "onset" else "longest"
+            parts.limits.setdefault(key, " ".join(value[0].split()).strip(" ,.()"))
+            words = words[: label.start()] + rest[value.end() :]
+    return words
+
+
+def _stage_length(lines: list[str]) -> int:
+    """How many lines are the stage's own. A page goes on with its source, a price, other rules."""
+    for index in range(1, min(len(lines), _LONGEST_STAGE)):
+        so_far, line = " ".join(lines[:index]), lines[index]
+        if not line:
+            return index
+        if _UNFINISHED.search(so_far[-300:]):
+            continue
+        if re.match(FURNITURE, line, re.IGNORECASE):
+            return index
+        if meaning_of(so_far[:100].lower()) == Meaning("death") and not _GOES_ON.match(line):
+            return index
+        paragraph = "\n".join(lines[index : index + 10]).partition("\n\n")[0].replace("\n", " ")
+        interval_to_come = not _INTERVAL.search(so_far) and _INTERVAL.search(paragraph)
+        if not interval_to_come and not re.match(rf"[a-z(;,]|{DICE}[ ,;]", line):
+            return index
+    return min(len(lines), _LONGEST_STAGE)
+
+
+def _prose(words: str) -> list[str]:
+    """The lines that say something about the affliction."""
+    lines = (line.strip(" ;,").removeprefix(". ") for line in words.split("\n"))
+    return [
+        line
+        for line in lines
+        if re.search(r"\w", line) and not re.match(FURNITURE, line, re.IGNORECASE)
+    ]

@@ -1,0 +1,137 @@
+"""An xlsx file's sheets, with each cell as its owner sees it."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, time, timedelta
+from functools import partial
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+from journal.errors import Refused
+from journal.files.grids import Cell, Grid, Rows
+from journal.files.text import LARGEST, FilePath, too_large
+
+_MOST_ROWS = 2**20
+MOST_COLUMNS = 1000
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
+_FORMAT_PIECE = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].|(.)')
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\3\4")
+
+
+def sheets(data: bytes, path: FilePath) -> list[Grid]:
+    from openpyxl import load_workbook  # slow to load, and most files are text
+
+    with _guarded(path):
+        if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > LARGEST:
+            raise too_large(path, LARGEST)
+        # openpyxl gives a formula's value or its text, never both.
+        values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        formulas = load_workbook(io.BytesIO(data), read_only=True)
+        return [
+            Grid(
+                partial(_rows, sheet, formulas[sheet.title], path),
+                f'the sheet "{sheet.title}"',
+                active=sheet is values.active,
+                hidden=sheet.sheet_state != "visible",
+            )
+            for sheet in values.worksheets
+        ]
+
+
+@contextmanager
+def _guarded(path: FilePath) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Refused:
+        raise
+    except Exception:  # openpyxl lets each of its parsers' own errors through
+        raise Refused(
+            f"{path} is not a workbook that can be read.", "Save it as xlsx or CSV."
+        ) from None
+
+
+def _rows(sheet: Any, formulas: Any, path: FilePath) -> Rows:
+    rows = _unguarded_rows(sheet, formulas)
+    while True:
+        with _guarded(path):
+            row = next(rows, None)
+        if row is None:
+            return
+        yield row
+
+
+def _unguarded_rows(sheet: Any, formulas: Any) -> Rows:
+    from openpyxl.worksheet.cell_range import CellRange  # as above
+
+    sheet.reset_dimensions()
+    formulas.reset_dimensions()
+    # A sheet that is read row by row does not list its merged cells, and one read whole is slow.
+    with sheet._get_source() as source:
+        merges = [CellRange(found.decode()) for found in _MERGED.findall(source.read())]
+    merges.sort(key=lambda merge: merge.min_row, reverse=True)
+    spreading: list[tuple[CellRange, Cell]] = []
+    pairs = zip(sheet.iter_rows(), formulas.iter_rows(), strict=True)
+    for line, (values, written) in enumerate(islice(pairs, _MOST_ROWS), 1):
+        cells = [_cell(*pair) for pair in zip(values[:MOST_COLUMNS], written, strict=False)]
+        spreading = [(merge, first) for merge, first in spreading if merge.max_row >= line]
+        while merges and merges[-1].min_row == line:
+            merge = merges.pop()
+            if merge.min_col <= len(cells):
+                spreading.append((merge, cells[merge.min_col - 1]))
+        for merge, first in spreading:
+            last_column = min(merge.max_col, MOST_COLUMNS)
+            cells += [Cell("", "")] * (last_column - len(cells))
+            for column in range(merge.min_col, last_column + 1):
+                is_first = (line, column) == (merge.min_row, merge.min_col)
+                cells[column - 1] = first._replace(merged=not is_first)
+        yield line, cells
+
+
+def _cell(cell: Any, written: Any) -> Cell:
+    value = cell.value
+    if value is None:
+        # A formula whose result is the empty text has been worked out, and has the type "str".
+        if written.data_type == "f" and cell.data_type != "str":
+            fault = "is a formula with no saved value: open the workbook and save it again"
+            return Cell("", "", f"cell {written.coordinate} {fault}")
+        return Cell("", "")
+    if cell.data_type == "e":
+        return Cell(value, value, f"cell {cell.coordinate} shows the error {value}")
+    if isinstance(value, date | time | timedelta):
+        fault = "was turned into a date or a time: format it as text, and type it again"
+        return Cell(str(value), str(value), f"cell {cell.coordinate} {fault}")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return Cell(str(value), str(value))
+    text = f"{value:.15g}"
+    return Cell(text, _formatted(value, cell.number_format) or text)
+
+
+def _formatted(number: float, number_format: str) -> str | None:
+    """102 is `0102` under the format `0000`, and 1.1 is `01.10` under `00.00`."""
+    pieces = list(_FORMAT_PIECE.finditer(number_format.split(";")[0]))
+    codes = "".join(piece[3] or "" for piece in pieces)
+    if number < 0 or "0" not in codes or not re.fullmatch(r"[0# ()+-]*(\.0+)?", codes):
+        return None
+    decimals = len(codes.partition(".")[2])
+    if round(number, decimals) != round(number, 9):
+        return None
+    digits = list(f"{number:.{decimals}f}".replace(".", "").zfill(codes.count("0")))
+    places = codes.count("0") + codes.count("#")
+    shown = ""
+    for piece in reversed(pieces):
+        if piece[3] in ("0", "#"):
+            places -= 1
+            taken = len(digits) if places == 0 else 1  # the first place takes all that are left
+            shown = "".join(digits[-taken:]) + shown
+            del digits[-taken:]
+        else:
+            shown = (piece[1] or piece[2] or piece[3] or "") + shown
+    return shown
