@@ -85,7 +85,7 @@ class UnknownTerrain(Refused):
         terrains: dict[str, int],
         miasmas: list[str],
     ) -> None:
-        super().__init__(message, hint, faults)
+        super().__init__(message, hint, faults, field="terrain")
         self.terrains, self.miasmas = terrains, miasmas
 
 

@@ -7,7 +7,15 @@ that `ague status` does not pay for the rules.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from journal.errors import Broken, Misused, NeedsConfirmation, NeedsFaces, Refused, Stale
+from journal.errors import (
+    Broken,
+    Misused,
+    NeedsConfirmation,
+    NeedsFaces,
+    Refused,
+    Stale,
+    UnknownTerrain,
+)
 from journal.shapes import Prompter
 
 if TYPE_CHECKING:
@@ -18,7 +26,7 @@ _HOMES = {"Campaign": "campaign", "Reader": "reading"}
 
 __all__ = [
     "Broken", "Campaign", "Misused", "NeedsConfirmation", "NeedsFaces", "Prompter", "Reader",
-    "Refused", "Stale",
+    "Refused", "Stale", "UnknownTerrain",
 ]  # fmt: skip
 
 

@@ -21,6 +21,9 @@ _DEMO = Path(__file__).parent.parent / "demo"
 class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods):
     """One campaign file. Each call is one transaction, and nothing stays open between calls."""
 
+    founding_notices: Sequence[str] = ()
+    """After `new`, what should be said of how its rulebooks were read."""
+
     @classmethod
     def new(
         cls,
@@ -43,7 +46,7 @@ class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods):
             dice=dice,
         )
         with drafted(path) as draft:
-            lazy.founding.found(made._outside, draft, founding)
+            made.founding_notices = lazy.founding.found(made._outside, draft, founding)
         return made
 
     @classmethod

@@ -67,12 +67,18 @@ class HousekeepingMethods(Writer):
         return self._write("calendar set", how, calendar=calendar, today=today, whole=whole)
 
     def import_party(self, file: FilePath, **how: Unpack[HowAndWhy]) -> Report:
-        """Add the characters in a CSV, TSV or xlsx file: a name column, stats and skills."""
+        """Add the characters in a CSV, Markdown or xlsx table: a name column, stats and skills."""
         return self._write("import party", how, file=file)
 
-    def import_map(self, file: FilePath, **how: Unpack[HowAndWhy]) -> Report:
-        """Add the hexes in a CSV, TSV or xlsx file: hex, terrain or Miasma, and a name."""
-        return self._write("import map", how, file=file)
+    def import_map(
+        self, file: FilePath, *, terrain: Mapping[str, str] | None = None, **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Add the hexes in an Atlas or Text Mapper file, or a table of hex, terrain and name.
+
+        `terrain` gives the Miasma of each word that the rules lack, or of `*` for them all.
+        """
+        pairs = [f"{word}={miasma}" for word, miasma in (terrain or {}).items()]
+        return self._write("import map", how, file=file, terrain=pairs)
 
     def hex(
         self, hex: str, where: str, *, name: str | None = None, **how: Unpack[HowAndWhy]

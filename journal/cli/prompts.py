@@ -3,9 +3,9 @@
 import sys
 
 from journal.cli import reports, terminal
-from journal.errors import Refused
+from journal.errors import Refused, UnknownTerrain
 from journal.shapes import Due, Preview, Scene
-from journal.text import visible
+from journal.text import counted, listed, visible
 from projections.wording import rolls
 
 
@@ -42,6 +42,27 @@ class Terminal:
         answer = choose("Someone is worse. Go on? [Y]es, [n]o, [a]ll the way:", "yes", "no", "all")
         self._keeps_going = answer == "all"
         return answer != "no"
+
+
+def miasmas_for(unknown: UnknownTerrain) -> list[str]:
+    """Asks about each terrain once, and gives the answers as `WORD=MIASMA`."""
+    choices = listed(unknown.miasmas, "or")
+    terminal.say(unknown.message, to=sys.stderr)
+    terminal.say(f"Give each its Miasma: {choices}. `all none` answers the rest.", to=sys.stderr)
+    answers: list[str] = []
+    for word, count in unknown.terrains.items():
+        fitting: list[str] = []
+        while len(fitting) != 1:
+            typed = ask(f"{word} ({counted(count, 'hex', 'hexes')}):").lower()
+            answer = typed.removeprefix("all ").strip()
+            fitting = [name for name in unknown.miasmas if answer and name.startswith(answer)]
+            fitting = [answer] if answer in fitting else fitting
+            if len(fitting) != 1:
+                terminal.say(f"Answer {choices}.", "bad", to=sys.stderr)
+        if typed.startswith("all "):
+            return [*answers, f"*={fitting[0]}"]
+        answers.append(f"{word}={fitting[0]}")
+    return answers
 
 
 def choose(question: str, *choices: str) -> str:

@@ -22,7 +22,7 @@ def report(done: Report) -> None:
         for line in disease["understood"]:
             say(line, lead="  ", hang=4)
         for line in disease["assumed"]:
-            say(f"Assumed: {line}", "bad", "  ", 4)
+            say(line, "bad", "  ! ", 4)
     for notice in done["notices"]:
         say(notice)
     _keys(done)

@@ -1,5 +1,6 @@
 """Commands that start something: a campaign, or the demo."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -61,6 +62,8 @@ def new(
         title=title,
     )
     told = f"Started {path}. Next, add the party, as in `ague add Mara hp=8 pp=4 aspect=1`."
+    for notice in made.founding_notices:
+        say(notice, to=sys.stderr)
     show({"file": str(path), **made.about()}, lambda _: say(told))
 
 

@@ -12,7 +12,7 @@ from time import monotonic
 from typing import Any, TextIO, TypeVar
 from unicodedata import combining, east_asian_width
 
-from journal.errors import NeedsConfirmation, NeedsFaces, Refused
+from journal.errors import NeedsConfirmation, NeedsFaces, Refused, UnknownTerrain
 from journal.shapes import Progress
 from journal.text import visible
 
@@ -124,6 +124,8 @@ def refuse_in_json(refusal: Refused) -> None:
         }
         if isinstance(refusal, NeedsFaces):
             value["missing"] = refusal.due
+        if isinstance(refusal, UnknownTerrain):
+            value["terrains"] = refusal.terrains
         if isinstance(refusal, NeedsConfirmation):
             value["preview"] = refusal.preview
         print(json.dumps(value))

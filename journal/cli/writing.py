@@ -1,15 +1,16 @@
 """Runs a writing command. Its words go through the parser that scripts and forms use."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from journal.api import Campaign
 from journal.cli import prompts, reports, terminal
 from journal.cli.locating import campaign_path
 from journal.commands import parser
-from journal.commands.base import Command
+from journal.commands.base import Command, Request
 from journal.commands.words import Word
-from journal.errors import Abandoned, Misused
+from journal.errors import Abandoned, Misused, UnknownTerrain
 from journal.shapes import Report
 
 _CAMPAIGN = Word("campaign", "--campaign", "one", metavar="FILE")
@@ -26,14 +27,24 @@ def run(words: Sequence[str]) -> None:
     request, prompter = parser.read(command, typed), prompts.prompter()
     path = campaign_path(typed.get("campaign"))
     try:
-        with terminal.progress_bar() as progress:
-            done = Campaign(path, prompter=prompter, progress=progress).execute(request)
-    except Abandoned:
-        raise prompts.stopped("Any faces rolled so far are kept, and will turn up again.") from None
+        done = _execute(path, request, prompter)
+    except UnknownTerrain as unknown:
+        if prompter is None or command.kind != "import map" or typed["file"] == "-":
+            raise
+        typed["terrain"] = [*typed.get("terrain", ()), *prompts.miasmas_for(unknown)]
+        done = _execute(path, parser.read(command, typed), prompter)
     if prompter and prompter.previewed and not terminal.wants_json():
         _leave_out_what_was_previewed(done, prompter)
     lacks_faces = command.kind == "run" and done.get("missing")
     terminal.show(done, reports.sheet if lacks_faces else reports.report)
+
+
+def _execute(path: Path, request: Request, prompter: prompts.Terminal | None) -> Report:
+    try:
+        with terminal.progress_bar() as progress:
+            return Campaign(path, prompter=prompter, progress=progress).execute(request)
+    except Abandoned:
+        raise prompts.stopped("Any faces rolled so far are kept, and will turn up again.") from None
 
 
 def _split(command: type[Command], words: Sequence[str]) -> dict[str, Any]:

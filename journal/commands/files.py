@@ -2,9 +2,19 @@
 
 from typing import Annotated, Self
 
-from journal.commands.base import CORRECTING, Argument, Command, DeedCommand, Option, PathText
+from journal.commands.base import (
+    CORRECTING,
+    Argument,
+    Command,
+    DeedCommand,
+    Option,
+    PathText,
+    Several,
+)
+from journal.errors import Misused
 from journal.events import deeds as events
 from journal.events.base import Deed
+from journal.text import brief
 
 File = Annotated[PathText, Argument()]
 
@@ -22,7 +32,7 @@ class Run(Command):
 
 
 class ImportParty(DeedCommand):
-    """Add the characters in a CSV, TSV or xlsx file: a name column, stats and skills."""
+    """Add the characters in a CSV, Markdown or xlsx table: a name column, stats and skills."""
 
     kind = "import party"
     example = "import party party.csv"
@@ -31,12 +41,27 @@ class ImportParty(DeedCommand):
 
 
 class ImportMap(DeedCommand):
-    """Add the hexes in a CSV, TSV or xlsx file: hex, terrain or Miasma, and a name."""
+    """Add the hexes in an Atlas or Text Mapper file, or a table of hex, terrain and name."""
 
     kind = "import map"
-    example = "import map hexes.csv"
+    example = "import map hexes.csv --terrain swamp=high --terrain '*=none'"
     records = events.Mapped
     file: File
+    terrain: Annotated[
+        Several,
+        Option("The Miasma of a terrain. * is all unknown ones. Repeatable.", "WORD=MIASMA"),
+    ] = ()
+
+    def answers(self) -> dict[str, str]:
+        """The Miasma that is given for each word."""
+        answers = {}
+        for pair in self.terrain:
+            word, _, miasma = pair.rpartition("=")
+            if not word.strip() or not miasma.strip():
+                hint = "Write it as in --terrain swamp=high."
+                raise Misused(f"{brief(pair)} is not WORD=MIASMA.", hint, field="terrain")
+            answers[word] = miasma
+        return answers
 
 
 class Hex(DeedCommand):

@@ -57,7 +57,9 @@ def _key(word: str) -> str:
 def _miasma(word: str, answer: str, rules: Rules) -> str:
     if slug(answer) not in rules.terrain:
         hint = suggest(answer, rules.places)
-        raise Refused(f"{brief(answer)}, given for {brief(word)}, is no Miasma.", hint)
+        raise Refused(
+            f"{brief(answer)}, given for {brief(word)}, is no Miasma.", hint, field="terrain"
+        )
     return rules.terrain[slug(answer)]
 
 

@@ -105,7 +105,7 @@ def _malformed(model: type[schema.Part], raw: Any) -> Iterator[Fault]:
 
 
 def _with_true_marked(value: Any) -> Any:
-    """Pydantic takes `true` for the number 1. As bytes, it passes for a switch, and for no number."""
+    """Pydantic takes `true` for 1. As bytes, it passes for a switch and for no number."""
     if isinstance(value, dict):
         return {key: _with_true_marked(inner) for key, inner in value.items()}
     if isinstance(value, list):

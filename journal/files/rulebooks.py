@@ -33,14 +33,20 @@ def shipped() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
 
 
-def load(source: FilePath, notices: list[str] | None = None) -> BookData:
-    """A shipped rulebook by name, or any by path. `notices` gains what the GM should be told."""
+def load(source: FilePath) -> BookData:
+    """A shipped rulebook by name, or any by path."""
+    book, _ = read(source)
+    return book
+
+
+def read(source: FilePath) -> tuple[BookData, list[str]]:
+    """As `load`, with what the GM should be told of how it was read."""
     path = _find(os.fspath(source), Path())
     if path is None:
         hint = suggest(str(source), shipped(), "Give a path, or a name from `ague rules list`.")
         raise Refused(f"There is no rulebook {brief(source)}.", hint)
-    notices = [] if notices is None else notices
-    return _whole(_read(path, str(source), notices), notices)
+    notices: list[str] = []
+    return _whole(_read(path, str(source), notices), notices), notices
 
 
 def complete(raw: BookData, source: FilePath) -> BookData:

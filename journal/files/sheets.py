@@ -1,10 +1,10 @@
 """Sheets of rolls: a row for each roll, or a row for each day and a column for each character."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from journal.dice.slots import Slot, parse_face
+from journal.dice.typed import folded_roll, parse_face
 from journal.errors import Refused
 from journal.files.columns import Columns
 from journal.files.tables import (
@@ -57,29 +57,33 @@ class Sheet:
         try:
             table = parse_table(data, path, _BY_ROLL)
         except NoHeadings:
-            table, self._unit = _by_character(data, path), "face"
+            table, self._by_character = _table_by_character(data, path), True
             skipped, faults = self._read_columns(table)
         else:
-            self._unit = "row"
+            self._by_character = False
             skipped, faults = table.skipped, row_faults(map(self._read_row, table.rows))
         refuse_faults(path, faults, _HINT)
         self._notices = table.notices + skipped_notices(path, skipped)
 
-    def offer(self, slot: Slot, names: Collection[str], earlier: int = 0) -> Offer | None:
-        """`earlier` is how many faces the table has given for that character on that day."""
-        for name in names:
-            for roll in (_roll_key(slot.roll), earlier):
-                key = _Key(slot.day, name, roll)
-                if written := self._faces.get(key):
-                    self.used.add(key)
-                    return Offer(written.face, f"{self.path}, line {written.line}")
+    def offer(
+        self, day: int, names: Collection[str], roll: str, rolls_before: Callable[[], int]
+    ) -> Offer | None:
+        """`rolls_before` counts that character's earlier rolls of the day."""
+        keys = [_Key(day, name, folded_roll(roll)) for name in names]
+        if self._by_character:
+            keys += [_Key(day, name, rolls_before()) for name in names]
+        for key in keys:
+            if written := self._faces.get(key):
+                self.used.add(key)
+                return Offer(written.face, f"{self.path}, line {written.line}")
         return None
 
     def notices(self) -> list[str]:
         spare = len(self._faces) - len(self.used)
         if not spare:
             return self._notices
-        return [f"{self.path}: {counted(spare, self._unit)} not needed.", *self._notices]
+        unit = "face" if self._by_character else "row"
+        return [f"{self.path}: {counted(spare, unit)} not needed.", *self._notices]
 
     def _read_row(self, row: Row) -> Row:
         if row.faults or is_blank(row.cells.get("face", "")):
@@ -87,7 +91,7 @@ class Sheet:
         if missing := [column for column in COLUMNS if column not in row.cells]:
             row.faults.append(f"no {listed(missing)}")
         elif day := _day(row):
-            key = _Key(day, folded(row.cells["character"]), _roll_key(row.cells["roll"]))
+            key = _Key(day, folded(row.cells["character"]), folded_roll(row.cells["roll"]))
             self._add(key, row.cells["face"], row)
         return row
 
@@ -105,7 +109,7 @@ class Sheet:
             for key in given:
                 name = key.removeprefix(Columns.OTHER)
                 if "roll" in row.cells:
-                    self._add(_Key(day, name, _roll_key(row.cells["roll"])), row.cells[key], row)
+                    self._add(_Key(day, name, folded_roll(row.cells["roll"])), row.cells[key], row)
                     continue
                 for face in _faces_in(row.cells[key]):
                     place = places[day, name] = places.get((day, name), -1) + 1
@@ -123,7 +127,7 @@ class Sheet:
             row.faults.append(f"line {first.line} gives this roll another face")
 
 
-def _by_character(data: bytes, path: FilePath) -> Table:
+def _table_by_character(data: bytes, path: FilePath) -> Table:
     try:
         table = parse_table(data, path, _BY_CHARACTER)
     except NoHeadings:
@@ -143,10 +147,6 @@ def _day(row: Row) -> int | None:
         row.faults.append(f"expected a day, found {brief(written)}" if written else "no day")
         return None
     return day
-
-
-def _roll_key(roll: str) -> str:
-    return roll.casefold().removesuffix("#1")
 
 
 def _faces_in(cell: str) -> list[str]:

@@ -47,17 +47,13 @@ def decode(data: bytes, path: FilePath) -> Document:
     if encoding and not encoding.lower().startswith("utf") and not data.isascii():
         notices.append(
             f"{path} is not Unicode, and was read as {encoding}. "
-            "If its accents come out wrong, undo, and save it as UTF-8."
+            "If its accents come out wrong, save it as UTF-8."
         )
     return Document(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), notices)
 
 
 def read_document(path: FilePath, limit: int = LARGEST, shown: str | None = None) -> Document:
     return decode(read_bytes(path, limit, shown), shown or path)
-
-
-def read_text(path: FilePath, limit: int = LARGEST) -> str:
-    return read_document(path, limit).text
 
 
 def too_large(path: FilePath, limit: int) -> Refused:

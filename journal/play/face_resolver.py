@@ -1,6 +1,6 @@
 """Finds a face for each slot, in the order that leaves no room for fishing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from journal.aggregates.campaign import UNBEGUN, GameState
@@ -35,6 +35,7 @@ class FaceResolver:
         self.pretending, self._late = False, False
         self._then = self._today = UNBEGUN
         self._here = Doubt(0, "")
+        self.rolls_before: Callable[[Call], int] = lambda call: 0  # the allocator in use knows
         self.refresh()
 
     def refresh(self) -> None:
@@ -90,8 +91,10 @@ class FaceResolver:
 
     def _from_notes(self, call: Call, slot: Slot) -> Face | None:
         sheet = self.given.sheet
-        if sheet and (offer := sheet.offer(call.day, self._names(slot.who), call.roll)):
-            return self._typed(call, slot, 0, offer, None)
+        if sheet:
+            names = self._names(slot.who)
+            if offer := sheet.offer(call.day, names, call.roll, lambda: self.rolls_before(call)):
+                return self._typed(call, slot, 0, offer, None)
         if self.given.assume_pass and call.catching and call.bands:
             return self.record(with_face(self._new_die(call, slot, 0), "success"), call)
         return None

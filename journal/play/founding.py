@@ -13,6 +13,7 @@ from journal.files import rulebooks
 from journal.files.text import FilePath
 from journal.play.context import CommandContext, Surroundings
 from journal.play.unit_of_work import UnitOfWork
+from journal.rules.in_force import BookData
 from journal.store import file
 from journal.store.store import Store
 
@@ -27,9 +28,12 @@ class Founding(NamedTuple):
     dice: Literal["journal", "table"]
 
 
-def found(outside: Surroundings, empty_file: Path, founding: Founding) -> None:
+def found(outside: Surroundings, empty_file: Path, founding: Founding) -> list[str]:
+    """Gives what the GM should be told of how the rulebooks were read."""
+    named = (name for name in dict.fromkeys(founding.rulebooks) if name != NO_RULEBOOK)
+    read = [rulebooks.read(name) for name in named]
     with readable_faults():
-        told = _deeds(founding)
+        told = _deeds(founding, [book for book, _ in read])
     with file.creating(empty_file) as db:
         Store.create(db)
         work = UnitOfWork(db, CommandContext(outside, Options()), dry=False)
@@ -40,11 +44,11 @@ def found(outside: Surroundings, empty_file: Path, founding: Founding) -> None:
             for deed in told:
                 work.play(deed)
         work.finish()
+    return [notice for _, notices in read for notice in notices]
 
 
-def _deeds(founding: Founding) -> list[Deed]:
-    named = (name for name in dict.fromkeys(founding.rulebooks) if name != NO_RULEBOOK)
-    parents_first = sorted(map(rulebooks.load, named), key=lambda book: len(book["extends"]))
+def _deeds(founding: Founding, books: list[BookData]) -> list[Deed]:
+    parents_first = sorted(books, key=lambda book: len(book["extends"]))
     told: list[Deed] = [deeds.Began(title=founding.title, day=founding.day)]
     told += [deeds.RulesAdopted(book=book) for book in parents_first]
     if founding.options:

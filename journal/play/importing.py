@@ -1,15 +1,14 @@
 """The deeds of commands that read a file."""
 
 import json
-from pathlib import Path
 
 from journal.commands.files import ImportMap, ImportParty
 from journal.commands.rules import AddRules, ImportRules
 from journal.errors import Refused
 from journal.events.base import Deed
 from journal.events.deeds import RulesAdopted
-from journal.files import importing, rulebooks, statblocks
-from journal.files.text import MB, read_text, too_large
+from journal.files import maps, rosters, rulebooks, statblocks
+from journal.files.text import MB, read_document, too_large
 from journal.play.context import CommandContext
 from journal.play.results import Remark, RulesReplaced
 from journal.play.unit_of_work import UnitOfWork
@@ -20,7 +19,7 @@ _LARGEST_WHOLE = 10 * MB
 
 def party(work: UnitOfWork, command: ImportParty) -> list[Deed]:
     added, remarks = work.context.once(
-        ("party", command.file), lambda: importing.party(command.file, work.state, work.rules)
+        ("party", command.file), lambda: rosters.party(command.file, work.state, work.rules)
     )
     work.result.notices += map(Remark, remarks)
     return list(added)
@@ -28,14 +27,16 @@ def party(work: UnitOfWork, command: ImportParty) -> list[Deed]:
 
 def hexes(work: UnitOfWork, command: ImportMap) -> list[Deed]:
     mapped, remarks = work.context.once(
-        ("map", command.file), lambda: importing.hexes(command.file, work.rules)
+        ("map", command.file, command.terrain),
+        lambda: maps.hexes(command.file, work.rules, command.answers()),
     )
     work.result.notices += map(Remark, remarks)
     return [mapped]
 
 
 def rulebook(work: UnitOfWork, command: AddRules) -> list[Deed]:
-    book = read_rulebook(work.context, command)
+    book, remarks = read_rulebook(work.context, command)
+    work.result.notices += map(Remark, remarks)
     replaced = [name for name in book["diseases"] if name in work.rules.diseases]
     if replaced and command.whole is None:
         work.result.notices.append(RulesReplaced(replaced))
@@ -43,7 +44,8 @@ def rulebook(work: UnitOfWork, command: AddRules) -> list[Deed]:
 
 
 def stat_blocks(work: UnitOfWork, command: ImportRules) -> list[Deed]:
-    blocks, rules = read_stat_blocks(work.context, command), work.rules
+    (blocks, remarks), rules = read_stat_blocks(work.context, command), work.rules
+    work.result.notices += map(Remark, remarks)
     for name in (block.name for block in blocks):
         book = rules.book_of.get(name) or next((b for b in rules.books if b.name == name), None)
         if book and (book.name != name or book.title):
@@ -54,18 +56,24 @@ def stat_blocks(work: UnitOfWork, command: ImportRules) -> list[Deed]:
     return [RulesAdopted(book=block.book) for block in new]
 
 
-def read_rulebook(context: CommandContext, command: AddRules) -> BookData:
+def read_rulebook(context: CommandContext, command: AddRules) -> tuple[BookData, list[str]]:
     if command.whole is None:
-        return context.once(("book", command.rulebook), lambda: rulebooks.load(command.rulebook))
+        return context.once(("book", command.rulebook), lambda: rulebooks.read(command.rulebook))
     if len(command.whole) > _LARGEST_WHOLE:
         raise too_large("--whole", _LARGEST_WHOLE)
     try:
         whole = dict(json.loads(command.whole))
     except (ValueError, TypeError, RecursionError):
         raise Refused("--whole is not a rulebook in JSON.", "Export the script again.") from None
-    return rulebooks.complete(whole, Path(command.rulebook))
+    return rulebooks.complete(whole, command.rulebook), []
 
 
-def read_stat_blocks(context: CommandContext, command: ImportRules) -> list[statblocks.Block]:
-    file = command.file
-    return context.once(("blocks", file), lambda: statblocks.read(read_text(file, MB), file))
+def read_stat_blocks(
+    context: CommandContext, command: ImportRules
+) -> tuple[list[statblocks.Block], list[str]]:
+    def read() -> tuple[list[statblocks.Block], list[str]]:
+        text, remarks = read_document(command.file, MB)
+        name = "standard input" if command.file == "-" else command.file
+        return statblocks.read(text, name), remarks
+
+    return context.once(("blocks", command.file), read)

@@ -56,6 +56,7 @@ class Redecider:
         self._allocator = SlotAllocator(
             work.store.rules_cache, self._face, work.faces.is_other_sides
         )
+        work.faces.rolls_before = self._allocator.rolls_before
         self._swapped_slot = slot_of(edit.swap.die) if edit.swap else None
         self._added = {step.id for step in edit.added}
         self.chosen: Face | None = None

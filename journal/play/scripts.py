@@ -8,9 +8,10 @@ from journal.commands.files import Run
 from journal.errors import Misused, Refused
 from journal.files import scripts
 from journal.files.tables import refuse_faults
-from journal.files.text import LARGEST, read_text, too_large
+from journal.files.text import LARGEST, read_document, too_large
 from journal.play.context import CommandContext
 from journal.play.handlers import handler_for
+from journal.play.results import Remark
 from journal.play.unit_of_work import UnitOfWork
 
 _MOST_FAULTS = 1000
@@ -22,6 +23,7 @@ class Script(NamedTuple):
     name: str
     text: str
     lines: int
+    notices: list[str]
 
 
 def prepare(context: CommandContext, command: Run | RunText) -> Script:
@@ -32,6 +34,7 @@ def prepare(context: CommandContext, command: Run | RunText) -> Script:
 def run(work: UnitOfWork, command: Run | RunText, options: Options) -> None:
     script, progress = prepare(work.context, command), work.context.surroundings.progress
     work.in_script = True
+    work.result.notices += map(Remark, script.notices)
     for done, (line, words) in enumerate(scripts.commands(script.text, script.name), 1):
         where = f"{script.name}, line {line}: "
         if not work.faces.missing:
@@ -65,9 +68,9 @@ def _run_line(work: UnitOfWork, request: Request, let_stand: bool) -> None:
 def _surveyed(context: CommandContext, command: Run | RunText) -> Script:
     if isinstance(command, Run):
         name = "standard input" if command.file == "-" else command.file
-        text = read_text(command.file)
+        text, notices = read_document(command.file)
     else:
-        name, text = "The script", command.script
+        name, text, notices = "The script", command.script, []
         if len(text) > LARGEST:
             raise too_large(name, LARGEST)
     lines, faults = 0, list[str]()
@@ -82,7 +85,7 @@ def _surveyed(context: CommandContext, command: Run | RunText) -> Script:
     refuse_faults(name, faults, "A script has one writing command a line, without the word ague.")
     if not lines:
         raise Refused(f"{name} holds no command.", "Write one a line, as in `add Mara hp=8`.")
-    return Script(name, text, lines)
+    return Script(name, text, lines, notices)
 
 
 def _needs_confirming(words: list[str]) -> bool:

@@ -125,6 +125,7 @@ class UnitOfWork:
     def _new_allocator(self) -> SlotAllocator:
         faces = self.faces
         self._allocator = SlotAllocator(self.store.rules_cache, faces.face, faces.is_other_sides)
+        faces.rolls_before = self._allocator.rolls_before
         for step in self.store.steps(self.state.day):
             self._allocator.keep(step, self.state.day_id)
         return self._allocator

@@ -49,6 +49,7 @@ class SlotAllocator:
         self._deed = 0
         self._keeps_slots = False
         self._held: list[HeldSlot] = []
+        self._ahead: set[int] = set()  # deeds that have their names before their turn
 
     def judge(self, state: GameState, step: Step) -> tuple[Step, GameState]:
         """The step with fresh outcomes, and the state after it. Raises `Impossible`."""
@@ -58,6 +59,7 @@ class SlotAllocator:
         self._deed, self._day_ids = step.id, {state.day: state.day_id}
         if type(deed) is deeds.DawnBroke:
             self._day_ids[state.day + 1] = day_id_opened_by(deed, state)
+        self._ahead.discard(step.id)
         self._keeps_slots = isinstance(deed, _KEEP_THEIR_SLOTS)
         self._held = []
         if step.outcomes or step.held:
@@ -89,8 +91,14 @@ class SlotAllocator:
             return face._replace(roll=name, home=(slot.day_id, slot.roll))
         return face
 
+    def rolls_before(self, call: Call) -> int:
+        """For the roll in hand: how many its character has made earlier that day."""
+        names = self._days[self._day_ids[call.day]].names.items()
+        return sum(who == call.who and deed not in self._ahead for (who, _), deed in names) - 1
+
     def keep(self, step: Step, day_id: str, rolls: Iterable[Read] | None = None) -> None:
         """The step, of the day with that ID, keeps the slots and names that it has."""
+        self._ahead.discard(step.id)
         for read in step.rolls if rolls is None else rolls:
             slot = slot_of(read)
             self._day(slot.day_id).slots.setdefault((read.who, slot.roll), step.id)
@@ -116,6 +124,7 @@ class SlotAllocator:
             for step in day:
                 if isinstance(step.deed, _KEEP_THEIR_SLOTS):
                     self.keep(step, day_id, filter(_is_part_of_a_save, step.rolls))
+                    self._ahead.add(step.id)
             for step in day:
                 yield step, day_id
 

@@ -209,6 +209,22 @@ def test_scripts_and_rulebooks_survive_notepad(given):
     assert (game.card("Brún")["miasma"], game.card("Brún")["hp"]) == ("high", 3)
 
 
+def test_the_report_names_an_encoding_that_is_not_unicode(given, ague):
+    files = {
+        "book.toml": 'extends = "fever"\nplaces.high.terrain = ["forêt"]',
+        "blocks.txt": "Fièvre (disease) Saving Throw DC 9 Fortitude; Stage 1 prone (1 day)",
+        "script.txt": "add Brún hp=3",
+        "map.txt": '0101 fen "Forêt"',
+    }
+    for name, text in files.items():
+        Path(name).write_bytes(text.encode("cp1252"))
+    game = given()
+    readers = (game.add_rules, game.import_rules, game.run, game.import_map)
+    for read, name in zip(readers, files, strict=True):
+        assert f"{name} is not Unicode, and was read as Windows-1252" in read(name)["notices"][0]
+    assert "Windows-1252" in ague("new other --rules book.toml").err
+
+
 def test_a_workbook_is_limited_by_its_unpacked_size(given):
     with zipfile.ZipFile("bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as bomb:
         bomb.writestr("xl/sharedStrings.xml", b" " * 51_000_000)

@@ -122,3 +122,25 @@ def test_travel_finds_a_hex_that_lost_its_leading_zero(given, hex):
     Path("map").write_text(f"ID;Hex;Terrain;Name\n1;{hex};Fen;Eelmere\n2;0911;high;\n")
     status = given("import map map; travel 0910").status()
     assert (status["miasma"], status["place"]) == ("moderate", "Eelmere")
+
+
+def test_the_command_lists_unknown_terrains_and_takes_answers(ague):
+    ague("new game")
+    Path("map.txt").write_text("0101 swamp\n0102 swamp\n0103 moor")
+    refused = ague("import map map.txt --json")
+    assert (refused.code, refused.json["terrains"]) == (1, {"swamp": 2, "moor": 1})
+    assert ague("import map map.txt --terrain swamp").code == 2
+    assert ague("import map map.txt --terrain swamp=high --terrain '*=none'").code == 0
+    ague("travel 0102")
+    assert ague("status --json").json["miasma"] == "high"
+
+
+def test_a_terminal_asks_about_each_terrain_once(ague, monkeypatch):
+    ague("new game")
+    Path("map.txt").write_text("0101 swamp\n0102 swamp\n0103 moor\n0104 heath")
+    monkeypatch.setattr("journal.cli.terminal.interactive", lambda: True)
+    asked = ague("import map map.txt", stdin="wet\nh\nall low\n")
+    assert (asked.code, asked.err.count("moor (1 hex):"), "heath" in asked.err) == (0, 1, False)
+    for hex, miasma in {"0102": "high", "0104": "low"}.items():
+        ague(f"travel {hex}")
+        assert ague("status --json").json["miasma"] == miasma

@@ -20,7 +20,8 @@ _JOINT = re.compile(
 )
 _MAYBE = (
     r"\b(?:if|when|whenever|unless|until|while|once|after|within|each|every|per|only|otherwise"
-    r"|instead|except|then|later|eventually|may|might|can(?!.t)|would|should|on an?|upon|at (?:dawn|dusk|night|the))\b"
+    r"|instead|except|then|later|eventually"
+    r"|may|might|can(?!.t)|would|should|on an?|upon|at (?:dawn|dusk|night|the))\b"
 )
 # Words after which nothing more in the stage can be taken as certain, or as the victim's.
 _CHOICE_OR_OTHERS = re.compile(

@@ -179,7 +179,7 @@ def _unlabelled_save(text: str, start: int, end: int) -> re.Match[str] | None:
 
 
 def _without_limits(words: str, parts: Parts, *, capitalised: bool = False) -> str:
-    """Moves the Onset and the Maximum Duration from `words` into `parts`. The last of each counts."""
+    """Moves the last Onset and the last Maximum Duration from `words` into `parts`."""
     for label in reversed(list(_LIMIT.finditer(words))):
         rest = words[label.end() :]
         value = re.match(rf"\(?{TIME}\)?".replace(" ", r"\s"), rest, re.IGNORECASE)
