@@ -8,11 +8,14 @@ from journal.files.calendars import reading
 from journal.files.calendars.found import Found
 from journal.files.text import too_large
 from journal.play.context import CommandContext
+from journal.play.results import Remark
 from journal.play.unit_of_work import UnitOfWork
 
 
 def calendar(work: UnitOfWork, command: SetCalendar) -> list[Deed]:
-    found, epoch = reading.anchored(read_calendar(work.context, command), command.today)
+    read = read_calendar(work.context, command)
+    work.result.notices += map(Remark, read.notices)
+    found, epoch = reading.anchored(read, command.today)
     return [CalendarSet(calendar=found, epoch=epoch)]
 
 

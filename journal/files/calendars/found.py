@@ -1,7 +1,7 @@
 """What the readers of calendar files share."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
@@ -18,6 +18,7 @@ class Found(NamedTuple):
     calendar: Calendar
     today: int | str | None = None
     week_is_free: bool = False
+    notices: Sequence[str] = ()
 
 
 class Unsupported(Exception):

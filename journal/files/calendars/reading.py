@@ -14,7 +14,7 @@ from journal.errors import Refused
 from journal.files.calendars import fantasy, own, simple
 from journal.files.calendars.found import Found, Unsupported
 from journal.files.tables import refuse_faults
-from journal.files.text import MB, FilePath, read_text
+from journal.files.text import MB, FilePath, read_document
 from journal.text import brief, listed, stopped
 
 LARGEST = 10 * MB
@@ -31,7 +31,7 @@ def load(source: FilePath) -> Found:
         and not Path(str(source)[:200]).exists()
     ):
         raise Refused(f"There is no calendar {brief(source)}.", _KINDS)
-    text = read_text(source, LARGEST)
+    text, notices = read_document(source, LARGEST)
     data = _parse(text, source)
     if "static_data" in data:
         reader = fantasy.read
@@ -42,7 +42,7 @@ def load(source: FilePath) -> Found:
     else:
         raise Refused(f"{source} holds no calendar that Ague can read.", _KINDS)
     try:
-        return reader(data, Path(source).stem[:200])
+        return reader(data, Path(source).stem[:200])._replace(notices=notices)
     except Unsupported as error:
         raise Refused(
             f"{source} has {listed(error.features[:5])}, which Ague cannot follow.",
