@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.dice.slots import Slot
 from journal.events import outcomes as o
-from journal.play.consequences import Dated, certain_sides, dated, differences, is_in_doubt
+from journal.play.consequences import Dated, certain_sides, differences, new_rolls
+from journal.play.doubt import is_in_doubt
 from journal.play.results import ChangedStep, Corrections, Doubt
 from journal.rules.allocating import slot_of
-from journal.shapes import Change, Preview, Roll, Shift, Tone
+from journal.shapes import Change, Preview, Roll, Scene, Shift, Tone
 from journal.text import listed, stat_name
+from projections import preview_summary
 from projections.reports import as_dues
-from projections.wording import deeds, outcomes, party, rolls
+from projections.wording import deeds, outcomes, party, rolls, scenes
 from projections.wording.deeds import Names
 
 Doubts = Mapping[str, Doubt]
@@ -21,12 +25,18 @@ _STANDING = ""
 def preview(basis: int, corrections: Corrections) -> Preview:
     changed = sorted(corrections.changed.values(), key=lambda change: change.new.position)
     doubt, names = corrections.doubt, corrections.before.names | corrections.after.names
+    deaths = preview_summary.deaths(corrections, names)
+    illnesses = preview_summary.illnesses(changed, corrections, names)
+    reads = (events[0] for _, events in _new_rolls(corrections, doubt))
     return Preview(
         basis=basis,
         corrections=[
             deeds.what_was_corrected(mark, corrections.before.names) for mark in corrections.marks
         ],
-        deaths=_deaths(changed, doubt, names),
+        deaths=deaths,
+        summary=illnesses,
+        notes=preview_summary.outdated_notes(corrections.notes.values(), deaths + illnesses, names),
+        new_rolls=[outcomes.as_roll(read, names) for read in reads if isinstance(read, o.Read)],
         changes=_changes(changed, doubt, names),
         party=_shifts(corrections.before, corrections.after, doubt),
         uncertain=as_dues([missing for missing in corrections.missing if missing.is_first], names),
@@ -55,36 +65,24 @@ def _changes(changed: Iterable[ChangedStep], doubt: Doubts, names: Names) -> lis
     return sorted(found, key=lambda change: order.get(change["character"] or "", -1))
 
 
-def _deaths(changed: Iterable[ChangedStep], doubt: Doubts, names: Names) -> list[Change]:
-    """Every death that is gained, lost, moved or put in doubt."""
-    lost: dict[str, list[int]] = {}
-    gained: dict[str, list[int]] = {}
-    for old, new, _ in changed:
-        was, now = (_deaths_in(dated(step, new.day)) for step in (old, new))
-        for day, who in sorted(was - now):
-            lost.setdefault(who, []).append(day)
-        for day, who in sorted(now - was):
-            if who not in doubt or new.position < doubt[who].position:
-                gained.setdefault(who, []).append(day)
+def late_scenes(corrections: Corrections, doubt: Doubts, told: set[Slot]) -> list[Scene]:
+    """Each new roll so far and what followed from it, bar those `told`, to which it adds them."""
     found = []
-    for who in dict.fromkeys([*gained, *lost]):
-        name = deeds.name(who, names)
-        for day in gained.get(who, ()):
-            instead = f", not day {lost[who].pop(0)}" if lost.get(who) else ""
-            text = f"{name} now dies on day {day}{instead}."
-            found.append(_change(day, name, "death-gained", text, "grave"))
-        for day in lost.get(who, ()):
-            if who in doubt and doubt[who].day <= day:
-                text = f"{name}'s death on day {day} is in doubt: it rests on rolls yet to be made."
-                found.append(_change(day, name, "death-in-doubt", text, "grave"))
-            else:
-                text = f"{name} no longer dies on day {day}."
-                found.append(_change(day, name, "death-lost", text, "good"))
+    for step, events in _new_rolls(corrections, doubt):
+        read = events[0]
+        if isinstance(read, o.Read) and read.late and slot_of(read) not in told:
+            told.add(slot_of(read))
+            lines = list(scenes.lines(step.with_outcomes(events), corrections.before.names))
+            found.append(Scene(id=step.id, day=read.day, deed=step.deed.kind, text="", lines=lines))
     return found
 
 
-def _deaths_in(outcomes: list[Dated]) -> set[tuple[int, str]]:
-    return {(day, event.who) for day, event in outcomes if isinstance(event, o.Died)}
+def _new_rolls(
+    corrections: Corrections, doubt: Doubts
+) -> Iterator[tuple[Step, list[o.CharacterOutcome]]]:
+    for change in sorted(corrections.changed.values(), key=lambda change: change.new.position):
+        for events in new_rolls(change, doubt):
+            yield change.new, events
 
 
 def _shifts(before: GameState, after: GameState, doubt: Doubts) -> list[Shift]:

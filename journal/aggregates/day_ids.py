@@ -5,7 +5,7 @@ has the number of the played day that it follows, and a count: `4+1`.
 """
 
 from collections.abc import Container
-from itertools import count
+from itertools import count, islice
 
 
 def played_day(day_id: str) -> int:
@@ -18,7 +18,7 @@ def after_today(today: str) -> str:
     return str(played_day(today) + 1)
 
 
-def inserted_after(day_id: str, in_use: Container[str]) -> str:
-    """The first that is free, so that a day put in again gets the faces that it had."""
+def inserted_after(day_id: str, in_use: Container[str], days: int) -> list[str]:
+    """The first that are free, so that a day put in again gets the faces that it had."""
     candidates = (f"{played_day(day_id)}+{number}" for number in count(1))
-    return next(candidate for candidate in candidates if candidate not in in_use)
+    return list(islice((candidate for candidate in candidates if candidate not in in_use), days))

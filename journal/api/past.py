@@ -1,5 +1,6 @@
 """The methods for changing the past."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 from journal.api.writing import How, Writer
@@ -32,3 +33,24 @@ class PastMethods(Writer):
     def reroll(self, id: int | str, *, why: str | None = None, **how: Unpack[How]) -> Report:
         """Make a new attempt at a roll. Both stay on record."""
         return self._write("reroll", how, id=id, why=why)
+
+    def insert_day(
+        self,
+        after: int | str,
+        *,
+        days: int = 1,
+        miasma: str | None = None,
+        camp: Sequence[str] = (),
+        why: str | None = None,
+        **how: Unpack[How],
+    ) -> Report:
+        """Put in a day that was forgotten. Later days are renumbered, and keep their faces."""
+        return self._write(
+            "insert-day", how, after=after, days=days, miasma=miasma, camp=camp, why=why
+        )
+
+    def remove_day(
+        self, day: int | str, *, days: int = 1, why: str | None = None, **how: Unpack[How]
+    ) -> Report:
+        """Take out a day's dawn, dusk, camps and rests. Its other deeds fall in the night before."""
+        return self._write("remove-day", how, day=day, days=days, why=why)

@@ -8,6 +8,7 @@ from journal.api.reading import Reader
 from journal.commands import parser
 from journal.commands.base import Command, Request
 from journal.commands.catalogue import command_class
+from journal.dice.slots import Slot
 from journal.dice.sources import Thrower, system_die
 from journal.dice.typed import read_face
 from journal.errors import NeedsConfirmation, Refused
@@ -69,12 +70,12 @@ class Writer(Reader):
         context = running.prepare(self._outside, request, can_ask=self._prompter is not None)
         if context.corrects and not options.dry_run and not options.yes:
             self._confirm(context, command)
-        told = 0
+        told, told_late = 0, set[Slot]()
         while True:
             try:
                 result = running.attempt(context, command, options.dry_run)
             except Interrupted as interruption:
-                self._ask(context, interruption.so_far, told)
+                self._ask(context, interruption.so_far, told, told_late)
                 told = interruption.so_far.steps_played
             else:
                 return self._report(result, told)
@@ -103,17 +104,24 @@ class Writer(Reader):
         if not self._prompter.confirm(preview):
             raise Refused("The correction was not made.", "Repeat it to get the same preview.")
 
-    def _ask(self, context: CommandContext, so_far: WriteResult, already_told: int) -> None:
+    def _ask(
+        self, context: CommandContext, so_far: WriteResult, already_told: int, told_late: set[Slot]
+    ) -> None:
         """The file is not locked meanwhile. Each face is kept as soon as it is typed."""
         prompter = self._prompter
         if prompter is None or context.play_on is None:
             raise reports.needs_faces(so_far)
-        prompter.tell(reports.scenes_of(so_far, already_told))
-        if not so_far.missing:
+        scenes = reports.scenes_of(so_far, already_told)
+        to_ask = [missing for missing in so_far.missing if missing.is_first]
+        if so_far.corrections and to_ask and to_ask[0].blank.late:
+            # Nobody expects a late roll, so each result is shown before the next is asked for.
+            scenes += lazy.preview.late_scenes(so_far.corrections, so_far.doubt, told_late)
+            del to_ask[1:]
+        prompter.tell(scenes)
+        if not to_ask:
             context.play_on[so_far.steps_played] = prompter.carry_on()
-        for missing in so_far.missing:
-            if missing.is_first:
-                self._ask_for_face(prompter, missing, so_far.state.names)
+        for missing in to_ask:
+            self._ask_for_face(prompter, missing, so_far.state.names)
 
     def _ask_for_face(self, prompter: Prompter, missing: Missing, names: dict[str, str]) -> None:
         call, problem = missing.call, None

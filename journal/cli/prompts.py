@@ -2,7 +2,7 @@
 
 import sys
 
-from journal.cli import reports, terminal
+from journal.cli import previews, reports, terminal
 from journal.errors import Refused, UnknownTerrain
 from journal.shapes import Due, Preview, Scene
 from journal.text import counted, listed, visible
@@ -10,7 +10,8 @@ from projections.wording import rolls
 
 
 class Terminal:
-    def __init__(self) -> None:
+    def __init__(self, in_detail: bool) -> None:
+        self._in_detail = in_detail
         self._keeps_going = False
         self.previewed: Preview | None = None
 
@@ -27,14 +28,16 @@ class Terminal:
         return ask(question, "The faces typed so far are kept: repeat the command to go on.")
 
     def confirm(self, preview: Preview) -> bool:
-        reports.preview(preview)
+        previews.preview(preview, self._in_detail)
         self.previewed = preview
-        question = (
-            "Record it, and leave the game as played?"
-            if preview["let_stand"]
-            else "Make this correction?"
-        )
-        return choose(f"{question} [y/N]", "no", "yes") == "yes"
+        question = "Make this correction?"
+        if preview["let_stand"]:
+            question = "Record it, and leave the game as played?"
+        while (
+            answer := choose(f"{question} (d for details) [y/N]", "no", "yes", "details")
+        ) == "details":
+            previews.detail(preview)
+        return answer == "yes"
 
     def carry_on(self) -> bool:
         if self._keeps_going:
@@ -73,8 +76,8 @@ def choose(question: str, *choices: str) -> str:
             return chosen
 
 
-def prompter() -> Terminal | None:
-    return Terminal() if terminal.interactive() else None
+def prompter(in_detail: bool) -> Terminal | None:
+    return Terminal(in_detail) if terminal.interactive() else None
 
 
 def ask(question: str, hint: str = "Repeat the command when you are ready.") -> str:

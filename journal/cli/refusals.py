@@ -2,14 +2,12 @@
 
 import sys
 
-from journal.cli import reports, terminal
-from journal.errors import NeedsConfirmation, Refused
+from journal.cli import terminal
+from journal.errors import Refused
 from journal.text import visible
 
 
 def refuse(refusal: Refused) -> None:
-    if isinstance(refusal, NeedsConfirmation) and not terminal.wants_json():
-        reports.preview(refusal.preview)
     terminal.flush()
     _complain(refusal.message, "bad")
     for fault in refusal.faults:

@@ -1,24 +1,25 @@
-"""What a writing command did, and what a correction would."""
+"""What a writing command did."""
 
 import sys
-from itertools import groupby
 
+from journal.cli import previews
 from journal.cli.terminal import aside, cells, column, pad, paint, raw, say, stream, width
 from journal.files.tables import write_rows
-from journal.shapes import Due, Line, Preview, Report, Scene
+from journal.shapes import Due, Line, Report, Scene
 from journal.text import visible
 from projections.wording import rolls
 
 _TURNINGS = ("dusk", "dawn")
 
 
-def report(done: Report) -> None:
+def report(done: Report, in_detail: bool = False) -> None:
     scenes(done["scenes"])
     if "preview" in done:
-        preview(done["preview"])
+        previews.preview(done["preview"], in_detail)
     for disease in done.get("diseases", ()):
         say()
-        say(f"{disease['name']}: DC {disease['dc']}{', virulent' * disease['virulent']}", "bold")
+        virulent = ", virulent" if disease["virulent"] else ""
+        say(f"{disease['name']}: DC {disease['dc']}{virulent}", "bold")
         for line in disease["understood"]:
             say(line, lead="  ", hang=4)
         for line in disease["assumed"]:
@@ -31,15 +32,16 @@ def report(done: Report) -> None:
             say(f"Needs {rolls.slot(due)} ({rolls.asked(due)})")
         say("A dry run: nothing was written.", "faint")
     else:
-        stood = "The game stays as played. " * ("preview" in done and done["preview"]["let_stand"])
+        was_let_stand = "preview" in done and done["preview"]["let_stand"]
+        stood = "The game stays as played. " if was_let_stand else ""
         say(f"{stood}Entry {done['entry']}. It is {done['phase']} {done['day']}.", "faint")
 
 
-def sheet(done: Report) -> None:
+def sheet(done: Report, in_detail: bool = False) -> None:
     """The faces that a script lacks, alone on standard output, to save and fill in."""
     if "preview" in done:
         with aside():
-            preview(done["preview"])
+            previews.preview(done["preview"], in_detail)
     missing: list[Due] = done.get("missing", [])
     rows = [
         (d["day"], visible(d["character"]), visible(d["roll"]), "", rolls.asked(d)) for d in missing
@@ -87,42 +89,6 @@ def _line(line: Line, name_size: int, roll_size: int) -> None:
     else:
         raw(lead + paint(verdict, line["tone"]))
         say(sums, lead="      ")
-
-
-def preview(shown: Preview) -> None:
-    for what in shown["corrections"]:
-        say(what, "bold")
-    for death in shown["deaths"]:
-        say()
-        say(
-            death["text"].upper() if death["kind"] == "death-gained" else death["text"],
-            "grave",
-            paint("  †† ", "grave"),
-        )
-    for name, changes in groupby(shown["changes"], key=lambda change: change["character"]):
-        say()
-        say(name or "The party", "bold")
-        for day, text, tone in rolls.condensed(changes):
-            say(text, tone, f"  {day:<12}")
-    if not shown["changes"]:
-        say("\nNo result, bout or deed changes.")
-    moved = [shift for shift in shown["party"] if shift["before"] != shift["after"]]
-    say("\nThe party today" if moved else "The party today is as it was.", "bold" if moved else "")
-    size = column([visible(shift["character"]) for shift in moved])
-    for shift in moved:
-        say(
-            f"{shift['before']}  ->  {shift['after'] or 'depends on new rolls'}",
-            lead=f"  {pad(shift['character'], size)}  ",
-        )
-    if shown["uncertain"]:
-        say("\nCertain only as far as these rolls, which have yet to be made", "bold")
-    for due in shown["uncertain"]:
-        say(f"{rolls.slot(due)} ({rolls.asked(due)})", lead="  ")
-    if shown["engine"]:
-        say("\nThis release decides these otherwise, apart from the correction", "bold")
-    for note in shown["engine"]:
-        say(note, lead="  ")
-    say()
 
 
 def _keys(done: Report) -> None:

@@ -1,17 +1,18 @@
 """Runs a writing command. Its words go through the parser that scripts and forms use."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from journal.api import Campaign
-from journal.cli import prompts, reports, terminal
+from journal.cli import previews, prompts, reports, terminal
 from journal.cli.locating import campaign_path
 from journal.commands import parser
 from journal.commands.base import Command, Request
 from journal.commands.words import Word
-from journal.errors import Abandoned, Misused, UnknownTerrain
-from journal.shapes import Report
+from journal.errors import Abandoned, Misused, NeedsConfirmation, UnknownTerrain
+from journal.shapes import Preview, Report
 
 _CAMPAIGN = Word("campaign", "--campaign", "one", metavar="FILE")
 _SHELL_OPTIONS = {
@@ -24,7 +25,9 @@ _SHELL_OPTIONS = {
 def run(words: Sequence[str]) -> None:
     command, rest = parser.named_by(words)
     typed = _split(command, rest)
-    request, prompter = parser.read(command, typed), prompts.prompter()
+    request = parser.read(command, typed)
+    in_detail = request.options.details
+    prompter = prompts.prompter(in_detail)
     path = campaign_path(typed.get("campaign"))
     try:
         done = _execute(path, request, prompter)
@@ -34,9 +37,11 @@ def run(words: Sequence[str]) -> None:
         typed["terrain"] = [*typed.get("terrain", ()), *prompts.miasmas_for(unknown)]
         done = _execute(path, parser.read(command, typed), prompter)
     if prompter and prompter.previewed and not terminal.wants_json():
-        _leave_out_what_was_previewed(done, prompter)
+        _say_what_it_did(done, prompter.previewed)
     lacks_faces = command.kind == "run" and done.get("missing")
-    terminal.show(done, reports.sheet if lacks_faces else reports.report)
+    terminal.show(
+        done, partial(reports.sheet if lacks_faces else reports.report, in_detail=in_detail)
+    )
 
 
 def _execute(path: Path, request: Request, prompter: prompts.Terminal | None) -> Report:
@@ -45,6 +50,10 @@ def _execute(path: Path, request: Request, prompter: prompts.Terminal | None) ->
             return Campaign(path, prompter=prompter, progress=progress).execute(request)
     except Abandoned:
         raise prompts.stopped("Any faces rolled so far are kept, and will turn up again.") from None
+    except NeedsConfirmation as question:
+        if not terminal.wants_json():
+            previews.preview(question.preview, request.options.details)
+        raise
 
 
 def _split(command: type[Command], words: Sequence[str]) -> dict[str, Any]:
@@ -55,9 +64,13 @@ def _split(command: type[Command], words: Sequence[str]) -> dict[str, Any]:
         raise
 
 
-def _leave_out_what_was_previewed(done: Report, prompter: prompts.Terminal) -> None:
-    previewed = prompter.previewed
-    if previewed and previewed["uncertain"] and not previewed["let_stand"]:
+def _say_what_it_did(done: Report, previewed: Preview) -> None:
+    """What was previewed in full is not told again."""
+    if previewed["let_stand"]:
+        del done["preview"]
+        done["notices"].append("The mistake is on record, and the game stays as played.")
+    elif previewed["uncertain"]:
         terminal.say("\nWith the new rolls, this is what has changed.")
     else:
         del done["preview"]
+        done["notices"].append("Corrected, as shown above.")

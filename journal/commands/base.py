@@ -79,6 +79,7 @@ class Options(Model):
     ] = None
     yes: Annotated[bool, Option("Make the correction without asking.")] = False
     let_stand: Annotated[bool, Option("Record the mistake, and leave the game as played.")] = False
+    details: Annotated[bool, Option("Show what it changes roll by roll.")] = False
     on: Annotated[
         NumberOrText | None,
         Option("Backdate it to just before that day's dusk, or a session's end (s2).", "DAY"),
@@ -94,7 +95,7 @@ class Options(Model):
 
 WRITING: tuple[str, ...] = ("dry_run", "expect")
 ROLLING: tuple[str, ...] = (*WRITING, "roll", "rolls", "assume")
-CORRECTING: tuple[str, ...] = (*ROLLING, "yes", "let_stand")
+CORRECTING: tuple[str, ...] = (*ROLLING, "yes", "let_stand", "details")
 BACKDATING: tuple[str, ...] = (*CORRECTING, "on", "night", "before", "why")
 
 

@@ -24,7 +24,11 @@ GROUPS = (
     ),
     Group("sessions", "At the table", ("note", "session start", "session end", "dice", "phrase")),
     Group("overruling", "The GM overrules", ("infect", "cure", "stage", "kill", "revive")),
-    Group("past", "Changing the past", ("undo", "redo", "amend", "retract", "fix-roll", "reroll")),
+    Group(
+        "past",
+        "Changing the past",
+        ("undo", "redo", "amend", "retract", "fix-roll", "reroll", "insert-day", "remove-day"),
+    ),
     Group("rules", "Rules", ("rules set", "rules add", "rules import")),
     Group("calendar", "The calendar", ("calendar set",)),
     Group("files", "Files", ("run", "import party", "import map", "hex")),

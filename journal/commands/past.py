@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from journal.commands.base import Argument, Command, Correction, NumberOrText, Reason
+from journal.commands.base import Argument, Command, Correction, NumberOrText, Option, Reason
+from journal.commands.time import Measures
 
 Entries = Annotated[int, Argument("How many.", "N")]
+Days = Annotated[int, Option("How many days. By default, 1.", "N")]
 DeedId = Annotated[int, Argument("From `log --deeds`.")]
 RollId = Annotated[NumberOrText, Argument("From `rolls`, or a slot.")]
 
@@ -60,4 +62,28 @@ class Reroll(Correction):
     kind = "reroll"
     example = 'reroll 3:Mara:check --why "the die was cocked"'
     id: RollId
+    why: Reason = None
+
+
+class InsertDay(Correction):
+    """Put in a day that was forgotten. Later days are renumbered, and keep their faces."""
+
+    kind = "insert-day"
+    example = 'insert-day --after 3 --miasma marsh --why "the ferry took a day"'
+    after: Annotated[NumberOrText, Option("The day that it follows.", "DAY")]
+    days: Days = 1
+    miasma: Annotated[str | None, Option("The party spends it there, and comes back.", "WHERE")] = (
+        None
+    )
+    camp: Annotated[Measures, Option("Take this measure each day. Repeatable.", "MEASURE")] = ()
+    why: Reason = None
+
+
+class RemoveDay(Correction):
+    """Take out a day's dawn, dusk, camps and rests. Its other deeds fall in the night before."""
+
+    kind = "remove-day"
+    example = 'remove-day 3 --why "played twice"'
+    day: Annotated[NumberOrText, Argument()]
+    days: Days = 1
     why: Reason = None

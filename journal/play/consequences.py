@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from journal.aggregates.steps import Step
 from journal.events import outcomes as o
 from journal.events.record import Consequence
+from journal.play.doubt import is_in_doubt
 from journal.play.results import ChangedStep, Doubt
 from journal.rules.allocating import slot_of
 
@@ -38,11 +40,6 @@ def certain_sides(
     return _short_of_guesses(old, new, ending) if ending else (old, new)
 
 
-def is_in_doubt(since: Doubt, position: str) -> bool:
-    """Whether all of the step at that position lies in the doubt."""
-    return since.position < position or (since.position == position and bool(since.caught_from))
-
-
 def dated(step: Step | None, day_now: int) -> list[Dated]:
     if step is None:
         return []
@@ -59,6 +56,43 @@ def differences(old: list[Dated], new: list[Dated]) -> Iterator[Difference]:
                 unmatched[_gist(one)] -= 1
                 if unmatched[_gist(one)] < 0:
                     yield Difference(one.day, one.event, gained)
+
+
+class Deaths(NamedTuple):
+    """By character, the days of their deaths. A death that rests on a guess is not gained."""
+
+    gained: dict[str, list[int]]
+    lost: dict[str, list[int]]
+
+
+def deaths_of(changes: Iterable[ChangedStep], doubt: Mapping[str, Doubt]) -> Deaths:
+    deaths = Deaths({}, {})
+    for change in sorted(changes, key=lambda change: change.new.position):
+        was, now = (
+            _deaths_in(dated(change.old, change.new.day)),
+            _deaths_in(certain_sides(change, doubt)[1]),
+        )
+        for day, who in sorted(now - was):
+            deaths.gained.setdefault(who, []).append(day)
+        for day, who in sorted(was - now):
+            deaths.lost.setdefault(who, []).append(day)
+    return deaths
+
+
+def new_rolls(
+    change: ChangedStep, doubt: Mapping[str, Doubt]
+) -> Iterator[list[o.CharacterOutcome]]:
+    """Each die that the step reads for the first time, with what follows from it."""
+    old_dice = {read.id for read in change.old.rolls} if change.old else set()
+    events = [event for _, event in certain_sides(change, doubt)[1]]
+    for at, event in enumerate(events):
+        if isinstance(event, o.Read) and event.origin != "guess" and event.id not in old_dice:
+            following = takewhile(lambda later: not isinstance(later, o.Read), events[at + 1 :])
+            yield [event, *(later for later in following if later.who == event.who)]
+
+
+def _deaths_in(outcomes: list[Dated]) -> set[tuple[int, str]]:
+    return {(day, event.who) for day, event in outcomes if isinstance(event, o.Died)}
 
 
 def consequences(

@@ -112,7 +112,7 @@ def reroll(work: UnitOfWork, command: Reroll, options: Options) -> None:
 def justification(
     work: UnitOfWork, how: CorrectionKind, why: str | None, options: Options
 ) -> Justification:
-    return Justification(how, checked_reason(why), options.let_stand)
+    return Justification(how, checked_reason(work.reason_or_stand_in(why)), options.let_stand)
 
 
 def state_before(work: UnitOfWork, day: int, position: str) -> GameState:
@@ -191,7 +191,7 @@ def _changeable(work: UnitOfWork, id: int) -> Step:
     if isinstance(step.deed, deeds.Began | deeds.Turning):
         raise Impossible(
             f"Deed {id} is `{step.deed.kind}`, which cannot be amended or taken out.",
-            "Use `ague undo`, or edit and run `ague export --format script`.",
+            "For a whole day, use `ague remove-day` or `ague insert-day`.",
         )
     if step.state == "retracted":
         raise Refused(f"Deed {id} has been retracted already.", "Backdate a new one with --before.")

@@ -86,6 +86,14 @@ class FaceResolver:
         recorded = self._recorded.in_slot(slot)
         return recorded is not None and recorded.die.secret != call.secret
 
+    def on_record(self, slot: Slot) -> Face | None:
+        """The face that the slot had when this correction began."""
+        recorded = self._recorded.in_slot(slot)
+        if recorded is None or (self.key and _gets_round_the_seal(recorded.die, self.key)):
+            return None
+        id, die = recorded
+        return Face(id, die.roll, die.face, die.reported, die.origin)
+
     def record(self, die: Rolled, call: Call) -> Face:
         return _face_of(0 if self.pretending else self._store.append(die), die, call)
 
@@ -122,8 +130,10 @@ class FaceResolver:
 
     def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
         """Carries on as if it passed, to find what else is missing. No guess is ever kept."""
-        is_first = slot.who not in self.doubt
-        since = self.doubt.setdefault(slot.who, self._here)
+        since = self.doubt.get(slot.who)
+        is_first = since is None or since.position > self._here.position
+        if is_first:
+            since = self.doubt[slot.who] = self._here
         # A second save in the same step is sure to come, though its modifiers are not sure.
         is_sure_to_come = since == self._here and call.stakes and ordinal_of(call.roll) == 1
         if is_first or is_sure_to_come:

@@ -25,6 +25,8 @@ HANDLERS = {
     "retract": "corrections.retract",
     "fix-roll": "corrections.fix_roll",
     "reroll": "corrections.reroll",
+    "insert-day": "renumbering.insert_day",
+    "remove-day": "renumbering.remove_day",
 }
 
 

@@ -25,6 +25,9 @@ def record_deeds(work: UnitOfWork, command: DeedCommand, _: Options) -> None:
 
 
 def deeds_for(work: UnitOfWork, command: DeedCommand) -> list[Deed]:
+    if "why" in type(command).model_fields:
+        why = work.reason_or_stand_in(getattr(command, "why", None))
+        command = command.model_copy(update={"why": why})
     if command.kind not in DEED_MAKERS:
         return command.deeds()
     told: list[Deed] = load(DEED_MAKERS[command.kind])(work, command)

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator
 from heapq import merge
-from itertools import islice
 
-from journal.aggregates.secrecy import touched_by
-from journal.aggregates.steps import Step, advance, position_after
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step, advance
 from journal.dice.slots import Call, Face, Slot
 from journal.errors import Impossible, Refused
-from journal.events.base import Deed
-from journal.events.deeds import Turning
-from journal.events.record import Corrected, Redecided, Rolled
-from journal.play.consequences import consequences
+from journal.events.deeds import DawnBroke, Noted, Turning
+from journal.events.record import Redecided
+from journal.play import doubt
+from journal.play.consequences import deaths_of
 from journal.play.edits import Edit
-from journal.play.results import ChangedStep, Corrections
+from journal.play.marking import mark_of
+from journal.play.mortality import MortalitySearch
+from journal.play.results import ChangedStep, Corrections, Doubt
 from journal.play.unit_of_work import UnitOfWork
 from journal.rules import decide
 from journal.rules.allocating import SlotAllocator, slot_of, slots_held
 from journal.rules.rejudging import disagreements
-
-_MOST_CONSEQUENCES = 200
 
 
 def correct(work: UnitOfWork, edit: Edit) -> None:
@@ -33,17 +32,15 @@ def correct(work: UnitOfWork, edit: Edit) -> None:
         )
     work.result.corrections = gathered
     if store.index.has_older_engine(decide.ENGINE):
-        gathered.by_engine += disagreements(*store.since(edit.first.day), store.rules_cache)
+        gathered.by_engine += disagreements(*store.since(edit.then.day), store.rules_cache)
     with work.faces.in_the_past(pretending=let_stand):
-        redecider = Redecider(work, edit)
+        redecider = Redecider(work, edit, gathered)
         changes = list(redecider.changes())
-        mark = _mark(work, edit, redecider.chosen, changes)
+        mark = mark_of(work, edit, redecider.chosen, changes)
         store.append(mark)
         gathered.missing += work.faces.missing
-        gathered.doubt = work.faces.doubt | gathered.doubt
-    for change in changes:
-        first_change = gathered.changed.get(change.new.id, change)
-        gathered.changed[change.new.id] = change._replace(old=first_change.old)
+        gathered.doubt = _earliest(gathered.doubt, work.faces.doubt)
+        gathered.impossible_deaths = redecider.impossible_deaths()
     gathered.marks.append(mark)
     gathered.after = redecider.state
 
@@ -51,33 +48,58 @@ def correct(work: UnitOfWork, edit: Edit) -> None:
 class Redecider:
     """Decides every deed again from the edit on, with the dice on record."""
 
-    def __init__(self, work: UnitOfWork, edit: Edit) -> None:
-        self._work, self._edit, self.state = work, edit, edit.then
+    def __init__(self, work: UnitOfWork, edit: Edit, gathered: Corrections) -> None:
+        self._work, self._edit, self._gathered, self.state = work, edit, gathered, edit.then
         self._allocator = SlotAllocator(
             work.store.rules_cache, self._face, work.faces.is_other_sides
         )
         work.faces.rolls_before = self._allocator.rolls_before
         self._swapped_slot = slot_of(edit.swap.die) if edit.swap else None
-        self._added = {step.id for step in edit.added}
+        self._as_recorded: dict[int, Step] = {}
+        self._in_doubt: list[doubt.Tried] = []
         self.chosen: Face | None = None
 
     def changes(self) -> Iterator[ChangedStep]:
-        store, edit = self._work.store, self._edit
-        # A dawn may roll for the night before, so that day's slots are needed too.
-        recorded = store.steps(edit.first.day - 1, as_of=store.entry)
-        in_order = merge(recorded, edit.added, key=lambda step: step.position)
+        edit = self._edit
+        in_order = merge(self._recorded(), edit.added, key=lambda step: step.position)
         for step, day_id in self._allocator.by_day(in_order, str(self.state.first_day)):
+            old = self._as_recorded.pop(step.id, None)
             if step.position < edit.first.position:
                 self._allocator.keep(step, day_id)
-            elif step.state != "retracted":
-                change = self._decide(step)
-                self._work.stop_for_faces()
-                if _has_changed(change):
-                    self._append(step, change.new)
-                    yield change
+                continue
+            before = self.state
+            change = self._decide(old, step)
+            self._follow_doubt(change.new, before)
+            if isinstance(step.deed, Noted) and change.new.state == "standing":
+                self._gathered.notes[step.id] = step
+            if _has_changed(change):
+                self._append(step, change)
+                self._gather(change)
+                yield change
+            self._work.stop_for_faces()
 
-    def _decide(self, step: Step) -> ChangedStep:
-        old = None if step.id in self._added else step
+    def impossible_deaths(self) -> set[tuple[str, int]]:
+        """Those that were on record and are now in doubt, though no dice could bring them back."""
+        in_doubt, faces = self._gathered.doubt, self._work.faces
+        if (
+            not self._in_doubt or self._gathered.marks
+        ):  # an earlier correction's doubt is not searched
+            return set()
+        search = MortalitySearch(self._in_doubt, in_doubt, faces.on_record)
+        lost = deaths_of(self._gathered.changed.values(), in_doubt).lost
+        deaths = ((who, day) for who, days in lost.items() if who in in_doubt for day in days)
+        return {(who, day) for who, day in deaths if not search.can_die_by(who, day)}
+
+    def _recorded(self) -> Iterator[Step]:
+        """On their new days. A dawn may roll for the night before, so that day comes too."""
+        store, renumbering = self._work.store, self._edit.renumbering
+        for step in store.steps(self._edit.then.day - 1, as_of=store.entry):
+            self._as_recorded[step.id] = step
+            yield renumbering.moved(step) if renumbering else step
+
+    def _decide(self, old: Step | None, step: Step) -> ChangedStep:
+        if step.state == "retracted":
+            return ChangedStep(old, step)
         if step.id in self._edit.removed:
             self._allocator.release(step)
             return ChangedStep(old, step._replace(state="retracted", outcomes=()))
@@ -89,6 +111,18 @@ class Redecider:
         except Impossible as refusal:
             return self._refused(old, step, refusal)
         return ChangedStep(old, new)
+
+    def _follow_doubt(self, step: Step, before: GameState) -> None:
+        if self._work.faces.doubt and step.state != "retracted":
+            rules_cache = self._work.store.rules_cache
+            tried = doubt.Tried(step, before, rules_cache.rules(before))
+            doubt.spread(self._work.faces.doubt, tried, rules_cache.rules(self.state))
+            self._in_doubt.append(tried)
+
+    def _gather(self, change: ChangedStep) -> None:
+        """If a script corrects a step twice, its first and last forms are compared."""
+        changed = self._gathered.changed
+        changed[change.new.id] = change._replace(old=changed.get(change.new.id, change).old)
 
     def _refused(self, old: Step | None, step: Step, refusal: Impossible) -> ChangedStep:
         """An old deed lapses. A new one, a dusk or a dawn has to stand."""
@@ -111,67 +145,36 @@ class Redecider:
             return self.chosen
         return self._work.faces.face(call, slot)
 
-    def _append(self, old: Step, new: Step) -> None:
+    def _append(self, step: Step, change: ChangedStep) -> None:
+        """`step` is the deed as it came to be decided, with its old outcomes."""
         if self._edit.justification.let_stand:
             return
+        old, new, _ = change
+        has_moved = old is None or old.day != new.day
         redecided = Redecided(
             deed=new.id,
             day=new.day,
             position=new.position,
             entry=new.entry,
             state=new.state,
-            held=() if new.rolls else slots_held(old),
+            held=() if new.rolls else slots_held(step),
+            moved_from=old.day if old and has_moved else None,
             revised=new.revised,
+            day_id=new.deed.day_id if has_moved and isinstance(new.deed, DawnBroke) else None,
         )
         self._work.store.append(redecided)
         self._work.store.stream.extend(new.outcomes)
 
 
 def _has_changed(change: ChangedStep) -> bool:
-    old, new = change.old, change.new
-    return old is None or old.state != new.state or list(old.outcomes) != list(new.outcomes)
+    old, new, _ = change
+    if old is None or (old.day, old.state) != (new.day, new.state):
+        return True
+    return list(old.outcomes) != list(new.outcomes)
 
 
-def _mark(
-    work: UnitOfWork, edit: Edit, chosen: Face | None, changes: list[ChangedStep]
-) -> Corrected:
-    how, why, let_stand = edit.justification
-    subjects: list[Deed | Rolled] = [step.deed for step in (edit.first, *edit.added)]
-    if edit.swap:
-        subjects = [edit.swap.die]
-    people, diseases, secret = touched_by(subjects, edit.then)
-    last = edit.added[-1] if edit.added else edit.first
-    would_bring = consequences(changes, work.faces.doubt) if let_stand else iter(())
-    mark = Corrected(
-        how=how,
-        why=why,
-        day=last.day,
-        position=position_after(last.position, work.store.head + 1),
-        who=tuple(people),
-        about=tuple(diseases or ()),
-        secret=secret,
-        let_stand=let_stand,
-        would_bring=tuple(islice(would_bring, _MOST_CONSEQUENCES)),
+def _earliest(ours: dict[str, Doubt], theirs: dict[str, Doubt]) -> dict[str, Doubt]:
+    latest_first = sorted(
+        [*ours.items(), *theirs.items()], key=lambda pair: pair[1].position, reverse=True
     )
-    return mark.model_copy(update=_what_changed(edit, chosen))
-
-
-def _what_changed(edit: Edit, chosen: Face | None) -> dict[str, object]:
-    """The fields of a correction that say what went and what came."""
-    fields: dict[str, object] = {}
-    if edit.swap:
-        id, die, day, _ = edit.swap
-        fields |= {"old": id, "old_event": die, "roll_day": day, "die_day_id": die.day_id}
-    if chosen:
-        fields["new"] = chosen.id or None
-        if edit.justification.how == "fix-roll":
-            fields["face"] = chosen.value or chosen.reported
-    if edit.removed:
-        fields |= {"old": edit.first.id, "old_event": edit.first.deed}
-    if edit.added:
-        fields |= {
-            "new": edit.added[0].id,
-            "new_event": edit.added[0].deed,
-            "count": len(edit.added),
-        }
-    return fields
+    return dict(latest_first)

@@ -26,12 +26,12 @@ class Missing(NamedTuple):
 class Doubt(NamedTuple):
     """The step in which all that is known of a character ends.
 
-    It ends at their missing roll, or at the step's start if it is `caught_from` another's doubt.
+    It ends at their missing roll, or at the step's start if it is `caught` from another's doubt.
     """
 
     day: int
     position: str
-    caught_from: str | None = None
+    caught: bool = False
 
 
 class Reused(NamedTuple):
@@ -65,6 +65,8 @@ class Corrections:
     changed: dict[int, ChangedStep] = field(default_factory=dict)
     missing: list[Missing] = field(default_factory=list)
     doubt: dict[str, Doubt] = field(default_factory=dict)
+    impossible_deaths: set[tuple[str, int]] = field(default_factory=set)  # whatever is rolled
+    notes: dict[int, Step] = field(default_factory=dict)  # those in the days decided again
     by_engine: list[Disagreement] = field(default_factory=list)
 
 

@@ -90,6 +90,11 @@ class UnitOfWork:
             raise self.interruption()
         return answers[self.result.steps_played]
 
+    def reason_or_stand_in(self, why: str | None) -> str | None:
+        """Asking "what if" needs no reason, since nothing goes on record."""
+        is_what_if = self.context.options.dry_run and not self.in_script
+        return why or ("what if" if is_what_if else None)
+
     def refold(self, day: int) -> None:
         """Call once an entry that changed the past, from that day on, is closed."""
         self.state = folding.refold(self.store, self.projections, day)

@@ -39,7 +39,16 @@ from journal.shapes.reading import (
     Status,
     Tone,
 )
-from journal.shapes.writing import Change, Preview, Progress, Prompter, Report, Shift, TypedFace
+from journal.shapes.writing import (
+    Change,
+    OutdatedNote,
+    Preview,
+    Progress,
+    Prompter,
+    Report,
+    Shift,
+    TypedFace,
+)
 
 __all__ = [
     "About",
@@ -73,6 +82,7 @@ __all__ = [
     "Luck",
     "Odds",
     "Origin",
+    "OutdatedNote",
     "PartyOdds",
     "Preview",
     "Progress",
@@ -90,4 +100,4 @@ __all__ = [
     "TypedFace",
     "Verdict",
     "Worth",
-]  # fmt: skip
+]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
-from journal.shapes.reading import Due, Scene, Tone
+from journal.shapes.reading import Due, Roll, Scene, Tone
 
 
 class Change(TypedDict):
@@ -22,13 +22,28 @@ class Shift(TypedDict):
     after: str | None
 
 
+class OutdatedNote(TypedDict):
+    """A note that names a character whose fate has changed."""
+
+    id: int
+    day: int
+    character: str
+    text: str
+
+
 class Preview(TypedDict):
-    """What a correction changes. `basis` is the entry that it was worked out from."""
+    """What a correction changes. `basis` is the entry that it was worked out from.
+
+    `deaths`, `summary` and `party` are the short of it, and `changes` the detail, roll by roll.
+    """
 
     basis: int
     corrections: list[str]
     deaths: list[Change]
+    summary: list[Change]
     changes: list[Change]
+    notes: list[OutdatedNote]
+    new_rolls: list[Roll]
     party: list[Shift]
     uncertain: list[Due]
     engine: list[str]

@@ -86,6 +86,16 @@ def entry_sentence(said: list[Deed], day: int, names: Names) -> str:
 
 
 def what_was_corrected(mark: Corrected, names: Names) -> str:
+    if mark.how in ("insert-day", "remove-day"):
+        first, last = mark.day + 1, mark.day + mark.count
+        days = f"day {first}" if first == last else f"days {first} to {last}"
+        if mark.how == "insert-day":
+            return (
+                f"Put in after day {mark.day}: a new {days}."
+                if first == last
+                else f"Put in after day {mark.day}: new {days}."
+            )
+        return f"Taken out: what {'was' if first == last else 'were'} {days}."
     if isinstance(die := mark.old_event, Rolled):
         slot, showed = (
             f"{mark.roll_day}:{name(die.who, names)}:{die.roll}",

@@ -43,6 +43,8 @@ def test_scenario(ague, folder):
     assert ague(["run", folder / "script", *sheet]).code == 0
     if (folder / "correction").exists():
         line = (folder / "correction").read_text(encoding="utf-8")
+        if (folder / "correction.csv").exists():  # it renumbers the days
+            sheet = ["--rolls", folder / "correction.csv"]
         assert ague(["run", "-", "--yes", *sheet], stdin=line).code == 0
     for view, expected in json.loads(
         (folder / "expected.json").read_text(encoding="utf-8")
