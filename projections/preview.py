@@ -11,7 +11,7 @@ from journal.play.doubt import is_in_doubt
 from journal.play.results import ChangedStep, Corrections, Doubt
 from journal.rules.allocating import slot_of
 from journal.shapes import Change, Preview, Roll, Scene, Shift, Tone
-from journal.text import listed, stat_name
+from journal.text import counted, listed, stat_name
 from projections import preview_summary
 from projections.reports import as_dues
 from projections.wording import deeds, outcomes, party, rolls, scenes
@@ -27,7 +27,9 @@ def preview(basis: int, corrections: Corrections) -> Preview:
     doubt, names = corrections.doubt, corrections.before.names | corrections.after.names
     deaths = preview_summary.deaths(corrections, names)
     illnesses = preview_summary.illnesses(changed, corrections, names)
-    reads = (events[0] for _, events in _new_rolls(corrections, doubt))
+    fixed = {mark.new for mark in corrections.marks if mark.how == "fix-roll"}
+    firsts = (events[0] for _, events in _new_rolls(corrections, doubt))
+    reads = [read for read in firsts if isinstance(read, o.Read) and read.id not in fixed]
     return Preview(
         basis=basis,
         corrections=[
@@ -36,7 +38,7 @@ def preview(basis: int, corrections: Corrections) -> Preview:
         deaths=deaths,
         summary=illnesses,
         notes=preview_summary.outdated_notes(corrections.notes.values(), deaths + illnesses, names),
-        new_rolls=[outcomes.as_roll(read, names) for read in reads if isinstance(read, o.Read)],
+        new_rolls=[outcomes.as_roll(read, names) for read in reads],
         changes=_changes(changed, doubt, names),
         party=_shifts(corrections.before, corrections.after, doubt),
         uncertain=as_dues([missing for missing in corrections.missing if missing.is_first], names),
@@ -104,7 +106,9 @@ def _facts(state: GameState, id: str) -> dict[str, str]:
         return {_STANDING: "absent"}
     waiting = {mark.name or mark.kind for mark in who.marks}
     waiting |= {bout.aid.name for bout in who.bouts if bout.aid}
-    began = listed(str(bout.began) for bout in who.bouts)
+    # Counted from today, since a correction may renumber every day.
+    ages = listed(counted(state.day - bout.began, "day") for bout in who.bouts)
+    days_left = (who.dying.dies_on or 0) - state.day if who.dying else 0
     facts = {
         f"stat {stat}": f"{stat_name(stat)} {value}"
         for stat, value in who.stats.items()
@@ -116,8 +120,8 @@ def _facts(state: GameState, id: str) -> dict[str, str]:
         "place": f"in {party.whereabouts(*state.where_is(who))}",
         "skills": f"skills: {listed(who.skills) or 'none'}",
         "waiting": f"toward the next save: {listed(sorted(waiting)) or 'nothing'}",
-        "death": f"dies on day {who.dying.dies_on}" if who.dying else "no countdown",
-        "began": f"ill since day {began}" if who.bouts else "no bout",
+        "death": f"dies in {counted(days_left, 'day')}" if who.dying else "no countdown",
+        "began": f"ill for {ages}" if who.bouts else "no bout",
     }
 
 

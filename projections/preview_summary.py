@@ -1,4 +1,4 @@
-"""The short of a correction: who lives, dies, sickens or recovers, and the notes that it outdates."""
+"""The short of a correction: who lives, dies, sickens or recovers, and which notes it outdates."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -98,9 +98,9 @@ def _clauses(theirs: list[Difference]) -> Iterator[str]:
         if caught.gained or caught.lost:
             yield _told(caught, f"catches {what}")
         if ended.gained and not caught.gained:
-            yield _told(ended, f"is over {what}")
+            yield _told(ended, f"recovers from {what}")
         elif ended.lost and not caught.lost and not caught.gained:
-            yield f"no longer gets over {what} {_when(ended.lost)}"
+            yield f"no longer recovers from {what} {_when(ended.lost)}"
 
 
 def _told(shift: _Shift, does: str) -> str:

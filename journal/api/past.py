@@ -52,5 +52,5 @@ class PastMethods(Writer):
     def remove_day(
         self, day: int | str, *, days: int = 1, why: str | None = None, **how: Unpack[How]
     ) -> Report:
-        """Take out a day's dawn, dusk, camps and rests. Its other deeds fall in the night before."""
+        """Take out a day's dawn, dusk, camps and rests. Its other deeds go in the night before."""
         return self._write("remove-day", how, day=day, days=days, why=why)

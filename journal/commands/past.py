@@ -80,7 +80,7 @@ class InsertDay(Correction):
 
 
 class RemoveDay(Correction):
-    """Take out a day's dawn, dusk, camps and rests. Its other deeds fall in the night before."""
+    """Take out a day's dawn, dusk, camps and rests. Its other deeds go in the night before."""
 
     kind = "remove-day"
     example = 'remove-day 3 --why "played twice"'

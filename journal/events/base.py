@@ -51,6 +51,10 @@ class Deed(Event):
                 people += [value] if isinstance(value, str) else value
         return people
 
+    def affected(self) -> list[str]:
+        """Those whom it can change."""
+        return self.named()
+
     def renamed(self, rename: Callable[[str], str]) -> Self:
         """The same deed, with every character in it called something else."""
         changes = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from journal.aggregates.campaign import GameState, day_id_opened_by
 from journal.aggregates.character import Character
-from journal.dice.every_way import every_way
+from journal.dice.choices import Choose, ChosenDice, every_way
 from journal.dice.slots import Call, Dice, Face, Slot, with_ordinal, without_ordinal
 from journal.errors import Impossible
 from journal.events import deeds
@@ -19,7 +19,7 @@ from journal.rules.decide import decide
 # Past this the search gives up, and the death stays in doubt.
 _MOST_DECISIONS = 10_000
 
-Rolled = frozenset[tuple[tuple[int, str], int]]
+RollCounts = frozenset[tuple[tuple[int, str], int]]
 """How many rolls of each name they have made, by day, on the day that is still open."""
 
 
@@ -28,7 +28,7 @@ class _Way(NamedTuple):
 
     next_step: int
     who: Character
-    rolled: Rolled = frozenset()
+    rolled: RollCounts = frozenset()
 
 
 class MortalitySearch:
@@ -80,7 +80,8 @@ class MortalitySearch:
             yield unchanged, None  # the deed may lapse on their account
         state = before._replace(characters={way.who.id: way.who} | self._able(before, others))
 
-        def play(free_dice: Dice) -> tuple[_Way, int | None]:
+        def play(choose: Choose) -> tuple[_Way, int | None]:
+            free_dice = ChosenDice(way.who.id, choose)
             dice = _KnownFirst(self._tried[way.next_step], way, self._on_record, free_dice)
             try:
                 outcomes, after = decide(state, step.deed, step.id, rules, dice)
@@ -126,5 +127,5 @@ class _KnownFirst:
         roll = with_ordinal(call.roll, self._counts[call.day, call.roll])
         return self._on_record(Slot(day_id, call.who, roll, call.die)) or self._free_dice.roll(call)
 
-    def rolled_on(self, day: int) -> Rolled:
+    def rolled_on(self, day: int) -> RollCounts:
         return frozenset(item for item in self._counts.items() if item[0][0] == day)

@@ -83,6 +83,11 @@ class Rules:
         ) or any(action.do == "suppress" for action in self.actions())
 
     @cached_property
+    def contagious(self) -> bool:
+        """Whether one character's illness can call for another's save."""
+        return bool(self.triggers.get("contact"))
+
+    @cached_property
     def has_wounds(self) -> bool:
         return any(disease.per_wound for disease in self.diseases.values())
 

@@ -8,12 +8,12 @@ from journal.aggregates import clock
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character, Whereabouts
+from journal.dice.choices import NO_DICE, Choose, ChosenDice, PathCache, Replayer, every_way
 from journal.events import deeds, outcomes
 from journal.events.base import Deed, Outcome
 from journal.rules.decide import decide
 from journal.rules.in_force import Rules
 from projections.odds import work
-from projections.odds.choices import NO_DICE, Choose, ChosenDice, PathCache, Replayer, every_way
 from projections.odds.merging import THEM, TODAY, Core, Merger, Sleepers, WaitingBout
 from projections.odds.traits import Traits
 

@@ -7,9 +7,9 @@ from itertools import product
 from math import prod
 
 from journal.aggregates.character import Whereabouts
+from journal.dice.choices import NEGLIGIBLE, Choose, options_among
 from projections.odds import work
 from projections.odds.branching import Setting
-from projections.odds.choices import NEGLIGIBLE, Choose, options_among
 from projections.odds.merging import Core
 from projections.odds.routes import Road
 from projections.odds.stretches import (

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from projections.odds.choices import at_random
+from journal.dice.choices import at_random
 from projections.odds.journeys import Journey
 from projections.odds.plans import Plan
 from projections.odds.work import TooMuchWork, Work

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice import notation
+from journal.dice.choices import Choose, ChosenDice, every_way
 from journal.errors import Impossible
 from journal.events import deeds
 from journal.rules.decide import decide
-from projections.odds.choices import Choose, ChosenDice, every_way
 from projections.odds.journeys import Journey
 from projections.odds.routes import Road
 from projections.odds.stretches import Stretches

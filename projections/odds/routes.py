@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Whereabouts
+from journal.dice.choices import NO_DICE
 from journal.errors import Refused
 from journal.events import deeds
 from journal.rules.decide import decide
 from journal.rules.in_force import Rules, hex_key
 from journal.text import brief, slug
-from projections.odds.choices import NO_DICE
 
 MOST_DAYS = 365
 MOST_ROUTES = 4

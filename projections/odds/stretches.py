@@ -6,11 +6,11 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from journal.aggregates import clock
+from journal.dice.choices import NEGLIGIBLE, Choose, PathCache
 from journal.rules.in_force import Rules
 from journal.rules.turn import MOST_STEPS
 from projections.odds import work
 from projections.odds.branching import DAWN, DUSK, Happened, Setting, Situation, Stepped, Stepper
-from projections.odds.choices import NEGLIGIBLE, Choose, PathCache
 from projections.odds.merging import Core, Sleepers, later_by, split_at
 from projections.odds.travellers import Baggage, Body, News, Spread, Traveller, Travellers
 

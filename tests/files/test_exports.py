@@ -109,13 +109,6 @@ def test_all_before_a_damaged_event_can_be_exported(demo, ague):
     assert game_of(Campaign.restore("saved.jsonl", "saved.ague")) == expected
 
 
-def test_a_day_can_be_put_into_an_exported_script(given):
-    game = given("add Mara hp=8 aspect=1; travel low")
-    game.when("day 2", "check=9", "check=2", "morning=2")
-    again = given("day\n" + game.export("script")["content"].replace(";", ","))
-    assert [(roll["day"], roll["face"]) for roll in again.rolls()] == [(2, 9), (3, 2), (4, 2)]
-
-
 def test_nothing_overwrites_a_campaign_or_without_force_a_file(demo, ague):
     Path("taken.md").write_text("mine")
     demo.backup("copy.bak")

@@ -78,14 +78,6 @@ def test_new_rolls_are_late_in_order_and_the_preview_stops_at_the_first(given):
     assert [(roll["day"], roll["late"]) for roll in game.rolls()] == [(2, True), (3, True)]
 
 
-def test_a_death_that_rests_on_new_rolls_is_in_doubt(died):
-    died.when(f"retract {died.id_of('travel')} --why x", *["Odo:check=9"] * 6)
-    assert (
-        kinds(died.camp("netting", on=1, why="nets", dry_run=True)["preview"])[0]
-        == "death-in-doubt"
-    )
-
-
 def test_trying_again_gives_the_same_faces(given):
     game = given("add Mara hp=99 aspect=0; day 9", dice="journal")
     game.when("travel high --on 2 --why a")

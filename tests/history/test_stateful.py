@@ -12,6 +12,7 @@ from tests.support import chance
 from tests.support.game import Game, game_of, sql, tables
 
 BOOKS = ["fever", "fever diseases", "named-fevers diseases", "fever pf2e", "fever dnd5e"]
+GO_WITH_THEIR_DAY = ("dawn", "dusk", "camp", "rest")
 
 
 class Simulation:
@@ -42,8 +43,19 @@ class Simulation:
         id = model[at][0]
         why = "" if "--why" in deed else "--why test"
         match rng.choices(
-            ["deed", "time", "before", "amend", "retract", "die", "undo", "redo"],
-            [6, 5, 3, 1, 1, 2, 2, 1],
+            [
+                "deed",
+                "time",
+                "before",
+                "amend",
+                "retract",
+                "die",
+                "undo",
+                "redo",
+                "insert",
+                "remove",
+            ],
+            [6, 5, 3, 1, 1, 2, 2, 1, 1, 1],
         )[0]:
             case "deed":
                 self.write(deed, len(model), len(model))
@@ -66,6 +78,19 @@ class Simulation:
                     0,
                     0,
                 )
+            case "insert" if dawns := self.dawns():
+                day = rng.randrange(len(dawns))
+                extra = rng.choice(["", "--days 2", "--miasma high", "--camp netting"])
+                self.write(
+                    f"insert-day --after {day + 1} {extra} --why test", dawns[day], dawns[day]
+                )
+            case "remove" if len(dawns := self.dawns()) > 1:
+                day = rng.randrange(len(dawns) - 1)
+                start, stop = dawns[day], dawns[day + 1]
+                kept = [
+                    row for row in model[start:stop] if row[1].split()[0] not in GO_WITH_THEIR_DAY
+                ]
+                self.write(f"remove-day {day + 2} --why test", start, stop, kept)
             case "undo" if self.before:
                 self.undone.append((self.model, game_of(self.game)))
                 self.model, expected = self.before.pop()
@@ -78,7 +103,10 @@ class Simulation:
                 assert game_of(self.game) == expected
         self.check_the_record()
 
-    def write(self, line, start, stop):
+    def dawns(self):
+        return [at for at, (_, line) in enumerate(self.model) if line == "dawn"]
+
+    def write(self, line, start, stop, kept=()):
         was = game_of(self.game)
         try:
             self.game.run_text(line, yes=True)
@@ -87,7 +115,7 @@ class Simulation:
             return
         self.before.append((self.model, was))
         self.undone = []
-        self.model = [*self.model[:start], *self.new_deeds(self.model), *self.model[stop:]]
+        self.model = [*self.model[:start], *kept, *self.new_deeds(self.model), *self.model[stop:]]
 
     def check_the_record(self):
         log = sql(self.game, "SELECT * FROM stored_events")
