@@ -25,7 +25,11 @@ def shipped() -> list[BookShown]:
 
 def check(rulebook: FilePath) -> BookShown:
     """A rulebook by name or path, in words. Refuses a bad one, with every fault that it has."""
-    return shown(Rulebook.model_validate(library.load(rulebook)))
+    book, notices = library.read(rulebook)
+    in_words = shown(Rulebook.model_validate(book))
+    if notices:
+        in_words["notices"] = notices
+    return in_words
 
 
 def source(name: str) -> str:

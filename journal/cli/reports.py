@@ -18,8 +18,8 @@ def report(done: Report, in_detail: bool = False) -> None:
         previews.preview(done["preview"], in_detail)
     for disease in done.get("diseases", ()):
         say()
-        virulent = ", virulent" if disease["virulent"] else ""
-        say(f"{disease['name']}: DC {disease['dc']}{virulent}", "bold")
+        traits = [trait for trait in ("virulent", "poison") if disease[trait]]
+        say(", ".join([f"{disease['name']}: DC {disease['dc']}", *traits]), "bold")
         for line in disease["understood"]:
             say(line, lead="  ", hang=4)
         for line in disease["assumed"]:

@@ -69,10 +69,13 @@ def copy(
 def check(file_given: str | None, file: Annotated[str, Argument(metavar="FILE")]) -> None:
     """Report every fault in a rulebook."""
     book = rulebooks.check(file)
-    show(
-        {"ok": True, **book},
-        lambda _: say(f"{file} is sound: {listed(book['diseases']) or 'no disease'}.", "good"),
-    )
+
+    def as_text(_: object) -> None:
+        say(f"{file} is sound: {listed(book['diseases']) or 'no disease'}.", "good")
+        for notice in book.get("notices", ()):
+            say(notice)
+
+    show({"ok": True, **book}, as_text)
 
 
 def schema() -> None:

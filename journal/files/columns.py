@@ -12,7 +12,8 @@ class Columns:
 
     A `looser` spelling counts only where its key has no other column. Cells under the keys in
     `as_shown` keep a workbook's number format. With `others`, a column of any other heading is
-    read too, under that heading folded and after `OTHER`.
+    read too, under that heading folded and after `OTHER`. A table is clearly of this kind if,
+    besides the first of `needs`, it has one of the `telling` keys: by default, any.
     """
 
     OTHER = "other:"
@@ -23,12 +24,21 @@ class Columns:
         headings: Spellings,
         looser: Spellings | None = None,
         *,
+        telling: Collection[str] = (),
         as_shown: Collection[str] = (),
         others: bool = False,
     ) -> None:
         self.needs, self.headings, self.as_shown, self._others = needs, headings, as_shown, others
+        self._telling = set(telling or headings) - {needs[0]}
         self._keys = _by_spelling(headings) | {_squashed(key): key for key in headings}
         self._looser_keys = _by_spelling(looser or {})
+
+    def knows(self, heading: str) -> bool:
+        return _squashed(heading) in self._keys
+
+    def fit(self, keys: Collection[str]) -> bool:
+        """Whether a table with these keys is clearly of this kind."""
+        return not self._telling.isdisjoint(keys)
 
     def keys(self, written: Sequence[str]) -> list[str]:
         """The key for each of a row's headings, or "" where it is none of ours."""

@@ -30,6 +30,7 @@ _COLUMNS = Columns(
         "miasma": ("miasma level",),
         "name": ("place name", "hex name", "location", "label"),
     },
+    telling=["terrain", "miasma"],
     as_shown=["hex"],
 )
 

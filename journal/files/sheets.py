@@ -53,6 +53,7 @@ class Sheet:
         self.path = path
         self.used: set[_Key] = set()
         self._faces: dict[_Key, _Written] = {}
+        self._characters: dict[str, str] = {}  # each column's heading, by its folded name
         data = read_bytes(path)
         try:
             table = parse_table(data, path, _BY_ROLL)
@@ -82,8 +83,11 @@ class Sheet:
         spare = len(self._faces) - len(self.used)
         if not spare:
             return self._notices
-        unit = "face" if self._by_character else "row"
-        return [f"{self.path}: {counted(spare, unit)} not needed.", *self._notices]
+        said = f"{self.path}: {counted(spare, 'face' if self._by_character else 'row')} not needed."
+        in_use = {key.name for key in self.used}
+        if idle := [heading for name, heading in self._characters.items() if name not in in_use]:
+            said += f" None was taken from the column for {listed(idle, 'or')}."
+        return [said, *self._notices]
 
     def _read_row(self, row: Row) -> Row:
         if row.faults or is_blank(row.cells.get("face", "")):
@@ -101,6 +105,9 @@ class Sheet:
         others = [key for key in table.headings if key.startswith(Columns.OTHER)]
         faced = {key for row in rows for key, cell in row.cells.items() if _are_faces(cell)}
         characters = [key for key in others if key in faced]
+        self._characters = {
+            key.removeprefix(Columns.OTHER): table.headings[key] for key in characters
+        }
         places: dict[tuple[int, str], int] = {}
         for row in rows:
             given = [key for key in characters if not is_blank(row.cells.get(key, ""))]

@@ -50,13 +50,12 @@ class _Header(NamedTuple):
     written: list[str]
     keys: list[str]
     known: int
+    fits: bool
 
     @property
-    def fit(self) -> int:
-        """A title may be the very word that a column is headed with, so more cells fit better."""
-        if self.known > 1:
-            return 2
-        return 1 if len(set(self.written) - {""}) > 1 else 0
+    def is_wide(self) -> bool:
+        """A title may be the very word that a column is headed with, but it stands alone."""
+        return len(set(self.written) - {""}) > 1
 
 
 def read_table(path: FilePath, columns: Columns) -> Table:
@@ -138,25 +137,37 @@ def write_rows(rows: Iterable[Iterable[object]]) -> Iterator[str]:
 
 
 def _header(grid: Grid, columns: Columns) -> _Header | None:
-    """The first of the rows that fit best."""
+    """The first of the rows that fit best, or the row below it if the headings take up two."""
     best = None
+    above: Sequence[str | Cell] = ()
     with suppress(Misquoted):  # under the wrong separator, quotes fall in the wrong places
         for line, cells in islice(grid.rows(), _HEADER_WITHIN):
-            written = [_heading(cell) for cell in cells[: workbooks.MOST_COLUMNS]]
-            keys = columns.keys(written)
-            if set(columns.needs) <= set(keys):
-                header = _Header(grid, line, written, keys, len(set(keys) & set(columns.headings)))
-                if best is None or header.fit > best.fit:
-                    best = header
-            if best and best.known > 1:
+            if best and best.fits and line > best.line + 1:
                 break
+            written = _headings(cells[: workbooks.MOST_COLUMNS], above, columns)
+            keys, above = columns.keys(written), cells
+            if set(columns.needs) <= set(keys):
+                known = len(set(keys) & set(columns.headings))
+                header = _Header(grid, line, written, keys, known, columns.fit(keys))
+                if best is None or header.fits or (header.is_wide and not best.is_wide):
+                    best = header
     return best
 
 
-def _heading(cell: str | Cell) -> str:
-    if isinstance(cell, Cell) and cell.merged and cell.text:
-        return f"the rest of {_text(cell.text)}"
-    return _text(cell if isinstance(cell, str) else cell.text)
+def _headings(
+    cells: Sequence[str | Cell], above: Sequence[str | Cell], columns: Columns
+) -> list[str]:
+    """In a workbook, `Max` under `HP` is one heading."""
+    headings: list[str] = []
+    for index, cell in enumerate(cells):
+        word = _text(cell if isinstance(cell, str) else cell.text)
+        upper = above[index] if index < len(above) else ""
+        if isinstance(cell, Cell) and cell.merged and word and word in headings:
+            word = f"the rest of {word}"
+        elif isinstance(upper, Cell) and word and columns.knows(f"{upper.text} {word}"):
+            word = f"{upper.text} {word}".strip()
+        headings.append(word)
+    return headings
 
 
 def _best(headers: list[_Header], path: FilePath, columns: Columns) -> _Header:
@@ -173,8 +184,8 @@ def _best(headers: list[_Header], path: FilePath, columns: Columns) -> _Header:
             f"Put one within its first {_HEADER_WITHIN} lines, in CSV, TSV, Markdown or xlsx.",
         )
 
-    def rank(header: _Header) -> tuple[bool, bool, int, int]:
-        return header.known > 1, header.grid.active, header.known, header.fit
+    def rank(header: _Header) -> tuple[bool, bool, int, bool]:
+        return header.fits, header.grid.active, header.known, header.is_wide
 
     best = max(visible, key=rank)
     rivals = [header.grid.name for header in visible if rank(header) == rank(best)]

@@ -210,6 +210,7 @@ class BookShown(TypedDict):
     diseases: dict[str, list[str]]
     rulings: list[str]
     options: list[dict[str, Any]]
+    notices: NotRequired[list[str]]
 
 
 class Exported(TypedDict):

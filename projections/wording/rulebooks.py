@@ -56,6 +56,7 @@ def understood(block: Block) -> dict[str, object]:
         "dc": block.dc,
         "stages": len(block.book["diseases"][block.name]["stages"]),
         "virulent": block.virulent,
+        "poison": block.poison,
         "understood": disease_lines(block.book, block.name, rolls=False),
         "assumed": block.assumed,
     }
@@ -70,7 +71,9 @@ def disease_lines(book: BookData, name: str, *, rolls: bool = True) -> list[str]
     lines = [f"{label}: {fact}" for label, fact in facts.items() if fact]
     lines += [_save(disease, save, name) for save in disease.saves() if rolls]
     lines += [f"Stage {n}: {_stage(disease, n)}" for n in range(1, len(disease.stages) + 1)]
-    lines += filter(None, [_PAST_THE_LAST.get(disease.beyond)])
+    is_final = any(action.do in ("kill", "cure") for action in disease.stages[-1].enter)
+    if disease.beyond in _PAST_THE_LAST and not is_final:
+        lines.append(_PAST_THE_LAST[disease.beyond])
     if disease.worsens_every:
         lines.append(f"It worsens by a stage after every {counted(disease.worsens_every, 'day')}.")
     if disease.dying:

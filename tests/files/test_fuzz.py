@@ -14,7 +14,7 @@ from journal.commands.time import seconds_in
 from journal.dice import notation
 from journal.files import scripts, statblocks
 from journal.store.chain import Seal
-from tests.support.game import Game
+from tests.support.game import FAULTS, Game
 
 shares_a_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -112,6 +112,18 @@ _BLOCK = "Rot (disease) Saving Throw DC 17 Fortitude; Onset 1d4 hours; Stage 1 2
 def test_stat_blocks(text):
     with suppress(Refused):
         assert statblocks.read(text, "paste")
+
+
+@shares_a_folder
+@given(st.data())
+def test_parties_maps_and_sheets(game, data):
+    path = data.draw(st.sampled_from(sorted(FAULTS.glob("[pmr]*.[cjmt][sdx]*"))))
+    pieces = soup(",", ";", "|", '"', "\n", "-", "/", "{", "null", "0", "99", "name", "hex", "day")
+    Path("file").write_text(data.draw(mangled(path.read_text("utf-8"), pieces)), encoding="utf-8")
+    commands = {"party": "import party file", "map": "import map file", "rolls": "day --rolls file"}
+    with suppress(Refused):
+        command = commands[path.name.partition("-")[0]]
+        assert game.run_text(command, dry_run=True)["entry"] is None
 
 
 @shares_a_folder

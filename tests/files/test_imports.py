@@ -1,5 +1,7 @@
 """Files as people really save them."""
 
+import io
+import re
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -164,6 +166,26 @@ def test_the_right_sheet_is_read(given, content):
     assert list(imported(given(), content)[0]) == ["Mara"]
 
 
+@pytest.mark.parametrize(
+    ("top", "merge"), [("Name", ["A1:A2", "B1:C1"]), (None, ["B1:C1"])], ids=["tall", "plain"]
+)
+def test_headings_may_take_up_two_rows(given, top, merge):
+    content = workbook([[top, "HP"], ["Name", "Current", "Max"], ["A", 4, 9]], merge=merge)
+    assert imported(given(), content)[0] == {"A": {"hp": 4, "max_hp": 9}}
+
+
+def test_a_formula_gives_its_saved_value_even_an_empty_one(given):
+    unsaved, saved = (
+        io.BytesIO(workbook([["name", "hp", "pp"], ["A", "=4*2", '=""']])),
+        io.BytesIO(),
+    )
+    with zipfile.ZipFile(unsaved) as source, zipfile.ZipFile(saved, "w") as target:
+        for name in source.namelist():
+            part = re.sub(rb"4\*2</f><v ?(/|></v)>", b"4*2</f><v>8</v>", source.read(name))
+            target.writestr(name, part.replace(b'r="C2"', b'r="C2" t="str"'))
+    assert imported(given(), saved.getvalue())[0] == {"A": {"hp": 8, "max_hp": 8}}
+
+
 def test_a_merged_cell_counts_for_all_that_it_covers(given):
     content = workbook([["name", "level"], ["A", 3], ["B"]], merge=["B2:B3"])
     assert imported(given(), content)[0] == {"A": {"level": 3}, "B": {"level": 3}}
@@ -223,6 +245,7 @@ def test_the_report_names_an_encoding_that_is_not_unicode(given, ague):
     for read, name in zip(readers, files, strict=True):
         assert f"{name} is not Unicode, and was read as Windows-1252" in read(name)["notices"][0]
     assert "Windows-1252" in ague("new other --rules book.toml").err
+    assert "Windows-1252" in ague("rules check book.toml").out
 
 
 def test_a_workbook_is_limited_by_its_unpacked_size(given):

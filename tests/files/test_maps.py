@@ -65,6 +65,13 @@ def test_the_answer_for_all_others_leaves_known_and_unexplored_hexes_alone():
     ]
 
 
+def test_the_sheet_with_terrain_is_the_map_whichever_is_open():
+    content = workbook(
+        [["id", "name"], [1, "Mara"]], [["hex", "terrain"], ["0101", "fen"], ["0102"]]
+    )
+    assert read(content)[0] == [("0101", "fen", None)]
+
+
 def test_text_mapper_lines_give_a_terrain_and_a_name():
     rows, _ = read(
         '# Seed: 1\ninclude gnomeyland.txt\nmarsh attributes fill="green"\n0101 dark-grey village marsh "Eel Flats" 20\n'

@@ -42,6 +42,13 @@ def test_it_reads_however_it_was_kept(given, content):
     assert faces(game) == PLAYED
 
 
+def test_a_column_that_is_nobodys_is_named(given):
+    Path("sheet").write_text("day,Wren,Ivo,Wern\n1,7,7,3")
+    assert given(MARSH).day(rolls="sheet")["notices"] == [
+        "sheet: 1 face not needed. None was taken from the column for Wern."
+    ]
+
+
 def test_a_correction_takes_its_new_faces_from_their_places(given):
     game = given(MARSH)
     Path("sheet").write_text("day,Wren,Ivo\n1,7,7\n2,9,7")

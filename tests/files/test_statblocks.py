@@ -164,8 +164,8 @@ def test_only_what_is_certain_runs_and_the_rest_is_said(effect, runs):
     block = read(f"{HEAD} Stage 1 {effect} (1 day)")["rot"]
     assert what_runs(block) == [f"{runs} (1 day)".strip()]
     note = disease(block)["stages"][0]["note"]
-    assert note and note.replace("; ", ", ") in effect
-    assert [said[:8] for said in block.assumed if note.split("; ")[0] in said] == ["Stage 1:"]
+    assert note and note in effect
+    assert {said[:8] for said in block.assumed} == {"Stage 1:"}
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,7 @@ class Block(NamedTuple):
     name: str
     dc: int
     virulent: bool
+    poison: bool
     book: BookData
     assumed: list[str]
 
@@ -108,7 +109,7 @@ def _block(parts: layout.Parts, note: _Note, mechanics: BookData) -> Block:
                 f"Skipped {counted(len(lines), 'line')} {where}: {brief(' '.join(lines))}"
             )
     book = rulebooks.complete(mechanics | {"name": name, "diseases": {name: disease}}, name)
-    return Block(name, parts.dc, virulent, book, assumed)
+    return Block(name, parts.dc, virulent, poison, book, assumed)
 
 
 def _is_poison(name: str, traits: frozenset[str], assumed: list[str]) -> bool:

@@ -15,10 +15,14 @@ _INTERVAL = re.compile(
 
 
 class Reminder(NamedTuple):
-    """Words that are left to the GM. `run` names what, if anything, was taken from them."""
+    """Words that are left to the GM. `run` names what, if anything, was taken from them.
+
+    `joint` leads up to them from the reminder before.
+    """
 
     words: str
     run: str = ""
+    joint: str = "; "
 
 
 @dataclass
@@ -36,7 +40,10 @@ class Stage:
 
     @property
     def note(self) -> str:
-        return "; ".join(reminder.words for reminder in self.reminders)
+        note = ""
+        for reminder in self.reminders:
+            note += reminder.joint + reminder.words if note else reminder.words
+        return note
 
     def as_data(self) -> BookData:
         enter = [{"do": "lose", "amount": dice} for dice in self.damage]
@@ -55,7 +62,7 @@ class Stage:
             f'Stage {self.number}: of "{words}", only {run} is run.'
             if run
             else f'Stage {self.number}: "{words}" is a reminder, and is not run.'
-            for words, run in self.reminders
+            for words, run, _ in self.reminders
         ]
         return said + [f"Stage {self.number} {assumption}." for assumption in self.assumed]
 
@@ -96,18 +103,25 @@ def _read_stage(words: str, earlier: list[Stage]) -> Stage:
         if before and _changes_a_likeness(before, clause):
             _make_exception(stage, before, found[found.index(clause) :])
             break
+        count = len(stage.reminders)
         if clause.meaning:
             _run(clause.words, clause.meaning, stage, earlier)
         elif before and not before.meaning:
-            words_so_far = stage.reminders.pop().words
-            stage.reminders.append(Reminder(words_so_far + clause.joint + clause.words))
+            last = stage.reminders[-1]
+            stage.reminders[-1] = last._replace(words=last.words + clause.joint + clause.words)
         else:
             stage.reminders.append(Reminder(clause.words))
+        if before and len(stage.reminders) > count > 0 and _ends_in(stage.reminders[-2], before):
+            stage.reminders[-1] = stage.reminders[-1]._replace(joint=clause.joint)
     if stage.ending == "cure" and (stage.every or stage.effects or stage.restrictions):
         # To end it on entering the stage would lift at once what is meant to last.
         stage.ending = None
         stage.reminders.append(Reminder("it ends after this stage"))
     return stage
+
+
+def _ends_in(reminder: Reminder, clause: Clause) -> bool:
+    return reminder.words.endswith(clause.words)
 
 
 def _interval_in(words: str) -> re.Match[str] | None:
