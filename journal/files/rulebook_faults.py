@@ -46,12 +46,22 @@ def check(book: BookData, own_options: list[str]) -> Iterator[Fault]:
         yield from _mixed_options(book, own_options)
 
 
-def check_templates(templates: BookData) -> Iterator[Fault]:
+def check_templates(templates: BookData, book: BookData) -> Iterator[Fault]:
     """A template is part of a disease, so it may lack anything. What it has must be right."""
+    lineages = (raw.get("like") for _, raw in _items(book, "diseases") if isinstance(raw, dict))
+    used = {str(name) for like in lineages if isinstance(like, list) for name in like}
     for name, template in templates.items():
-        for fault in _malformed(Disease, template):
-            if fault.key != ("stages",) or fault.found is not None:
-                yield fault._replace(key=("templates", name, *fault.key))
+        whole = {"stages": [{}]} | template if isinstance(template, dict) else template
+        found = list(_malformed(Disease, whole))
+        if not found and name not in used:  # one that is used is judged with its disease
+            senseless = map(Fault._make, _senseless(Disease.model_validate(whole), book))
+            found = [fault for fault in senseless if not _may_come_later(fault, template)]
+        yield from (fault._replace(key=("templates", name, *fault.key)) for fault in found)
+
+
+def _may_come_later(fault: Fault, template: BookData) -> bool:
+    """Whether the fault is only the lack of something that a disease would supply."""
+    return fault.found is None or (fault.key == ("catch",) and "stages" not in template)
 
 
 def several_parents(raw: BookData) -> Iterator[Fault]:

@@ -126,7 +126,7 @@ def _checked(lineage: list[_File]) -> tuple[BookData, list[Fault]]:
     written = bool(lineage[0].text)
     book, templates = resolve(book, found)
     if written:
-        found += faults.check_templates(templates)
+        found += faults.check_templates(templates, book)
     found += faults.check(book, list(table(lineage[0].raw.get("options"))) if written else [])
     files = [file.raw for file in lineage]
     return book, list(dict.fromkeys(faults.traced(fault, files) for fault in found))

@@ -115,6 +115,16 @@ b.like = "base"
     ]
 
 
+def test_an_unused_template_must_make_sense_but_need_not_be_whole():
+    (fault,) = faults_of("""
+[templates.spare]
+check.naturals.25 = "worse"
+course.failure = [{ do = "shift", by = 1 }]
+catch.bite.failure = [{ do = "infect", stage = 3 }]
+""")
+    assert fault.startswith("line 3, templates.spare.check.naturals: expected a face of the d20")
+
+
 def test_a_parents_faults_are_filed_under_the_parent():
     Path("grandparent.toml").write_text('\n\n\n[diseases.a]\nonset = "soonish"\nlongest = "ages"')
     Path("parent.toml").write_text('extends = "grandparent.toml"\norder = "first"')
