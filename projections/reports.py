@@ -71,9 +71,9 @@ def _notices(result: WriteResult, already_told: int) -> list[str]:
     said = [_notice(notice) for notice in result.notices]
     if (untold := result.steps_played - len(result.steps) - already_told) > 0:
         said.append(f"{counted(untold, 'earlier deed')} not shown: see `ague replay`.")
-    if result.reused:
+    if reused := [one.call for one in result.reused if one.die.entered_by != "player"]:
         names = result.state.names
-        slots = [f"{c.day}:{deeds.name(c.who, names)}:{c.roll}" for _, c, _ in result.reused]
+        slots = [f"{c.day}:{deeds.name(c.who, names)}:{c.roll}" for c in reused]
         if len(slots) > _MOST_REUSED_NAMED:
             slots[_MOST_REUSED_NAMED:] = [f"{len(slots) - _MOST_REUSED_NAMED} more"]
         said.append(f"Reused the faces already recorded for {listed(slots)}.")

@@ -9,6 +9,7 @@ from journal.api.care import CareMethods
 from journal.api.housekeeping import HousekeepingMethods
 from journal.api.party import PartyMethods
 from journal.api.past import PastMethods
+from journal.api.players import PlayersMethods
 from journal.files.drafts import drafted
 from journal.files.text import FilePath
 from journal.store import file, folding
@@ -18,7 +19,7 @@ from projections.projector import Projector
 _DEMO = Path(__file__).parent.parent / "demo"
 
 
-class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods):
+class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods, PlayersMethods):
     """One campaign file. Each call is one transaction, and nothing stays open between calls."""
 
     founding_notices: Sequence[str] = ()

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from journal.files import rulebooks as rulebooks
+    from journal.play import ahead as ahead
     from journal.play import founding as founding
     from journal.store import jsonl as jsonl
     from journal.store import migrations as migrations
     from projections import cards as cards
     from projections import choices as choices
     from projections import listings as listings
+    from projections import news as news
     from projections import preview as preview
     from projections import projector as projector
+    from projections import rolls_ahead as rolls_ahead
     from projections import view as view
     from projections.audit import questions as questions
     from projections.audit import verify as verify
@@ -29,12 +32,15 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "rulebooks": "journal.files.rulebooks",
+    "ahead": "journal.play.ahead",
     "founding": "journal.play.founding",
     "jsonl": "journal.store.jsonl",
     "migrations": "journal.store.migrations",
     "cards": "projections.cards",
     "choices": "projections.choices",
     "listings": "projections.listings",
+    "news": "projections.news",
+    "rolls_ahead": "projections.rolls_ahead",
     "preview": "projections.preview",
     "projector": "projections.projector",
     "view": "projections.view",

@@ -59,10 +59,7 @@ class FaceResolver:
 
     def face(self, call: Call, slot: Slot, attempt: int = 0) -> Face:
         source, given = self._then.dice_of(slot.who), self.given
-        key = self.key if source == "sealed" and not call.secret else None
-        recorded = self._recorded.in_slot(slot, attempt)
-        if recorded and key and _gets_round_the_seal(recorded.die, key):
-            recorded = None
+        recorded = self.recorded_for(call, slot, attempt)
         if given.any_typed and (offer := given.take_typed(call, self._names(slot.who))):
             return self._typed(call, slot, attempt, offer, recorded)
         if recorded:
@@ -72,15 +69,28 @@ class FaceResolver:
             return face
         if source == "table" or not self.draws or slot.who in self.doubt:
             return self._guess(call, slot, attempt)
-        if key:
-            die = self._sealed_die(call, slot, attempt, key)
-        elif source == "sealed" and not call.secret and not self._late:
-            hint = "Make a new one with `ague dice sealed`."
-            raise Refused("The secret for sealed dice has been revealed.", hint)
-        else:
-            die = self._new_die(call, slot, attempt, sources.throw(slot.die, self._die), "journal")
+        die = self.draw(call, slot, attempt, self._recorded.as_players_know(slot))
         self.drawn.append((die, call))
         return self.record(die, call)
+
+    def recorded_for(self, call: Call, slot: Slot, attempt: int = 0) -> RecordedDie | None:
+        """The die on record that this call would use."""
+        recorded, key = self._recorded.in_slot(slot, attempt), self._key_for(call)
+        if recorded and key and _gets_round_the_seal(recorded.die, key):
+            return None
+        return recorded
+
+    def draw(self, call: Call, slot: Slot, attempt: int, known_as: Slot) -> Rolled:
+        """The program's own face, not yet recorded. `known_as` is the slot to the players."""
+        if key := self._key_for(call):
+            text = sources.sealed_text(known_as, attempt)
+            thrower = sources.sealed_die(key.made.secret, key.made.phrase, text)
+            die = self.new_die(call, slot, attempt, sources.throw(slot.die, thrower), "sealed")
+            return die.model_copy(update={"key": key.id, "sealed": text})
+        if self._is_sealed(call) and not self._late:
+            hint = "Make a new one with `ague dice sealed`."
+            raise Refused("The secret for sealed dice has been revealed.", hint)
+        return self.new_die(call, slot, attempt, sources.throw(slot.die, self._die), "journal")
 
     def is_other_sides(self, call: Call, slot: Slot) -> bool:
         recorded = self._recorded.in_slot(slot)
@@ -104,7 +114,7 @@ class FaceResolver:
             if offer := sheet.offer(call.day, names, call.roll, lambda: self.rolls_before(call)):
                 return self._typed(call, slot, 0, offer, None)
         if self.given.assume_pass and call.catching and call.bands:
-            return self.record(with_face(self._new_die(call, slot, 0), "success"), call)
+            return self.record(with_face(self.new_die(call, slot, 0), "success"), call)
         return None
 
     def _typed(
@@ -120,13 +130,13 @@ class FaceResolver:
                 "Leave out that --roll. If the table agrees on a new attempt, use `ague reroll`.",
                 field="roll",
             )
-        return self.record(with_face(self._new_die(call, slot, attempt), face), call)
+        return self.record(with_face(self.new_die(call, slot, attempt), face), call)
 
-    def _sealed_die(self, call: Call, slot: Slot, attempt: int, key: Key) -> Rolled:
-        text = sources.sealed_text(self._recorded.as_players_know(slot), attempt)
-        face = sources.throw(slot.die, sources.sealed_die(key.made.secret, key.made.phrase, text))
-        die = self._new_die(call, slot, attempt, face, "sealed")
-        return die.model_copy(update={"key": key.id, "sealed": text})
+    def _is_sealed(self, call: Call) -> bool:
+        return self._then.dice_of(call.who) == "sealed" and not call.secret
+
+    def _key_for(self, call: Call) -> Key | None:
+        return self.key if self._is_sealed(call) else None
 
     def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
         """Carries on as if it passed, to find what else is missing. No guess is ever kept."""
@@ -137,10 +147,10 @@ class FaceResolver:
         # A second save in the same step is sure to come, though its modifiers are not sure.
         is_sure_to_come = since == self._here and call.stakes and ordinal_of(call.roll) == 1
         if is_first or is_sure_to_come:
-            self.missing.append(Missing(call, self._new_die(call, slot, attempt), is_first))
+            self.missing.append(Missing(call, self.new_die(call, slot, attempt), is_first))
         return passing_guess(call, slot)
 
-    def _new_die(
+    def new_die(
         self,
         call: Call,
         slot: Slot,
@@ -178,6 +188,8 @@ def with_face(die: Rolled, face: int | Result) -> Rolled:
 
 def _gets_round_the_seal(die: Rolled, key: Key) -> bool:
     """Whether the program rolled it out of the players' sight, and not from the key in use."""
+    if die.entered_by == "player":  # they have seen it
+        return False
     return die.origin in BY_THE_PROGRAM and (die.kept or die.secret) and die.key != key.id
 
 

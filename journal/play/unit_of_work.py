@@ -57,7 +57,7 @@ class UnitOfWork:
         allocator = self._allocator or self._new_allocator()
         day = before.day
         if type(deed) is DawnBroke:
-            deed, day = _next_dawn(deed, before), day + 1
+            deed, day = next_dawn(deed, before), day + 1
         else:
             deed = with_ids(deed, before)
         id, entry = store.append(deed), store.entry + 1
@@ -159,7 +159,7 @@ def unit_of_work(context: CommandContext, dry: bool) -> Iterator[UnitOfWork]:
                 failure = _unless_it_rests_on_a_guess(refusal, work)
             if work.faces.drawn:
                 take_back()
-                _keep(Store(db, now=outside.now), work.faces.drawn)
+                keep_dice(Store(db, now=outside.now), work.faces.drawn)
             else:
                 file.abandon(db)
     if failure:
@@ -169,10 +169,10 @@ def unit_of_work(context: CommandContext, dry: bool) -> Iterator[UnitOfWork]:
 def keep_faces(outside: Surroundings, dice: list[tuple[Rolled, Call]]) -> None:
     """Records faces ahead of their command, which will then find them in their slots."""
     with file.transaction(outside.path, write=True, migrate=outside.migrate) as db:
-        _keep(Store(db, now=outside.now), dice)
+        keep_dice(Store(db, now=outside.now), dice)
 
 
-def _keep(store: Store, dice: list[tuple[Rolled, Call]]) -> None:
+def keep_dice(store: Store, dice: list[tuple[Rolled, Call]]) -> None:
     last_on_record = store.head
     with store.new_entry("kept", store.present()):
         for die, call in dice:
@@ -194,7 +194,7 @@ def _unless_it_rests_on_a_guess(refusal: Refused, work: UnitOfWork) -> BaseExcep
     return None if work.dry else interruption
 
 
-def _next_dawn(dawn: DawnBroke, before: GameState) -> DawnBroke:
+def next_dawn(dawn: DawnBroke, before: GameState) -> DawnBroke:
     if before.day_id == str(before.day):
         return dawn
     return dawn.model_copy(update={"day_id": day_ids.after_today(before.day_id)})

@@ -13,6 +13,7 @@ from journal.shapes.auditing import (
     Verdict,
 )
 from journal.shapes.odds import Absence, Chances, Comparison, Odds, PartyOdds, Prospects, Worth
+from journal.shapes.players import NewsItem, NewsKind, RollAhead, RollsAhead
 from journal.shapes.reading import (
     About,
     Bonus,
@@ -80,6 +81,8 @@ __all__ = [
     "Line",
     "Logged",
     "Luck",
+    "NewsItem",
+    "NewsKind",
     "Odds",
     "Origin",
     "OutdatedNote",
@@ -91,6 +94,8 @@ __all__ = [
     "Report",
     "Result",
     "Roll",
+    "RollAhead",
+    "RollsAhead",
     "Scene",
     "SessionRow",
     "Shift",

@@ -1,0 +1,116 @@
+"""The last entries that the players may know of, newest first.
+
+An entry that is secret leaves no gap: it is not numbered, and it takes up no place in the list.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from journal.events import deeds as d
+from journal.events.record import Corrected, Masked
+from journal.shapes import NewsItem, NewsKind, Scene
+from journal.store.finding import deeds_of
+from journal.store.index import NOW, Entry
+from journal.text import stopped
+from projections.view import Part, View
+from projections.wording import deeds, party, scenes
+
+DAYS_TOLD = 7
+MOST_ITEMS = 12
+_MOST_UNDONE_NAMED = 3
+
+
+def news(view: View) -> list[NewsItem]:
+    return list(islice(_items(view), MOST_ITEMS))
+
+
+def _items(view: View) -> Iterator[NewsItem]:
+    played, oldest = _recent_play(view)
+    hidden_again: set[tuple[str, str | None]] = set()
+    for number in range(view.store.entry, max(oldest, 2) - 1, -1):  # the first only sets things up
+        entry = view.store.index.entry(number)
+        if entry is None or not view.store.index.is_live(number):
+            continue
+        for deed in _secrecy_deeds(view, entry):
+            if isinstance(deed, d.Hid):
+                hidden_again.add((deed.who, deed.disease))
+            elif (deed.who, deed.disease) not in hidden_again:
+                yield _reveal(view, entry, deed)
+        if entry.purpose in ("undo", "redo"):
+            yield from _undo(view, entry)
+        elif mark := view.correction(number):
+            yield _correction(view, mark)
+        elif entry.purpose == "play" and number in played:
+            yield _play(entry, played[number])
+
+
+def _recent_play(view: View) -> tuple[dict[int, list[Scene]], int]:
+    """The scenes of the last days by entry, and the oldest entry that has a step in them."""
+    played: dict[int, list[Scene]] = {}
+    oldest = view.store.entry
+    for step, after in view.walk(Part(first=view.state.day - DAYS_TOLD + 1)):
+        oldest = min(oldest, step.entry)
+        if step.state == "standing":
+            played.setdefault(step.entry, []).append(scenes.scene(step, after, view.names))
+    return played, oldest
+
+
+def _play(entry: Entry, told: list[Scene]) -> NewsItem:
+    item = _item("play", told[-1]["day"], told[-1]["text"])
+    return item | {"first_day": entry.day, "scenes": told}
+
+
+def _correction(view: View, mark: Corrected) -> NewsItem:
+    text = deeds.what_was_corrected(mark, view.names)
+    item = _item("let-stand" if mark.let_stand else "correction", mark.day, text)
+    return item | {"why": stopped(mark.why)}
+
+
+def _undo(view: View, entry: Entry) -> Iterator[NewsItem]:
+    for _, masked in view.store.events(entry.first, entry.last, Masked):
+        entries = filter(None, map(view.store.index.entry, masked.entries))
+        told = ((one.day, said) for one in entries if (said := _entry_in_words(view, one)))
+        named = list(islice(told, _MOST_UNDONE_NAMED + 1))
+        if not named:
+            continue
+        sentences = [said for _, said in named[:_MOST_UNDONE_NAMED]]
+        if len(named) > _MOST_UNDONE_NAMED:
+            sentences.append("And more.")
+        day = min(view.state.day, *(day for day, _ in named))
+        yield _item("undo" if masked.undone else "redo", day, "\n".join(sentences))
+
+
+def _entry_in_words(view: View, entry: Entry) -> str:
+    """Nothing, if all of it was secret."""
+    said = [
+        deed for deed in deeds_of(view.store, entry) if view.shows(entry.first, entry.day, deed)
+    ]
+    match said:
+        case []:
+            return ""
+        case [d.DuskFell()]:
+            return f"The dusk of day {entry.day}."
+        case [d.DawnBroke()] | [d.DawnBroke(), d.Camped()]:
+            return f"The dawn of day {entry.day + 1}."
+    return stopped(deeds.entry_sentence(said, entry.day, view.names))
+
+
+def _secrecy_deeds(view: View, entry: Entry) -> Iterator[d.Hid | d.Revealed]:
+    """The entry's hides and reveals that have not been taken out since."""
+    for kind in (d.Hid, d.Revealed):
+        for id, deed in list(view.store.events(entry.first, entry.last, kind)):
+            placement = view.store.index.placement_of(id, NOW)
+            if placement and view.store.step(placement).state == "standing":
+                yield deed
+
+
+def _reveal(view: View, entry: Entry, deed: d.Revealed) -> NewsItem:
+    who = deeds.name(deed.who, view.names)
+    text = f"All that was hidden about {who} and {party.ailment(str(deed.disease))} is now told."
+    return _item("reveal", min(entry.day, view.state.day), text) | {"character": who}
+
+
+def _item(kind: NewsKind, day: int, text: str) -> NewsItem:
+    return NewsItem(
+        kind=kind, first_day=day, day=day, text=text, why=None, character=None, scenes=[]
+    )
