@@ -24,7 +24,7 @@ _RESTRICTIONS = {
     "unconscious": "fall unconscious",
     "paralyzed": "can no longer move",
     "carried": "can no longer walk",
-    "blinded": "go blind",
+    "blinded": "are struck blind",
     "magic-healing-only": "are past any healing but magic",
 }
 _LONG_BOUT = 6
@@ -71,7 +71,7 @@ class ClauseWriter:
                 yield self._of_wound(who, fact.label, _festering(fact))
             case f.Healed():
                 by_magic = " by magic" if fact.magic else ""
-                yield self._of(who, f"are healed{by_magic} for {fact.amount} HP")
+                yield self._of(who, f"are healed{by_magic} for {fact.amount} HP", "good")
             case f.Dressed():
                 yield self._dressed(fact, beside)
             case f.Escaped():
@@ -129,7 +129,7 @@ class ClauseWriter:
     def _tended(self, fact: f.Tended) -> Clause:
         patient = self._names[fact.who]
         what = grammar.the_disease(fact.bout.key) if fact.bout else "the sickness"
-        again = f", and {grammar.times(fact.more)} more in the days after" if fact.more else ""
+        again = f", now and {grammar.times(fact.more)} more" if fact.more else ""
         if fact.how == "dose":
             done, undergone = f"dose {patient}{again}", f"take a dose for {what}{again}"
         elif fact.how == "treat":
@@ -161,7 +161,10 @@ class ClauseWriter:
             says += ", unknown to the players"
         yield self._of(who, says, "bad")
         if fact.stage > 1:
-            yield self._of(who, f"are in {grammar.stage(fact.stage)} at once")
+            says = f"are in {grammar.stage(fact.stage)} at once"
+            if fact.worsened is not None:
+                says += f" as {_hurt(fact.worsened)} festers"
+            yield self._of(who, says)
         yield from self._restricted(fact)
         if outcome := fact.outcome:
             wording = self._pick("are well again in {}", "take {} to recover")

@@ -42,6 +42,7 @@ def members(tracks: Tracks, names: Names, labels: DayLabels, only: str | None) -
     bouts: dict[str, list[BoutRecord]] = defaultdict(list)
     for bout in tracks.bouts:
         bouts[bout.who].append(bout)
+    never_ill = f"No illness {'on record' if tracks.is_from_the_start else 'in these days'}."
     today = max(tracks.states)
     for who in tracks.states[today].characters.values():
         if only in (None, who.id):
@@ -50,7 +51,7 @@ def members(tracks: Tracks, names: Names, labels: DayLabels, only: str | None) -
                 id=who.id,
                 name=names[who.id],
                 standing=_standing(who, tracks, labels),
-                illnesses=list(_illnesses(bouts[who.id], today, names, labels)),
+                illnesses=list(_illnesses(bouts[who.id], today, names, labels)) or [never_ill],
                 hp=hp,
                 max_hp=most,
                 lowest=_lowest(hp, who.id, tracks, labels),
@@ -64,7 +65,7 @@ def _standing(who: Character, tracks: Tracks, labels: DayLabels) -> str:
     if who.gone:
         return "Away from the company."
     ailments = listed(
-        f"{party.ailment(bout.key)} ({party.staged(bout.stage)})" for bout in who.bouts
+        f"{grammar.disease(bout.key)} ({party.staged(bout.stage)})" for bout in who.bouts
     )
     if who.dying:
         state = f"Dying of {ailments}" if ailments else "Dying"
@@ -72,20 +73,20 @@ def _standing(who: Character, tracks: Tracks, labels: DayLabels) -> str:
         state = f"Ill with {ailments}" if ailments else "Well"
     if "hp" in who.stats:
         state += f", at {who.stats['hp']} of {who.stats['max_hp']} HP"
-    if who.wounds:
-        wounds = listed(f"the {grammar.wound(wound.label)}" for wound in who.wounds)
-        state += f", and yet to mend from {wounds}"
+    infected = {bout.wound for bout in who.bouts}
+    if wounds := [grammar.wound(w.label) for w in who.wounds if w.label not in infected]:
+        state += f", with the {listed(wounds)} yet to mend"
     return f"{state}."
 
 
 def _lowest(hp: dict[int, int], who: str, tracks: Tracks, labels: DayLabels) -> str:
     """Nothing for a character who never lost any."""
-    most = {day: tracks.states[day].characters[who].stats.get("max_hp", 0) for day in hp}
-    hurt = [day for day in hp if hp[day] < most[day]]
-    if not hurt:
+    days_hurt = [day for day in tracks.low_hp.get(who, {}) if day in hp]
+    if not days_hurt:
         return ""
-    day = min(hurt, key=lambda day: hp[day])
-    return f"At lowest {hp[day]} of {most[day]} HP, on {labels.short(day)}."
+    day = min(days_hurt, key=lambda day: hp[day])
+    most = tracks.states[day].characters[who].stats["max_hp"]
+    return f"At lowest {hp[day]} of {most} HP, on {labels.short(day)}."
 
 
 def _illnesses(

@@ -137,12 +137,14 @@ class OfBout(Personal):
 class Caught(OfBout):
     """`festered` is there if damage brought it on, and lists what did the damage, if known.
 
-    A bout that is told whole has its `outcome`.
+    `worsened` is the same for damage that at once made it worse. A bout that is told whole
+    has its `outcome`.
     """
 
     stage: int = 0
     restrictions: list[str] = field(default_factory=list)
     festered: list[str] | None = None
+    worsened: list[str] | None = None
     secret: bool = False
     outcome: "Recovered | None" = None
 

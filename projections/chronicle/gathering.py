@@ -39,6 +39,9 @@ class FactGatherer:
                 facts.append(fact)
         if isinstance(step.deed, d.OVERRULINGS):
             _give_reason(facts, step.deed.why)
+        for read in step.rolls:
+            if without_ordinal(read.roll) == _WOUND_SAVE:
+                self._damage_causes.pop(read.who, None)
         if isinstance(step.deed, d.DuskFell):
             self._damage_causes = {}
         elif isinstance(step.deed, d.SessionStarted):
@@ -124,7 +127,8 @@ class FactGatherer:
         else:
             was, now = self._before.where, after.where
             travellers = [who.id for who in after.party()]
-        if now == was and not deed.who:
+        were_apart = all(self._before.characters[who].away for who in deed.who)
+        if now == was and were_apart:
             return
         journey = f.Journey(
             day=day,
@@ -194,8 +198,8 @@ class FactGatherer:
         for fact in facts:
             if isinstance(fact, f.Caught) and fact.bout is bout:
                 fact.stage, fact.restrictions = outcome.stage, gained
-                if fact.festered is None:
-                    fact.festered = self._festered(came)
+                if outcome.was:
+                    fact.worsened = self._festered(came)
                 return None
         return f.Staged(
             day=came.day,
@@ -210,7 +214,7 @@ class FactGatherer:
     def _festered(self, came: Occurrence) -> list[str] | None:
         if without_ordinal(came.roll) != _WOUND_SAVE:
             return None
-        return list(dict.fromkeys(self._damage_causes.pop(came.outcome.who, [])))
+        return list(dict.fromkeys(self._damage_causes.get(came.outcome.who, [])))
 
 
 def _give_reason(facts: list[f.Fact], why: str) -> None:

@@ -23,6 +23,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SINGULAR = {"are": "is", "have": "has", "will": "will", "must": "must", "can": "can"}
 _A_WOUND_ITSELF = re.compile(r"(?i)\b(wound|cut|gash|bite|burn|scratch|graze|sting|slash)$")
+_ENDS_A_SENTENCE = re.compile(":|, but |, now and ")
 _SHORT_CLAUSE = 60
 
 
@@ -137,7 +138,10 @@ def stage(count: int) -> str:
 
 def disease(key: str) -> str:
     """As in `catches rashes`, or `catches an infected wound`."""
-    name = spaced(key.partition("/")[0])
+    name, _, label = key.partition("/")
+    if label:
+        return f"an infected {wound(label)}"
+    name = spaced(name)
     if name.endswith("wound"):
         return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
     return name
@@ -191,11 +195,13 @@ def _alike_joined(clauses: Iterable[Clause]) -> list[Clause]:
 
 
 def _by_subject(clauses: Sequence[Clause]) -> Iterator[list[Clause]]:
-    """Two clauses to a sentence at most. A reason, given after a colon, ends one."""
+    """Two clauses to a sentence at most. One that has turned aside, as to a reason, ends it."""
     group: list[Clause] = []
     for clause in clauses:
         if group and (
-            len(group) == 2 or clause.subjects != group[0].subjects or ":" in group[0].says
+            len(group) == 2
+            or clause.subjects != group[0].subjects
+            or _ENDS_A_SENTENCE.search(group[0].says)
         ):
             yield group
             group = []

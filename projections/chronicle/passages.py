@@ -14,6 +14,7 @@ from projections.chronicle.prose import Narrator
 _LONGEST_RUN_IN_NOTE = 400
 _FULL_PARAGRAPH = 450
 _LONGEST_PASSAGE = 7
+_LONGEST_GAP = 3
 _QUIET_WORTH_TELLING = 4
 
 
@@ -141,7 +142,9 @@ class PassageWriter:
         if (
             before
             and before.has_room
-            and not any(map(_looks_ahead, self._facts.get(before.last, [])))
+            and before.last in self._facts
+            and day - before.last <= _LONGEST_GAP
+            and not any(map(_looks_ahead, self._facts[before.last]))
             and day - before.first < _LONGEST_PASSAGE
             and not any(map(_opens_a_passage, facts))
         ):

@@ -92,7 +92,7 @@ class Narrator:
 
     def _when(self, at: int | None, days_later: int) -> str:
         if days_later > 1:
-            later = capital(f"{grammar.days(days_later)} later")
+            later = capital(f"{grammar.days(days_later)} {self._pick('later', 'on')}")
         else:
             later = self._pick("The next day", "A day later") if days_later else ""
         if at is None:

@@ -63,8 +63,6 @@ def _repeats_joined(facts: list[f.Fact]) -> list[f.Fact]:
     care: dict[tuple[object, ...], f.Tended] = {}
     blows: dict[str, f.Damaged] = {}
     for fact in facts:
-        if not isinstance(fact, f.Damaged | f.Wound):
-            blows = {}
         if isinstance(fact, f.Tended) and fact.bout and fact.how in ("dose", "treat"):
             first = care.setdefault((fact.bout, fact.how, fact.by), fact)
             if first is not fact:
@@ -77,6 +75,8 @@ def _repeats_joined(facts: list[f.Fact]) -> list[f.Fact]:
                 earlier.causes = list(dict.fromkeys(earlier.causes + fact.causes))
                 continue
             blows[fact.who] = fact
+        if not isinstance(fact, f.Damaged | f.Wound | f.Footnote):
+            blows = {}
         kept.append(fact)
     return kept
 

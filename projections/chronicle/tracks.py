@@ -26,6 +26,7 @@ class Tracks:
     """`air` is the party's Miasma at each dusk, and `states` has each day as it ended."""
 
     def __init__(self, start: GameState) -> None:
+        self.is_from_the_start = not start.characters
         self.air: dict[int, str] = {}
         self.states: dict[int, GameState] = {}
         self.deaths: set[tuple[str, int]] = set()
@@ -87,7 +88,11 @@ class Tracks:
             return bout
         if isinstance(outcome, o.Died):
             self.deaths.add((outcome.who, day))
-        elif isinstance(outcome, o.Adjusted) and outcome.stat == "hp":
+        elif (
+            isinstance(outcome, o.Adjusted)
+            and outcome.stat == "hp"
+            and outcome.after < outcome.before
+        ):
             lows = self.low_hp.setdefault(outcome.who, {})
             lows[day] = min(outcome.after, lows.get(day, outcome.after))
         return self._history.running.get((outcome.who, outcome.bout or ""))

@@ -19,6 +19,9 @@ from projections.exports.vault import Vault
 from projections.view import Part, View
 
 
+_DAYS_OF_TRAIL = 60
+
+
 class Text(NamedTuple):
     """`messages` are Discord's."""
 
@@ -61,15 +64,22 @@ def chart(view: View, part: Part, link: str | None) -> str:
 
 
 def hex_map(view: View, link: str | None) -> str:
+    """The GM's has the recent route. The players' needs all of it, to know what they have seen."""
     grid = _grid(view)
     if not grid.hexes:
         return ""
-    part = Part()
+    route = _route(view, view.part(None, None, None, None if view.players else _DAYS_OF_TRAIL))
+    if route.here.word is None and route.here.place and not grid.find(route.here):
+        route = _route(view, Part())  # only the journey there says which hex the place is in
+    return pages.hex_map(MapDrawer(grid, route, view.players).whole(), link)
+
+
+def _route(view: View, part: Part) -> Route:
     route = Route(_start(view, part))
     for step, after in view.walk(part):
         if step.state == "standing":
             route.add(step, after)
-    return pages.hex_map(MapDrawer(grid, route, view.players).whole(), link)
+    return route
 
 
 def _title(view: View, part: Part) -> str:
