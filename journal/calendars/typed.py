@@ -77,8 +77,11 @@ def example(calendar: Calendar) -> str:
 
 
 def _in_figures(text: str, calendar: Calendar) -> TypedDate | None:
-    """Year, month and day. With festivals between the months, a month's number is not plain."""
-    found = re.fullmatch(r"([0-9]{3,9})-([0-9]{1,2})-([0-9]{1,3})", text.strip())
+    """Year, month and day, as a workbook gives them too.
+
+    With festivals between the months, a month's number is not plain.
+    """
+    found = re.fullmatch(r"([0-9]{3,9})-([0-9]{1,2})-([0-9]{1,3})(?:[ T]00:00:00)?", text.strip())
     if not found or any(is_one_day(month) for month in calendar.months):
         return None
     year, month, day = map(int, found.groups())

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from journal.calendars.dates import Dates
 from journal.dice.notation import amount
 from journal.errors import ImpossibleFace
 from journal.shapes import Result
@@ -27,6 +28,13 @@ class RollName(NamedTuple):
     name: str
     roll: str
     day_and_name: str
+
+    def with_date_read(self, dates: Dates | None, first: int, today: int) -> "RollName":
+        """It may begin with a date, in place of a day's number."""
+        date, _, name = self.name.partition(":")
+        if dates and name and self.day is None and dates.is_date(date):
+            return self._replace(day=dates.day(date, first, today), name=name)
+        return self
 
 
 def parse_roll_name(text: str) -> RollName | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from journal.calendars.dates import Dates
 from journal.dice.typed import folded_roll, parse_face
 from journal.errors import Refused
 from journal.files.columns import Columns
@@ -25,6 +26,7 @@ COLUMNS = ("day", "character", "roll", "face")
 _HEADINGS = {"day": (), "character": ("name", "who"), "roll": (), "face": ()}
 _BY_ROLL = Columns(COLUMNS, _HEADINGS, {"character": ("character name", "pc"), "face": ("result",)})
 _BY_CHARACTER = Columns(["day"], _HEADINGS, others=True)
+_MAY_BE_A_DATE = re.compile(r"[^\W\d_]|^[0-9]+-[0-9]+-[0-9]")
 _HINT = "Give the columns day, character, roll and face; or day, and one for each character."
 
 
@@ -36,9 +38,12 @@ class Offer(NamedTuple):
 
 
 class _Key(NamedTuple):
-    """`roll` is a roll's name, or its place among that character's rolls of the day, from 0."""
+    """`roll` is a roll's name, or its place among that character's rolls of the day, from 0.
 
-    day: int
+    `day` is a date, as it was written, until the campaign's calendar is known.
+    """
+
+    day: int | str
     name: str
     roll: str | int
 
@@ -64,7 +69,28 @@ class Sheet:
             self._by_character = False
             skipped, faults = table.skipped, row_faults(map(self._read_row, table.rows))
         refuse_faults(path, faults, _HINT)
+        self._has_dates = any(isinstance(key.day, str) for key in self._faces)
         self._notices = table.notices + skipped_notices(path, skipped)
+
+    def read_dates(self, dates: Dates | None, near: int) -> None:
+        """Turns dates into days. One without a year is the nearest to the day `near`."""
+        if not self._has_dates:
+            return
+        faces: dict[_Key, _Written] = {}
+        faults = []
+        for key, written in self._faces.items():
+            try:
+                day = key.day if isinstance(key.day, int) else _dated(key.day, dates, near)
+            except Refused as refusal:
+                faults.append(f"line {written.line}: {refusal.message} {refusal.hint}")
+                continue
+            first = faces.setdefault(key._replace(day=day), written)
+            if parse_face(first.face) != parse_face(written.face):
+                faults.append(
+                    f"line {written.line}: line {first.line} gives this roll another face"
+                )
+        refuse_faults(self.path, list(dict.fromkeys(faults)), _HINT)
+        self._faces, self._has_dates = faces, False
 
     def offer(
         self, day: int, names: Collection[str], roll: str, rolls_before: Callable[[], int]
@@ -108,7 +134,7 @@ class Sheet:
         self._characters = {
             key.removeprefix(Columns.OTHER): table.headings[key] for key in characters
         }
-        places: dict[tuple[int, str], int] = {}
+        places: dict[tuple[int | str, str], int] = {}
         for row in rows:
             given = [key for key in characters if not is_blank(row.cells.get(key, ""))]
             if not given or not (day := _day(row)):
@@ -147,9 +173,17 @@ def _table_by_character(data: bytes, path: FilePath) -> Table:
     return table
 
 
-def _day(row: Row) -> int | None:
+def _dated(date: str, dates: Dates | None, near: int) -> int:
+    if dates is None:
+        raise Refused(f"expected a day, found {brief(date)}.", "A date needs `ague calendar set`.")
+    return dates.day(date, near, near)
+
+
+def _day(row: Row) -> int | str | None:
     written = row.cells.get("day", "")
     day = whole_number(re.sub(r"(?i)^day ?", "", written))
+    if day is None and _MAY_BE_A_DATE.search(written):
+        return written
     if day is None or day < 1:
         row.faults.append(f"expected a day, found {brief(written)}" if written else "no day")
         return None

@@ -60,6 +60,8 @@ class FaceResolver:
     def face(self, call: Call, slot: Slot, attempt: int = 0) -> Face:
         source, given = self._then.dice_of(slot.who), self.given
         recorded = self.recorded_for(call, slot, attempt)
+        if given.any_typed:
+            given.read_dates(self._today.dates, call.day)
         if given.any_typed and (offer := given.take_typed(call, self._names(slot.who))):
             return self._typed(call, slot, attempt, offer, recorded)
         if recorded:
@@ -110,6 +112,7 @@ class FaceResolver:
     def _from_notes(self, call: Call, slot: Slot) -> Face | None:
         sheet = self.given.sheet
         if sheet:
+            sheet.read_dates(self._today.dates, call.day)
             names = self._names(slot.who)
             if offer := sheet.offer(call.day, names, call.roll, lambda: self.rolls_before(call)):
                 return self._typed(call, slot, 0, offer, None)

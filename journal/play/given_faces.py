@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from journal.calendars.dates import Dates
 from journal.dice.slots import Call, without_ordinal
 from journal.dice.typed import RollName, parse_roll_name
 from journal.errors import Misused, UnneededFaces
@@ -36,6 +37,15 @@ class GivenFaces:
     def add(self, rolls: Sequence[str]) -> None:
         self._typed += map(_parse, rolls)
         self.any_typed = self.any_typed or bool(rolls)
+
+    def read_dates(self, dates: Dates | None, near: int) -> None:
+        """A date without a year is the nearest to the day `near`."""
+        self._typed = [
+            typed._replace(name=typed.name.with_date_read(dates, near, near))
+            for typed in self._typed
+        ]
+        if self._outer:
+            self._outer.read_dates(dates, near)
 
     def take_typed(self, call: Call, names: Collection[str]) -> Offer | None:
         """Takes the `--roll` that fits best: one with the day, then one with the ordinal."""

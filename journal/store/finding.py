@@ -70,6 +70,8 @@ def find_roll(store: Store, today: GameState, name: int | str, as_of: int = NOW)
 
 def wanted_roll(text: str, today: GameState) -> WantedRoll | None:
     named = parse_roll_name(text)
+    if named:
+        named = named.with_date_read(today.dates, today.first_day, today.day)
     if named is None or named.day is None:
         return None
     return WantedRoll(named.day, today.find(named.name), named.roll)

@@ -18,7 +18,6 @@ from projections.exports.destination import Destination
 from projections.exports.vault import Vault
 from projections.view import Part, View
 
-
 _DAYS_OF_TRAIL = 60
 
 

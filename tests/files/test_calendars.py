@@ -302,3 +302,14 @@ def test_the_calendar_is_undone_rebuilt_and_exported_like_any_deed(given, dated)
         dated.log(deeds=True, kind="calendar set")[0]["text"]
         == "It is Midwinter 3 RC, by the Reed calendar."
     )
+
+
+def test_a_face_may_be_given_by_its_date(given, dated):
+    Path("rolls.csv").write_text(
+        "day,character,roll,face\n3 High Thaw,Mara,check,8\n8,Mara,check,7"
+    )
+    dated.day(3, miasma="low", roll=["2 High Thaw:Mara:check=9"], rolls="rolls.csv")
+    assert [(roll["day"], roll["face"]) for roll in dated.rolls()] == [(6, 9), (7, 8), (8, 7)]
+    assert dated.explain("3 High Thaw:Mara:check") == dated.explain("7:Mara:check")
+    with pytest.raises(Refused, match="line 2: expected a day"):
+        given("add Mara hp=8 aspect=1").day(miasma="low", rolls="rolls.csv")

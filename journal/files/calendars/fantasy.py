@@ -10,14 +10,14 @@ from journal.calendars.counting import DayCounter
 from journal.calendars.schema import Calendar, Month, Span, Vote
 from journal.files.calendars.found import Foreign, Found, Unsupported, told_apart
 
-_TERM = re.compile(r"([!+]*)([0-9]{1,9})")
+_TERM = re.compile(r"([!+]*)([0-9]{1,9})(?:\.0)?")
 
 
 class Timespan(Foreign):
     name: str
     length: int
     type: Literal["month", "intercalary"] = "month"
-    interval: str = "1"
+    interval: int = 1
     week: list[str] | None = None
 
 
@@ -27,9 +27,9 @@ class LeapDay(Foreign):
     name: str = "Leap Day"
     timespan: int
     interval: str = "1"
-    offset: int | None = 0
+    offset: int = 0
     intercalary: bool = False
-    day: int | None = 0
+    day: int = 0
     not_numbered: bool = False
     adds_week_day: bool = False
     removes_day: bool = False
@@ -99,7 +99,7 @@ def read(data: dict[str, Any], name: str) -> Found:
 def _unsupported(static: StaticData) -> Iterator[str]:
     year = static.year_data
     for month in year.timespans:
-        if month.interval != "1":
+        if month.interval > 1:
             yield f"a leap month ({month.name})"
         if month.week and month.week != year.global_week:
             yield f"a month with a week of its own ({month.name})"
@@ -125,8 +125,8 @@ def _month(index: int, year: YearData) -> Month:
     leap_days = [leap for leap in year.leap_days if leap.timespan == index]
     within = [leap for leap in leap_days if leap.intercalary and in_week]
     spans, passed = [], 0
-    for leap in sorted(within, key=lambda leap: leap.day or 0):
-        after = min(max(leap.day or 0, 0), timespan.length)
+    for leap in sorted(within, key=lambda leap: leap.day):
+        after = min(max(leap.day, 0), timespan.length)
         spans.append(Span(days=after - passed))
         spans.append(
             Span(
@@ -158,7 +158,7 @@ def _votes(leap: LeapDay) -> tuple[Vote, ...]:
         if not found:
             raise Unsupported([f"the interval {leap.interval[:40]} ({leap.name})"])
         marks, every = found.groups()
-        offset = 0 if "+" in marks else leap.offset or 0
+        offset = 0 if "+" in marks else leap.offset
         votes.append(Vote(every=int(every), offset=offset, against="!" in marks))
     return () if leap.interval == "1" else tuple(votes)
 

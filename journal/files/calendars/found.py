@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from journal.calendars.schema import Calendar, Month
 
@@ -33,6 +33,14 @@ class Foreign(BaseModel):
     """The part of another program's file that bears on dates. All else in it is passed over."""
 
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: object) -> object:
+        """These programs write null, or nothing, for a field that was left empty."""
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value not in (None, "")}
 
 
 def told_apart(months: Iterable[Month]) -> tuple[Month, ...]:

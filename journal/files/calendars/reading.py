@@ -1,6 +1,7 @@
 """A calendar from a file of any kind, and the date that it is to be today."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -25,11 +26,7 @@ _KINDS = "Give `gregorian`, a TOML file, or an export from Fantasy Calendar or S
 def load(source: FilePath) -> Found:
     if str(source).casefold() == "gregorian":
         return own.read(tomllib.loads(GREGORIAN.read_text(encoding="utf-8")), "")
-    if (
-        source != "-"
-        and not Path(str(source)[:200]).suffix
-        and not Path(str(source)[:200]).exists()
-    ):
+    if re.fullmatch(r"\w{1,50}", str(source)) and not Path(source).exists():
         raise Refused(f"There is no calendar {brief(source)}.", _KINDS)
     text, notices = read_document(source, LARGEST)
     data = _parse(text, source)
@@ -80,9 +77,11 @@ def anchored(found: Found, today: str | None) -> tuple[Calendar, int]:
 
 
 def _parse(text: str, source: FilePath) -> dict[str, Any]:
+    if not text.strip():
+        raise Refused(f"{source} is empty.", _KINDS)
     is_json = text.lstrip().startswith("{") or Path(source).suffix.lower() == ".json"
     try:
-        data = json.loads(text) if is_json else tomllib.loads(text)
+        data = json.loads(text) if is_json else tomllib.loads(text.replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         if is_json:
             kind, hint = "JSON", "Export the calendar again."

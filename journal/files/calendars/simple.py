@@ -32,7 +32,7 @@ class Weekday(Camel):
 class LeapYear(Camel):
     rule: str = "none"
     custom_mod: int = 0
-    starting_year: int | None = 0
+    starting_year: int = 0
 
 
 class Years(Camel):
@@ -101,7 +101,7 @@ def _votes(leap: LeapYear) -> tuple[Vote, ...]:
     if leap.rule == "gregorian":
         return Vote(every=4), Vote(every=100, against=True), Vote(every=400)
     if leap.rule == "custom" and leap.custom_mod:
-        return (Vote(every=leap.custom_mod, offset=leap.starting_year or 0),)
+        return (Vote(every=leap.custom_mod, offset=leap.starting_year),)
     if leap.rule in ("none", "custom"):
         return ()
     raise Unsupported([f"the leap rule {leap.rule[:40]}"])
