@@ -71,13 +71,15 @@ def history(
         say(f"Bars run from day {first} to {now['day']}: {key}", "faint")
         if story:
             say()
-    size = max([10, *(len(dates[line["day"]]) + 2 for line in story if dates)])
-    day = None
+    labels = {line["day"]: _day_label(line["day"], dates) for line in story}
+    size = max([10, *(len(label) + 2 for label in labels.values())])
     for line in story:
         if line["kind"] not in _UNTOLD:
-            label = "" if line["day"] == day else dates.get(line["day"], f"Day {line['day']}")
-            say(line["text"], line["tone"], pad(label, size))
-            day = line["day"]
+            say(line["text"], line["tone"], pad(labels.pop(line["day"], ""), size))
+
+
+def _day_label(day: int, dates: dict[int, str]) -> str:
+    return f"{dates[day]} ({day})" if dates else f"Day {day}"
 
 
 def days_in(bouts: list[BoutRow], story: list[Happening]) -> set[int]:

@@ -69,7 +69,7 @@ def sentence(deed: Deed, names: Names) -> str:
             return f"The map gains {counted(len(deed.hexes), 'hex', 'hexes')}."
         case d.CalendarSet():
             counter = DayCounter(deed.calendar)
-            return f"It is {counter.text(counter.date(deed.epoch))}, by {deed.calendar.name}."
+            return f"The calendar is set: it is {counter.text(counter.date(deed.epoch))}."
         case d.DiceChosen():
             return _DICE[deed.source] + (f" for {party}." if people else ".")
         case Corrected():

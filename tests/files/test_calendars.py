@@ -300,7 +300,7 @@ def test_the_calendar_is_undone_rebuilt_and_exported_like_any_deed(given, dated)
     )
     assert (
         dated.log(deeds=True, kind="calendar set")[0]["text"]
-        == "It is Midwinter 3 RC, by the Reed calendar."
+        == "The calendar is set: it is Midwinter 3 RC."
     )
 
 
@@ -313,3 +313,21 @@ def test_a_face_may_be_given_by_its_date(given, dated):
     assert dated.explain("3 High Thaw:Mara:check") == dated.explain("7:Mara:check")
     with pytest.raises(Refused, match="line 2: expected a day"):
         given("add Mara hp=8 aspect=1").day(miasma="low", rolls="rolls.csv")
+
+
+@pytest.mark.parametrize(
+    ("correction", "first", "today"),
+    [
+        ("insert-day --after '1 High Thaw'", "8 Frostfall", "3 High Thaw"),
+        ("remove-day '1 High Thaw'", "8 Frostfall", "1 High Thaw"),
+        ("insert-day --after '9 Frostfall'", "7 Frostfall", "2 High Thaw"),
+        ("remove-day 2", "9 Frostfall", "2 High Thaw"),
+        ("remove-day Midwinter", "9 Frostfall", "2 High Thaw"),
+    ],
+)
+def test_the_day_on_which_the_calendar_was_set_keeps_its_date(dated, correction, first, today):
+    dated.run_text(f"{correction} --why miscounted", yes=True)
+    status = dated.status()
+    assert list(dated.dates([1, status["day"]], short=True).values()) == [first, today]
+    assert today in status["date"]["text"]
+    assert f"*{first} to {today} 3 RC:" in dated.export("md")["content"]

@@ -1,10 +1,14 @@
 """The story, the chart and the map say what happened, and no more."""
 
+import random
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from journal.api import Refused
+from tests.support import chance
 from tests.support.game import Game
 
 HILD = "add Hild hp=8 aspect=0 might=0"
@@ -184,3 +188,19 @@ def test_the_players_see_only_where_the_party_has_been(mapped):
 def test_hexes_without_a_column_and_row_are_not_drawn(ids):
     game = Game.given("; ".join(f"hex {id} fen" for id in ids))
     assert game.map() == ""
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_play_is_told_in_whole_sentences_with_every_death(seed):
+    rng, book = random.Random(seed), list(chance.DISEASES)[seed % len(chance.DISEASES)]
+    game = Game.new("game.ague", rules=[book], die=chance.seeded_die(seed))
+    game.run_text("\n".join(chance.party()))
+    for _ in range(40):
+        with suppress(Refused):
+            game.run_text(chance.deed(rng, [book]) if rng.random() < 0.7 else "day 2", yes=True)
+    told = story(game)
+    assert not re.search(r"None|\{|\}| [,.]|,,|\.\.|\. [a-z]|\b(no|one) days|\b(\w+) \2\b", told)
+    deaths = [line for line in game.timeline() if line["kind"] == "died"]
+    assert len(re.findall(r"\bdies\b", told)) == len(deaths)
+    for part in ({"players": True}, {"name": "Mara"}, {"days": "2-"}):
+        assert "</html>" in game.export("html", **part)["content"]
