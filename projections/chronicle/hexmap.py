@@ -19,6 +19,7 @@ MOST_ACROSS = 60
 _MOST_NAMED = 3
 _MOST_PLACES = 6
 _LETTERS_ACROSS = 12
+_LARGEST_SCALE = 1.8
 
 
 class Tile(NamedTuple):
@@ -30,10 +31,12 @@ class Tile(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """`box` is the SVG's viewBox, and each path is its data."""
+    """`box` is the SVG's viewBox, and each path is its data. `blanks` fill the gaps in the grid."""
 
     box: str
+    width: int
     columns: int
+    blanks: list[Hex]
     tiles: list[Tile]
     party_path: str
     apart_path: str
@@ -90,12 +93,13 @@ class MapDrawer:
             return None
         middle = self._here or hexes[0]
         columns = _window(middle.column, [hex.column for hex in hexes])
-        hexes = _within(hexes, columns, _window(middle.row, [hex.row for hex in hexes]))
-        if not hexes:
-            return None
-        left, top = min(h.x for h in hexes) - RADIUS - 2, min(h.y for h in hexes) - HEIGHT / 2 - 2
-        width = max(hex.x for hex in hexes) + RADIUS + 2 - left
-        height = max(hex.y for hex in hexes) + HEIGHT / 2 + 2 - top
+        rows = _window(middle.row, [hex.row for hex in hexes])
+        hexes = _within(hexes, columns, rows)
+        grid = [Hex("", column, row, "", None) for column in columns for row in rows]
+        known = {(hex.column, hex.row) for hex in hexes}
+        left, top = min(h.x for h in grid) - RADIUS - 2, min(h.y for h in grid) - HEIGHT / 2 - 2
+        width = max(hex.x for hex in grid) + RADIUS + 2 - left
+        height = max(hex.y for hex in grid) + HEIGHT / 2 + 2 - top
         spots = (self._route.start, *(leg.end for leg in self._route.legs if not leg.who))
         stops = [hex for spot in spots if (hex := self._grid.find(spot))]
         apart = [
@@ -105,7 +109,9 @@ class MapDrawer:
         ]
         return Drawing(
             box=f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}",
+            width=round(width * _LARGEST_SCALE),
             columns=len(columns),
+            blanks=[hex for hex in grid if (hex.column, hex.row) not in known],
             tiles=[_tile(hex, mishaps.get(hex.id, [])) for hex in hexes],
             party_path=_path(pairwise(stops)),
             apart_path=_path(apart),

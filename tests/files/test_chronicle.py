@@ -200,7 +200,7 @@ def test_any_play_is_told_in_whole_sentences_with_every_death(seed):
             game.run_text(chance.deed(rng, [book]) if rng.random() < 0.7 else "day 2", yes=True)
     told = story(game)
     assert not re.search(r"None|\{|\}| [,.]|,,|\.\.|\. [a-z]|\b(no|one) days|\b(\w+) \2\b", told)
-    deaths = [line for line in game.timeline() if line["kind"] == "died"]
-    assert len(re.findall(r"\bdies\b", told)) == len(deaths)
+    for death in (line for line in game.timeline() if line["kind"] == "died"):
+        assert re.search(rf"{death['character']}[^.]* dies?\b", told)
     for part in ({"players": True}, {"name": "Mara"}, {"days": "2-"}):
         assert "</html>" in game.export("html", **part)["content"]
