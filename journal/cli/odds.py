@@ -11,7 +11,7 @@ from journal.api import Reader, Refused
 from journal.api.reading import Seen
 from journal.cli.figures import spark
 from journal.cli.registry import Registry, complete_name
-from journal.cli.terminal import pad, paint, raw, say, show, width
+from journal.cli.terminal import column, pad, paint, raw, say, show, width
 from journal.shapes import Comparison, Odds, Prospects
 from projections.wording import odds as wording
 
@@ -86,12 +86,13 @@ def _side_by_side(comparison: Comparison) -> None:
     for letter, ahead in zip(letters, routes, strict=True):
         say(wording.route_name(ahead), lead=f"  {letter}: ")
     sections = wording.side_by_side(comparison)
+    labels = max(_LABELS, column([section.title for section in sections], most=40))
     for section in sections:
         raw("")
         columns = "".join(f"{letter:>{_CELL}} " for letter in letters)
-        raw(pad(section.title, _LABELS, "bold") + paint(columns.rstrip(), "bold"))
+        raw(pad(section.title, labels, "bold") + paint(columns.rstrip(), "bold"))
         for row in section.rows:
-            raw(pad(f"  {row.label}", _LABELS) + _cells(row))
+            raw(pad(f"  {row.label}", labels) + _cells(row))
     _footnotes(routes)
     if any(row.best is not None for section in sections for row in section.rows):
         say("* marks the lowest risk in its row.", "faint")

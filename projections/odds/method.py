@@ -9,12 +9,14 @@ from projections.odds.plans import Plan
 from projections.odds.work import TooMuchWork, Work
 
 SHARE_FOR_EXACT = 0.9
+SHARE_FOR_ONE_PLAN = 0.6
 SHARE_AFTER_A_FAILURE = 0.1
 """Once something has to be sampled, most of the work is kept for that."""
 
-FEWEST_SAMPLES, ENOUGH_SAMPLES, MOST_SAMPLES = 10, 600, 2500
+ENOUGH_SAMPLES, MOST_SAMPLES = 600, 2500
+"""For margins of 4 points, and of 2."""
+
 _SEED = 1
-_MOST_FOR_ONE = 0.6
 
 
 class Sampling(NamedTuple):
@@ -42,7 +44,7 @@ def _weigh(plans: list[Plan], work: Work, allowed: float) -> list[Plan]:
     limit = allowed * SHARE_FOR_EXACT
     for number, plan in enumerate(sorted(plans, key=_ailments)):
         # Some need more than others, so each may use up to twice an even share of what is left.
-        share = min(2 / (len(plans) - number + 1), _MOST_FOR_ONE)
+        share = min(2 / (len(plans) - number + 1), SHARE_FOR_ONE_PLAN)
         work.limit = work.done + (limit - work.done) * share
         try:
             for journey in plan.journeys():
@@ -63,13 +65,14 @@ def _sample(plans: list[Plan], work: Work, allowed: float) -> Sampling:
     """The road as asked comes first. The precautions are left out if they cannot catch up."""
     choose = at_random(_SEED)
 
-    def sample(journeys: list[Journey], most: int, fewest: int = 0) -> int:
-        samples = 0
-        while samples < most and (samples < fewest or work.done < allowed):
+    def sample(journeys: list[Journey], most: int) -> int:
+        """Samples each journey equally often, until the work is used up. Returns how often."""
+        for samples in range(1, most + 1):
             for journey in journeys:
                 journey.sample(choose)
-            samples += 1
-        return samples
+            if work.done >= allowed:
+                return samples
+        return most
 
     everything = [journey for plan in plans for journey in plan.journeys()]
     for journey in everything:
@@ -77,8 +80,8 @@ def _sample(plans: list[Plan], work: Work, allowed: float) -> Sampling:
     as_asked = [plan.as_asked for plan in plans]
     others = [journey for journey in everything if journey not in as_asked]
 
-    samples = sample(as_asked, ENOUGH_SAMPLES, FEWEST_SAMPLES)
-    if sample(others, samples) < samples:
+    samples = sample(as_asked, ENOUGH_SAMPLES)
+    if work.done >= allowed or sample(others, samples) < samples:
         return Sampling(plans, samples, precautions=False)
     samples += sample(everything, MOST_SAMPLES - samples)
     return Sampling(plans, samples, precautions=True)

@@ -40,7 +40,7 @@ def route_name(odds: Odds) -> str:
     for leg in odds["route"].split(","):
         place, _, days = leg.rpartition(":")
         length = days if names else counted(int(days), "day")
-        names.append(f"{length} in {'no Miasma' if place == 'none' else place}")
+        names.append(f"{length} in {'no Miasma' if place.casefold() == 'none' else place}")
     return ", then ".join(names)
 
 
@@ -54,11 +54,11 @@ def method(routes: list[Odds]) -> str:
     whose = "These odds"
     if any(who["name"] not in names for who in everyone):
         whose = f"The odds of {listed([*names, 'the party'])}"
-    samples = min(odds["samples"] for odds in sampled)
+    samples = counted(min(odds["samples"] for odds in sampled), "trial journey")
     points = 100 * max(odds["margin"] for odds in sampled)
     return (
-        f"{whose} are sampled from {samples:,} trial journeys, since there are too many paths to "
-        f"count. Each chance is right to within {points:.1f} points, 19 times in 20."
+        f"{whose} are sampled from {samples}, since there are too many paths to count. "
+        f"Each chance is right to within {points:.1f} points, 19 times in 20."
     )
 
 
