@@ -151,6 +151,7 @@ class Scene(TypedDict):
     text: str
     lines: list[Line]
     party: NotRequired[dict[str, str]]
+    let_stand: NotRequired[bool]
 
 
 class Happening(TypedDict):

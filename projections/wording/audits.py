@@ -68,7 +68,7 @@ def of_roll(roll: Explanation) -> Document:
         "Judged": [_judged(each) for each in roll["judgements"]] * (len(roll["judgements"]) > 1),
     }
     lead = f"{rolls.reckoning(roll)}{f': {verdict}' if verdict else ''}."
-    title = f"{roll['character']}'s {roll['roll']} roll on day {roll['day']}"
+    title = f"{roll['character']}'s {rolls.spoken(roll['roll'])} on day {roll['day']}"
     return Document(title, lead, {heading: lines for heading, lines in sections.items() if lines})
 
 

@@ -9,6 +9,7 @@ from journal.events.base import Deed, Event
 from journal.events.modifiers import EDGES
 from journal.events.record import Corrected, Rolled
 from journal.text import capital, counted, listed, spaced, stat_name, stopped
+from projections.wording import rolls
 from projections.wording.party import ailment
 
 Names = Mapping[str, str]
@@ -80,6 +81,8 @@ def sentence(deed: Deed, names: Names) -> str:
 
 def entry_sentence(said: list[Deed], day: int, names: Names) -> str:
     """All the deeds of an entry that began on that day."""
+    if [type(deed) for deed in said] == [d.DawnBroke, d.Camped]:
+        return f"Dawn of day {day + 1}, with its camp."
     if len(said) > 1 and (dawns := sum(isinstance(deed, d.DawnBroke) for deed in said)):
         return f"{counted(dawns, 'day')} from day {day}."
     return sentence(said[0], names) + _and_more(len(said))
@@ -158,7 +161,7 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
             gains = [f"{deed.amount:+}", *_edge(deed)] if deed.amount else _edge(deed)
             return (
                 f"{who} {'spends PP for' if deed.pp else 'gets'} "
-                f"{listed(gains)} on the next {deed.save} roll"
+                f"{listed(gains)} on the next {rolls.spoken(deed.save)}"
             )
         case d.Killed():
             return f"The GM rules that {who} dies"

@@ -7,6 +7,7 @@ from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
 from journal.events import deeds as d
 from journal.events import outcomes as o
+from journal.events.record import Corrected
 from journal.shapes import Line, Scene
 from journal.text import listed
 from projections.wording import deeds, outcomes, party, rolls
@@ -41,13 +42,16 @@ def headline(step: Step, after: GameState, names: Names) -> str:
 
 def scene(step: Step, after: GameState, names: Names | None = None) -> Scene:
     names = after.names if names is None else names
-    return Scene(
+    told = Scene(
         id=step.id,
         day=step.day,
         deed=step.deed.kind,
         text=headline(step, after, names),
         lines=list(lines(step, names)),
     )
+    if isinstance(step.deed, Corrected) and step.deed.let_stand:
+        told["let_stand"] = True
+    return told
 
 
 def lines(step: Step, names: Names) -> Iterator[Line]:

@@ -44,7 +44,11 @@ class Page:
         )
 
 
+def application_for(path, shared=False):
+    site = Site(path, "gm-token", "players-token", shared, f"{HOME}/players/players-token/")
+    return app.application(site)
+
+
 def open_page(path, shared=False):
     """The GM's screen in this process, with no socket."""
-    site = Site(path, "gm-token", "players-token", shared, f"{HOME}/players/players-token/")
-    return Page(f"{HOME}/gm/gm-token/", TestClient(app.application(site)))
+    return Page(f"{HOME}/gm/gm-token/", TestClient(application_for(path, shared)))

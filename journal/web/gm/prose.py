@@ -4,17 +4,25 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from projections.wording import rolls
 
 _ROLL = r"[\w-]+(?:/[\w-]+)*(?:#\d+)?"
+_ROLL_OF_A_DISEASE = re.compile(
+    r"\b((?:catch|contact|course|treat|onset|duration)(?:/[\w-]+)+(?:#\d+)?)(?: roll\b)?"
+)
 
 
 def url(view: str, /, **query: object) -> str:
     """Every view is directly under the GM's root, so its name is a relative address."""
     given = {name: value for name, value in query.items() if value is not None}
     return f"{view}?{urlencode(given, doseq=True)}" if given else view
+
+
+def spoken(sentence: str) -> str:
+    """With `course/mire-lung` and its like put as people say them."""
+    return _ROLL_OF_A_DISEASE.sub(lambda found: rolls.spoken(found[1]), sentence)
 
 
 def link(address: str, words: str) -> Markup:
@@ -36,9 +44,9 @@ class Linker:
         parts: list[str] = []
         told = 0
         for mention in self._mentions.finditer(sentence):
-            parts += [escape(sentence[told : mention.start()]), _link(mention)]
+            parts += [spoken(sentence[told : mention.start()]), _link(mention)]
             told = mention.end()
-        return Markup("").join([*parts, escape(sentence[told:])])
+        return Markup("").join([*parts, spoken(sentence[told:])])
 
 
 def _link(mention: re.Match[str]) -> Markup:

@@ -102,7 +102,7 @@ def hint(text: str, labels: Labels | None = None, sent: Sent = ()) -> Markup:
 
 
 def _reworded(sentence: str, labels: Labels, sent: Sent) -> Markup:
-    if re.search(r"\bas in (`|--)|standard input|[A-Z]+=[A-Z]+|\w=\d", sentence):
+    if re.search(r"\bas in (`|--)|standard input|[A-Z]+=[A-Z]+|\w=\d|\d:\w+:\w", sentence):
         raise _OnlyForTheShell
     parts: list[str] = []
     told = 0

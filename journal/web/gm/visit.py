@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 _templates = templates_in(HERE / "templates")
 _templates.filters["stat_name"] = stat_name
 _templates.globals |= {
-    "url": prose.url,
+    "url": prose.url, "spoken": prose.spoken,
     "deeds": deeds,
     "hint": refusals.hint,
     "said": refusals.said,

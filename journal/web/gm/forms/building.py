@@ -28,7 +28,7 @@ def control(visit: Visit, kind: str, word: Word, subject: Subject) -> Control | 
     """None for a word that cannot matter here, such as a wound when there is none."""
     if _is_left_out(visit, word):
         return None
-    required = word.required or word.name == "why"
+    required = word.required or word.name == "why" or (kind, word.name) == ("day", "days")
     basics = (word.name, label(kind, word), visit.fields)
     if word.name in _GIVEN_BY_THE_PAGE:
         return Flag(*basics, "hidden") if word.shape == "flag" else Control(*basics, "hidden")

@@ -112,6 +112,8 @@ class Form:
         typed_in = ("text", "long", "number", "face", "duration", "place")
         for control in self.controls:
             is_open = control.required and not control.values and control.widget == "menu"
+            if control.widget == "sheet":
+                return None
             if control.widget in typed_in or is_open:
                 return control.name
         return None
