@@ -45,6 +45,12 @@ def exports(visit: Visit) -> Response:
     return visit.page("exports", exports=EXPORTS, sessions=visit.campaign.sessions())
 
 
+def discord(visit: Visit) -> Response:
+    """A session's recap, a message at a time. It is always the players' copy."""
+    told = visit.campaign.export("discord", session=visit.text("session") or None)
+    return visit.page("discord", messages=told["messages"])
+
+
 def download(visit: Visit) -> Response:
     """It is the players' copy, unless the GM's is asked for."""
     format = visit.text("format")
@@ -84,6 +90,7 @@ def _write_part(visit: Visit, format: str, file: Path, secrets: bool) -> None:
         folder=file if as_notes else None,
         name=visit.text("who") or None,
         session=visit.text("session") or None,
+        rolls="no_rolls" not in visit.fields,
         players=not secrets,
     )
 

@@ -1,4 +1,4 @@
-"""The road ahead: the odds of one route, or of two side by side."""
+"""The road ahead: the map, and the odds of one route, or of two side by side."""
 
 from typing import NamedTuple
 
@@ -38,6 +38,11 @@ def show(visit: Visit) -> Response:
         places=menus.places(visit),
         ahead=ahead,
     )
+
+
+def hex_map(visit: Visit) -> Response:
+    link = None if visit.players else "deed?command=travel&where.hex="
+    return visit.page("map", drawn=visit.campaign.map(link=link, players=visit.players))
 
 
 def _legs(visit: Visit, route: str) -> list[Leg]:

@@ -31,8 +31,10 @@ VIEWS: dict[str, Handler] = {
     "dice": audit.dice,
     "verify": audit.verify,
     "odds": odds.show,
+    "map": odds.hex_map,
     "rules": keeping.rules,
     "exports": keeping.exports,
+    "discord": keeping.discord,
     "download": keeping.download,
 }
 # In the players' view, these lead back to the table.

@@ -76,13 +76,15 @@ class Visit:
 
     @property
     def has_miasma(self) -> bool:
-        return bool(self.choices["where"])
+        return any(place != "none" for place in self.choices["where"])
 
     @property
     def views(self) -> list[tuple[str, str]]:
         """The addresses and names in the bar."""
-        last = ("rules" if self.players else "campaign", "Campaign")
-        return [("./", "Table"), ("past", "Past"), ("odds", "Odds"), ("audit", "Audit"), last]
+        views = [("./", "Table"), ("past", "Past"), ("odds", "Odds"), ("audit", "Audit")]
+        if self.choices["hexes"]:
+            views.insert(1, ("map", "Map"))
+        return [*views, ("rules" if self.players else "campaign", "Campaign")]
 
     def afresh(self) -> "Visit":
         """The same request, with nothing yet read of the campaign."""

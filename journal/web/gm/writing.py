@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from journal.api import Refused, Stale, rulebooks
+from journal.api import Refused, Stale, UnknownTerrain, rulebooks
 from journal.commands import parser
 from journal.commands.base import Request
 from journal.commands.words import own_words
@@ -43,6 +43,8 @@ def do(visit: Visit) -> Response:
             if paths and not form.corrects and "yes" not in visit.fields:
                 return _preview_import(visit, request, paths)
             return asking.attempt(visit, "do", request, _onward(visit))
+    except UnknownTerrain as question:
+        return _ask_about_terrains(visit, question)
     except Refused as refusal:
         last = visit.screen.last
         if isinstance(refusal, Stale) and last and last.fields == visit.fields:
@@ -50,6 +52,12 @@ def do(visit: Visit) -> Response:
         if "from_form" not in visit.fields:
             raise
         return Form(visit.afresh()).page(refusal)
+
+
+def _ask_about_terrains(visit: Visit, question: UnknownTerrain) -> Response:
+    asked = [(f"terrain.{terrain}", "") for terrain in (*question.terrains, "*")]
+    fields = visit.fields.multi_items() + [pair for pair in asked if pair[0] not in visit.fields]
+    return Form(visit.with_fields(fields)).page(Refused(question.message, "Choose a Miasma for each, below."))
 
 
 def _presets(visit: Visit) -> list[tuple[str, str]]:

@@ -41,6 +41,8 @@ def control(visit: Visit, kind: str, word: Word, subject: Subject) -> Control | 
         return Pairs(*basics, "sheet", entries=_sheet(visit, kind, subject))
     if word.name == "options":
         return Pairs(*basics, "settings", entries=_house_rules(visit, subject))
+    if word.name == "terrain":
+        return Pairs(*basics, "settings", entries=_terrains(visit))
     if word.name == "duration":
         return Duration(*basics, required=True)
     if _is_a_place(word):
@@ -93,6 +95,16 @@ def _sheet(visit: Visit, kind: str, subject: Subject) -> list[Entry]:
             needed=stat in visit.choices["needed"],
         )
         for stat in dict.fromkeys([*stats, *present])
+    ]
+
+
+def _terrains(visit: Visit) -> list[Entry]:
+    """Those that a map's refusal asked about. `*` stands for all that are left unanswered."""
+    miasmas = tuple(group[0] for group in menus.places(visit).values())
+    asked = [name.removeprefix("terrain.") for name in visit.fields if name.startswith("terrain.")]
+    return [
+        Entry(terrain, "All the rest" if terrain == "*" else terrain, choices=miasmas)
+        for terrain in asked
     ]
 
 

@@ -1,4 +1,4 @@
-// Forms whose menus depend on who is chosen, and the legs of a route.
+// Forms whose menus depend on who is chosen, the legs of a route, and text to copy.
 
 document.addEventListener("change", (event) => {
   if (!("reloads" in event.target.dataset)) return;
@@ -27,4 +27,12 @@ document.addEventListener("click", (event) => {
   if (event.target.matches("[data-clear]")) {
     for (const field of route.querySelectorAll(".leg [name]")) field.value = "";
   }
+});
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.dataset?.copies) return;
+  const box = document.getElementById(target.dataset.copies);
+  box.select();
+  await navigator.clipboard.writeText(box.value);
+  target.textContent = "Copied";
 });
