@@ -141,19 +141,22 @@ def _roll_changes(old: list[Dated], new: list[Dated], names: Names) -> Iterator[
 def _roll_change(old: Roll | None, new: Roll | None) -> tuple[str, str, Tone] | None:
     """The kind of change, its sentence and its tone."""
     if new is None:
-        return ("unused", f"The {old['roll']} roll is no longer needed.", "plain") if old else None
+        if old is None:
+            return None
+        return "unused", f"The {rolls.spoken(old['roll'])} is no longer needed.", "plain"
+    name = rolls.spoken(new["roll"])
     if new["origin"] == "guess":
-        return "needed", f"A {new['roll']} roll is needed: {rolls.asked(new)}.", "plain"
+        return "needed", f"A {name} is needed: {rolls.asked(new)}.", "plain"
     if old is None:
-        return "needed", f"Now needed, {rolls.told(new)}.", rolls.tone(new)
+        return "needed", f"Now needed, {rolls.told(new, name)}.", rolls.tone(new)
     if old["result"] != new["result"]:
-        text = f"{rolls.told(new)} (was {rolls.reckoning(old)}, {rolls.verdict(old)})."
+        text = f"{rolls.told(new, name)} (was {rolls.reckoning(old)}, {rolls.verdict(old)})."
         return "flipped", f"Flips, {text}", rolls.tone(new)
     if new["face"] is None and rolls.asked(old) != rolls.asked(new):
-        text = f"The {new['roll']} roll was reported without a face, and keeps its result"
+        text = f"The {name} was reported without a face, and keeps its result"
         return "reported", f"{text}, though it is now {rolls.asked(new)}.", "plain"
     if old["face"] != new["face"]:
-        return "replaced", f"{rolls.told(new)} (the face was {old['face']}).", "plain"
+        return "replaced", f"The {rolls.told(new, name)} (the face was {old['face']}).", "plain"
     return None
 
 

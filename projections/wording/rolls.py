@@ -72,8 +72,9 @@ def verdict(roll: Roll) -> str:
     return f"{word} ({', '.join(flags)})".strip() if flags else word
 
 
-def told(roll: Roll) -> str:
-    return ", ".join(filter(None, (f"{roll['roll']}: {reckoning(roll)}", verdict(roll))))
+def told(roll: Roll, name: str = "") -> str:
+    """Under the name that a command takes, unless another is given."""
+    return ", ".join(filter(None, (f"{name or roll['roll']}: {reckoning(roll)}", verdict(roll))))
 
 
 def tone(roll: Roll) -> Tone:

@@ -36,7 +36,9 @@ class Host:
 
     @contextmanager
     def running(self):
-        server = uvicorn.Server(uvicorn.Config(self, lifespan="off", log_level="warning", interface="asgi3"))
+        server = uvicorn.Server(
+            uvicorn.Config(self, lifespan="off", log_level="warning", interface="asgi3")
+        )
         with socket.create_server(("127.0.0.1", 0)) as listener:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self.address = f"http://127.0.0.1:{listener.getsockname()[1]}"

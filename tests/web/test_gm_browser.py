@@ -41,7 +41,9 @@ def test_a_tick_and_a_typed_face_outlast_a_deed(given, screen):
     screen.follow("Damage: Kit")
     screen.type("3\n")
     assert (screen.ticked(), screen.faces()) == (["netting"], ["7", "2", "", ""])
-    expect(screen.tab.get_by_label("Kit Disease Check")).to_have_accessible_name(re.compile("netting"))
+    expect(screen.tab.get_by_label("Kit Disease Check")).to_have_accessible_name(
+        re.compile("netting")
+    )
     screen.type("9\n8\n")
     assert faces_of(game) == [7, 2, 9, 8]
     assert modifiers(game.rolls()[0])["netting"] == 1
@@ -75,7 +77,11 @@ def test_a_face_that_the_die_lacks_keeps_the_cursor(given, screen):
     expect(screen.tab.get_by_label("Odo Disease Check")).to_be_focused()
     screen.tab.keyboard.press("Backspace")
     screen.type("0\nf\n")
-    assert [(roll["face"], roll["result"]) for roll in game.rolls()] == [(None, "success"), (10, "success"), (None, "failure")]
+    assert [(roll["face"], roll["result"]) for roll in game.rolls()] == [
+        (None, "success"),
+        (10, "success"),
+        (None, "failure"),
+    ]
 
 
 def test_after_an_undo_the_faces_are_filled_in_and_open_to_change(given, screen):
@@ -86,7 +92,9 @@ def test_after_an_undo_the_faces_are_filled_in_and_open_to_change(given, screen)
     assert screen.faces() == ["7", "2", "9"]
     screen.type("\n8\n\n")
     assert faces_of(game) == [7, 8, 9]
-    assert [found["kind"] for found in game.audit() if found["character"] == "Odo"] == ["replaced-face"]
+    assert [found["kind"] for found in game.audit() if found["character"] == "Odo"] == [
+        "replaced-face"
+    ]
 
 
 @pytest.mark.parametrize("gap", [0, 250])
@@ -136,7 +144,10 @@ def test_skills_are_parted_at_commas_and_a_missing_stat_is_flagged(given, screen
     screen.follow("Dress: Mara")
     screen.field("Healer").select_option("Odo")
     screen.press("Record it")
-    assert (game.card("Odo")["skills"], "dressed" in game.card()["waiting"]) == (["heal", "herbs"], True)
+    assert (game.card("Odo")["skills"], "dressed" in game.card()["waiting"]) == (
+        ["heal", "herbs"],
+        True,
+    )
 
 
 def test_one_switch_hides_the_secrets_on_every_page_even_going_back(demo, screen):
@@ -196,3 +207,17 @@ def test_the_table_follows_the_command_line_and_keeps_the_faces(given, screen):
     game.note("From the command line")
     screen.shows("From the command line")
     expect(screen.tab.get_by_label("Mara Disease Check")).to_have_value("7")
+
+
+def test_on_the_map_a_click_travels_and_a_few_make_a_route(given, screen):
+    game = given(f"{MARA}; hex 0101 fen; hex 0102 high; hex 0201 none")
+    screen.start(game, "map")
+    screen.leading_on(screen.tab.locator('[data-hex="0102"]').click)
+    assert (game.status()["place"], game.status()["miasma"]) == ("hex 0102", "high")
+    screen.follow("Map")
+    screen.field("plots route A").check()
+    for hex in ("0101", "0201"):
+        screen.tab.locator(f'[data-hex="{hex}"]').click()
+    screen.press("Work out the odds")
+    screen.shows("1 day in 0101, then 1 in 0201")
+    screen.shows("40%")

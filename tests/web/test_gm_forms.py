@@ -1,21 +1,17 @@
-"""The GM's views and forms, without a browser."""
+"""The GM's forms, sent as a browser without script would send them."""
 
-from journal.commands.catalogue import GROUP_OF
-from journal.web.gm.deeds import WITHOUT_A_FORM
+import os
+import re
+from pathlib import Path
 
+import pytest
 
-def test_every_command_has_a_form_and_none_writes(page, demo):
-    before = demo.path.read_bytes()
-    ids = {
-        "fix-roll": "3:Mara:check",
-        "reroll": "3:Mara:check",
-        "retract": demo.log(deeds=True, kind="damage")[0]["id"],
-    }
-    for kind in GROUP_OF.keys() - WITHOUT_A_FORM:
-        assert page.get(f"deed?command={kind}&who=Kit&id={ids.get(kind, '')}").status_code == 200, (
-            kind
-        )
-    assert demo.path.read_bytes() == before
+from journal.api import Campaign
+from tests.support.game import FAULTS, game_of, modifiers
+from tests.support.page import open_page
+from tests.web.forms import form_in, link_in, text_of
+
+PAIR = "add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; travel low"
 
 
 def test_a_form_sent_twice_plays_once_and_shows_the_present(page, demo):
@@ -24,3 +20,272 @@ def test_a_form_sent_twice_plays_once_and_shows_the_present(page, demo):
     assert (first.status_code, second.status_code) == (200, 409)
     assert page.post("turn", expect="").status_code == 409
     assert demo.status()["phase"] == "night"
+
+
+def test_a_deed_sent_twice_counts_once_and_a_stale_one_keeps_what_was_typed(given):
+    game = given(PAIR)
+    page = open_page(game.path)
+    hurt, note = (
+        form_in(page, page.get(f"deed?command={kind}&who=Mara")) for kind in ("damage", "note")
+    )
+    assert [hurt.send(amount=3).status_code for _ in range(2)] == [200, 200]
+    stale = note.send(text="A long tale")
+    assert (game.card()["hp"], "has moved on" in stale.text) == (5, True)
+    form_in(page, stale).send()
+    assert game.log(deeds=True)[-1]["text"] == "A long tale"
+
+
+def test_a_sheet_shows_its_values_and_records_only_what_changed(given):
+    game = given("add Mara hp=8 pp=4 aspect=1 herbs=2")
+    page = open_page(game.path)
+    form = form_in(page, page.get("deed?command=set&who=Mara"))
+    shown = {name: values for name, values in form.fields.items() if name.startswith("stats.")}
+    assert shown == {
+        f"stats.{stat}": [n]
+        for stat, n in {
+            "hp": "8",
+            "max_hp": "8",
+            "pp": "4",
+            "max_pp": "4",
+            "aspect": "1",
+            "level": "",
+            "herbs": "2",
+        }.items()
+    }
+    form.send(**{"stats.aspect": "-1", "another.key": "dry socks", "another.value": "3"})
+    assert game.log(deeds=True)[-1]["command"] == "set Mara aspect=-1 dry_socks=3"
+
+
+def test_house_rules_are_chosen_from_menus(given):
+    game = given()
+    page = open_page(game.path)
+    form_in(page, page.get("deed?command=rules set")).send(
+        **{"options.fever.camp_helps_wounds": "true"}
+    )
+    assert game.log(deeds=True)[-1]["command"] == "rules set fever.camp_helps_wounds=true"
+    assert len(game.audit()) == 1
+
+
+def test_a_refusal_names_its_field_and_keeps_what_was_typed(given):
+    game = given(f"{PAIR}; infect Mara fever --why x; stage Mara fever 3 --why x; damage Mara 4")
+    page = open_page(game.path)
+    refused = form_in(page, page.get("deed?command=heal&who=Mara")).send(amount=2)
+    assert re.search(r'name="magic"[^>]*aria-invalid="true"', refused.text)
+    assert "“By magic”" in text_of(refused)
+    form_in(page, refused).send(magic="on")
+    assert game.card()["hp"] == 6
+
+
+def test_a_refusal_offers_its_fix_and_then_the_form_again(given):
+    game = given("add Mara hp=8", "diseases")
+    page = open_page(game.path)
+    refused = form_in(page, page.get("deed?command=expose&who=Mara")).send(
+        disease="rashes", secret="on"
+    )
+    again = form_in(page, page.get(link_in(refused, "Edit the sheet"))).send(**{"stats.might": 2})
+    form_in(page, form_in(page, again).send()).send(typed=1)
+    assert [(bout["disease"], bout["secret"]) for bout in game.card()["illnesses"]] == [
+        ("rashes", True)
+    ]
+
+
+def test_every_deed_of_the_demo_opens_in_its_own_form_and_comes_back_unchanged(page, demo):
+    def commands():
+        return [row["command"] for row in demo.log(deeds=True) if row["state"] == "standing"]
+
+    demo.wait("90 minutes")
+    demo.set_rules({"fever.dose_bonus": 3})
+    demo.set("Kit", {"aspect": 2}, skill=["heal", "herbs"])
+    demo.kill("Kit", why="a crocodile")
+    deeds = {
+        row["deed"]: row
+        for row in demo.log(deeds=True)
+        if row["entry"] > 1 and row["deed"] not in ("dusk", "dawn")
+    }
+    assert len(deeds) > 15
+    before = commands()
+    for kind, row in deeds.items():
+        form = form_in(page, page.get(f"change?id={row['id']}&of_day={row['day']}"))
+        if kind in ("hex", "import map", "calendar set"):
+            assert form.fields["command"] == ["retract"]
+        else:
+            assert "Just now" in form.send(reason="x", yes="on").text, kind
+    assert commands() == before
+
+
+def test_an_old_deed_is_changed_or_taken_out_after_a_preview(given):
+    game = given(f"{PAIR}; damage Mara 3; day")
+    page, before = open_page(game.path), game.game()
+    old = page.get(link_in(page.get("day?n=1"), "Change: Mara takes 3 damage."))
+    preview = form_in(page, old).send(amount=5, reason="two bites")
+    assert (
+        form_in(page, preview).send(edit="on").text.count('value="two bites"'),
+        game.game(),
+    ) == (1, before)
+    form_in(page, preview).send(yes="on")
+    assert game.card()["hp"] == 3
+    old = page.get(f"change?id={game.id_of('damage')}")
+    preview = form_in(page, page.get(link_in(old, "Take it out instead"))).send(why="a dream")
+    form_in(page, preview).send(yes="on")
+    assert game.card()["hp"] == 8
+
+
+def test_a_death_undone_and_a_mistake_let_stand_each_look_like_themselves(page, demo):
+    before = game_of(demo)
+    form = form_in(page, page.get("deed?command=bless&who=Odo&on=9"))
+    corrected, stands = form.send(reason="x"), form.send(reason="x", let_stand="on")
+    assert ('"fate death-lost"' in corrected.text, "†" in corrected.text) == (True, False)
+    table = form_in(page, stands).send(yes="on").text
+    assert ('class="let-stand"' in table, "death-lost" in table, game_of(demo)) == (
+        True,
+        False,
+        before,
+    )
+    assert 'class="let-stand"' in page.get("day?n=9").text
+
+
+def test_a_day_is_put_in_with_its_faces_and_taken_out_again(given):
+    game = given(f"{PAIR}; day 2")
+    page, before = open_page(game.path), game.game()
+    preview = form_in(page, page.get(link_in(page.get("day?n=1"), "Put in a day after this"))).send(
+        why="the ferry", camp="netting"
+    )
+    form_in(page, form_in(page, preview).send(yes="on")).send(typed=[9, 8])
+    assert [
+        (roll["face"], "netting" in modifiers(roll)) for roll in game.rolls() if roll["day"] == 2
+    ] == [(9, True), (8, True)]
+    preview = form_in(page, page.get(link_in(page.get("day?n=2"), "Take this day out"))).send(
+        why="no ferry"
+    )
+    form_in(page, preview).send(yes="on")
+    assert game.game() == before
+
+
+def test_a_mistyped_face_costs_only_that_face(given):
+    game = given(PAIR)
+    page = open_page(game.path)
+    again = form_in(page, page.post("do", command="day", days=1)).send(typed=["33", "8"])
+    assert ("cannot show" in again.text, again.text.count('name="typed"')) == (True, 1)
+    form_in(page, again).send(typed=9)
+    assert [roll["face"] for roll in game.rolls()] == [9, 8]
+
+
+def test_an_undone_deed_shows_its_face_again_before_it_is_used(given):
+    game = given("add Mara hp=8 might=0", "diseases")
+    game.when("expose Mara rashes; undo", "catch/rashes=2")
+    page = open_page(game.path)
+    asked = form_in(page, page.post("do", command="expose", who="Mara", disease="rashes"))
+    assert asked.fields["typed"] == ["2"]
+    asked.send(typed=12)
+    assert (game.last_roll()["face"], game.stages()) == (12, {})
+
+
+def test_whoever_splits_off_leaves_the_camp_unless_it_is_shared(given):
+    game = given(f"{PAIR}; add Kit hp=4 aspect=0; camp netting")
+    page = open_page(game.path)
+    form_in(page, page.get("deed?command=travel")).send(where="fen", who="Odo")
+    form_in(page, page.get("deed?command=travel")).send(where="fen", who="Kit", shares_camp="on")
+    assert ["netting" in modifiers(card["next_save"]) for card in game.status()["characters"]] == [
+        True,
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "content", "fields", "understood"),
+    [
+        (
+            "import party",
+            "our party.csv",
+            "Name;HP;Aspect;Hair\nNan;4;1;grey",
+            {},
+            "Nan joins the party",
+        ),
+        ("import map", "hexes.csv", "hex,terrain\n0101,fen", {}, "1 hex"),
+        (
+            "calendar set",
+            "reeds.toml",
+            'name = "Reeds"\n[months]\nThaw = 30',
+            {"today": "3 Thaw 9"},
+            "3 Thaw 9",
+        ),
+        ("rules add", "mine.toml", 'name = "mine"\nextends = "diseases"', {}, "Rashes"),
+        (
+            "rules import",
+            "Mire Lung.md",
+            "Mire Lung (disease) Saving Throw DC 16 Fortitude; Stage 1 sickened 1 (1 day)",
+            {},
+            "DC 16",
+        ),
+    ],
+)
+def test_a_file_is_previewed_and_then_brought_in(given, kind, name, content, fields, understood):
+    game = given()
+    page = open_page(game.path)
+    preview = form_in(page, page.get(f"deed?command={kind}")).send(upload=(name, content), **fields)
+    assert (understood in text_of(preview), game.about()["entry"]) == (True, 1)
+    table = form_in(page, preview).send(yes="on")
+    assert (game.about()["entry"], "ague-upload" in preview.text + table.text) == (2, False)
+
+
+def test_a_maps_unknown_terrains_are_asked_about_once_and_the_file_is_kept(given):
+    game = given()
+    page = open_page(game.path)
+    hexes = "hex,terrain\n0101,Lava\n0102,Lava\n0103,Ice"
+    asked = form_in(
+        page, form_in(page, page.get("deed?command=import map")).send(upload=("m.csv", hexes))
+    )
+    assert [name for name in asked.fields if name.startswith("terrain.")] == [
+        "terrain.Lava",
+        "terrain.Ice",
+        "terrain.*",
+    ]
+    form_in(page, asked.send(**{"terrain.Lava": "high", "terrain.*": "none"})).send(yes="on")
+    assert [game.travel(hex) and game.status()["miasma"] for hex in ("0102", "0103")] == [
+        "high",
+        "none",
+    ]
+
+
+def test_a_workbook_comes_through_its_preview_whole(given):
+    game = given()
+    page = open_page(game.path)
+    book = ("party.xlsx", (FAULTS / "party-on-second-sheet.xlsx").read_bytes())
+    form_in(page, form_in(page, page.get("deed?command=import party")).send(upload=book)).send(
+        yes="on"
+    )
+    assert game.status()["characters"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"command": "rules add", "rulebook": "mine.toml"},
+        {"command": "rules add", "rulebook": "diseases", "rulebook.text": "x"},
+        {"command": "import party", "file": "party.csv"},
+        {"command": "run", "file": "script.txt"},
+        {"command": "amend", "id": "9", "deed": "rules add mine.toml", "why": "x"},
+    ],
+)
+def test_the_page_reads_none_of_the_servers_files(given, fields):
+    game = given()
+    for name, text in {
+        "mine.toml": 'extends = "fever"',
+        "party.csv": "name\nNan",
+        "script.txt": "add Nan",
+    }.items():
+        Path(name).write_text(text)
+    assert open_page(game.path).post("do", yes="on", **fields).status_code == 400
+    assert game.about()["entry"] == 1
+
+
+def test_in_an_empty_folder_it_makes_a_campaign_and_adds_the_party():
+    page = open_page(None)
+    form = form_in(page, form_in(page, page.get()).send(title="../The <b>Fens</b>"))
+    shown = form.send(name="<script>x</script>", another="on", **{"stats.hp": 8})
+    assert "<script>x</script> has no Aspect" in text_of(shown)
+    for response in (shown, page.get(), page.get("why?who=<script>x</script>")):
+        assert not re.search("<script>x|<b>Fens", response.text)
+    assert os.listdir() == ["the-b-fens-b.ague"]
+    assert Campaign("the-b-fens-b.ague").status()["characters"][0]["hp"] == 8

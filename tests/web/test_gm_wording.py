@@ -15,7 +15,9 @@ from tests.support.browser import LAPTOP, PHONE
 from tests.support.game import FIXTURES
 from tests.support.page import open_page
 
-COMMAND_LINE = re.compile(r"`|(?<![\w-])--[a-z]|\bague [a-z]|\w=[\w+-]|\b(?:catch|course|treat|contact)/|standard input|\d:\w+:\w")
+COMMAND_LINE = re.compile(
+    r"`|(?<![\w-])--[a-z]|\bague [a-z]|\w=[\w+-]|\b(?:catch|course|treat|contact)/|standard input|\d:\w+:\w"
+)
 BLOCK = "Mire Lung (disease) Saving Throw DC 16 Fortitude; Stage 1 sickened 1 (1 day); Stage 2 dead"
 REFUSED = [
     {"command": "heal", "who": "Odo", "amount": "1"},
@@ -65,7 +67,9 @@ def views_of(game):
     ids = {"fix-roll": roll, "reroll": roll, "retract": damage}
     for kind in GROUP_OF:
         if kind not in deeds.WITHOUT_A_FORM:
-            found.append("deed?" + urlencode({"command": kind, "who": who, "id": ids.get(kind, "")}))
+            found.append(
+                "deed?" + urlencode({"command": kind, "who": who, "id": ids.get(kind, "")})
+            )
     return found
 
 
@@ -80,7 +84,13 @@ def pages(tmp_path_factory):
     shown |= {view: page.get(view) for view in views_of(game)}
     for name, fields in {
         "preview": {"command": "bless", "who": "Odo", "on": "9", "reason": "She came back"},
-        "let stand": {"command": "bless", "who": "Odo", "on": "9", "reason": "x", "let_stand": "on"},
+        "let stand": {
+            "command": "bless",
+            "who": "Odo",
+            "on": "9",
+            "reason": "x",
+            "let_stand": "on",
+        },
         "faces": {"command": "expose", "who": "Mara", "disease": "rashes"},
         "blocks": {"command": "rules import", "file.text": BLOCK},
         "rulebook": {"command": "rules add", "rulebook": "pf2e"},
@@ -99,42 +109,76 @@ def pages(tmp_path_factory):
 
 
 def test_no_page_speaks_the_command_line(pages):
-    found = {name: re.findall(rf".{{0,40}}(?:{COMMAND_LINE.pattern}).{{0,20}}", words_on(text)) for name, text in pages.items()}
+    found = {
+        name: re.findall(rf".{{0,40}}(?:{COMMAND_LINE.pattern}).{{0,20}}", words_on(text))
+        for name, text in pages.items()
+    }
     assert {name: words for name, words in found.items() if words} == {}
 
 
 def test_no_title_is_a_commands_name(pages):
-    titles = {re.search(r"<h1>(.*?)</h1>", text)[1].lower() for name, text in pages.items() if name.startswith("deed")}
+    titles = {
+        re.search(r"<h1>(.*?)</h1>", text)[1].lower()
+        for name, text in pages.items()
+        if name.startswith("deed")
+    }
     assert titles & {kind.replace("-", " ") for kind in GROUP_OF} == set()
 
 
 def test_a_pathfinder_campaign_shows_no_miasma(given):
-    game = given("add Mara hp=20 fortitude=5; session start; damage Mara 2; day; expose Mara reed-cough", "pf2e")
+    game = given(
+        "add Mara hp=20 fortitude=5; session start; damage Mara 2; day; expose Mara reed-cough",
+        "pf2e",
+    )
     page = open_page(game.path)
     offered = "".join(page.get(view).text for view in ("", "day?n=1", "campaign"))
     # The list of rulebooks that could be added names the one about Miasma.
-    views = [v for v in views_of(game) if "deed?" not in v or (v.split("&")[0] in offered and "rules+add" not in v)]
-    assert [found for view in views for found in re.findall(".{0,50}iasma", words_on(page.get(view).text))] == []
+    views = [
+        v
+        for v in views_of(game)
+        if "deed?" not in v or (v.split("&")[0] in offered and "rules+add" not in v)
+    ]
+    assert [
+        found
+        for view in views
+        for found in re.findall(".{0,50}iasma", words_on(page.get(view).text))
+    ] == []
 
 
 def refusals_in_the_source():
     """Each refusal that a form could meet, with `Mara` for whatever its sentences fill in."""
+
     def text(node):
         parts = node.values if isinstance(node, ast.JoinedStr) else [node]
         return "".join(str(p.value) if isinstance(p, ast.Constant) else "Mara" for p in parts)
 
-    for folder in ("journal/rules", "journal/play", "journal/aggregates", "journal/files", "projections"):
+    for folder in (
+        "journal/rules",
+        "journal/play",
+        "journal/aggregates",
+        "journal/files",
+        "projections",
+    ):
         for path in (FIXTURES.parent / folder).rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
                 name = getattr(getattr(node, "func", None), "id", "")
-                if name in ("Refused", "Impossible", "Misused", "MissingStat") and len(node.args) > 1:
+                if (
+                    name in ("Refused", "Impossible", "Misused", "MissingStat")
+                    and len(node.args) > 1
+                ):
                     yield Refused(text(node.args[0]), text(node.args[1]))
 
 
 def test_no_refusal_in_the_source_speaks_the_command_line_on_the_page():
     told = [refusals.problem(refusal) for refusal in refusals_in_the_source()]
     assert len(told) > 100
-    assert [one for one in told if re.search(r"`|(?<![\w-])--[a-z]|\bague [a-z]|=N", f"{one.message} {one.hint.striptags()}")] == []
+    assert [
+        one
+        for one in told
+        if re.search(
+            r"`|(?<![\w-])--[a-z]|\bague [a-z]|=N", f"{one.message} {one.hint.striptags()}"
+        )
+    ] == []
 
 
 CHECK = """async ([html, options]) => {
@@ -150,7 +194,9 @@ CHECK = """async ([html, options]) => {
 }"""
 
 
-@pytest.mark.parametrize(("size", "scheme"), [(LAPTOP, "light"), (PHONE, "dark")], ids=["laptop, light", "phone, dark"])
+@pytest.mark.parametrize(
+    ("size", "scheme"), [(LAPTOP, "light"), (PHONE, "dark")], ids=["laptop, light", "phone, dark"]
+)
 def test_axe_finds_no_fault(pages, screen, size, scheme):
     """In the dark, only colours can be at fault anew, and the forms all share theirs."""
     screen.start(None, size=size)
@@ -159,7 +205,9 @@ def test_axe_finds_no_fault(pages, screen, size, scheme):
     options = {"resultTypes": ["violations"], "selectors": False, "preload": False}
     if scheme == "dark":
         options["runOnly"] = ["color-contrast"]
-        pages = {name: text for name, text in pages.items() if "command" not in name or "add" in name}
+        pages = {
+            name: text for name, text in pages.items() if "command" not in name or "add" in name
+        }
     found = {name: screen.tab.evaluate(CHECK, [text, options]) for name, text in pages.items()}
     screen.tab.emulate_media(color_scheme="light")
     assert {name: faults for name, faults in found.items() if faults} == {}

@@ -90,6 +90,11 @@ def at_hand(card: Card) -> list[str]:
     return [command for command in _AT_HAND if command in card["deeds"]]
 
 
+def for_one(card: Card, status: Status) -> list[str]:
+    can_camp = "travel" in card["deeds"] and status["phase"] == "day" and status["measures"]
+    return [*card["deeds"], "camp"] if can_camp else card["deeds"]
+
+
 def for_the_party(status: Status, has_miasma: bool) -> list[str]:
     session = "session end" if status["session"] else "session start"
     return _possible(["travel", "note", "rest", "day", "wait", "add", session], has_miasma)

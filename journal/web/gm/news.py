@@ -40,8 +40,8 @@ def gather(visit: Visit) -> News:
     turns = [scene for scene in report["scenes"] if scene["deed"] in _TURNS]
     if len(turns) > 1:
         return News(report, [], _stretch(visit, done), recent[:_EARLIER])
-    if "preview" in report:  # which tells of the correction, and so stands for its scene
-        return News(report, [], None, recent[1:][:_EARLIER])
+    if "preview" in report:  # it tells of the correction, and so stands for its scene
+        return News(report, [], None, recent[:_EARLIER])
     told = {scene["id"] for scene in report["scenes"]}
     earlier = [scene for scene in recent if scene["id"] not in told]
     # Beside a dawn, the camp that came with it is no news: its ticks are in sight.

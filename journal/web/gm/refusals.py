@@ -63,7 +63,7 @@ def problem(refusal: Refused, labels: Labels | None = None, sent: Sent = ()) -> 
         moved_on = "The game has moved on since that page was shown, so nothing was recorded."
         return Problem(moved_on, escape("Look again, and repeat it if it still applies."), [])
     field = refusal.field or _first_field(refusal.hint, labels)
-    message = refusal.message
+    message = re.sub(r"^The script, line \d+: ", "", refusal.message)
     if isinstance(refusal, ImpossibleFace):
         message = capital(message.removeprefix(f"{refusal.where}: "))
     if field in labels and re.fullmatch(r"`[^`]+` needs \S+\.", message):

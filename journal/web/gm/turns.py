@@ -8,8 +8,9 @@ from starlette.responses import Response
 
 from journal.api import Refused, Stale
 from journal.commands import parser
-from journal.commands.base import Request
-from journal.commands.time import Dawn, Dusk
+from journal.commands.base import Request, RunText
+from journal.commands.time import Camp, Dawn, Dusk, Travel
+from journal.files.scripts import quoted
 from journal.web.gm import asking
 from journal.web.gm.visit import Visit
 
@@ -29,6 +30,18 @@ def coming(visit: Visit) -> Request:
 
 def play(visit: Visit) -> Response:
     return asking.attempt(visit, "turn", coming(visit))
+
+
+def leaving_the_camp(visit: Visit, request: Request) -> Request:
+    """The camp is recorded from dawn on, so whoever then splits off must be taken out of it."""
+    travel, status = request.command, visit.status
+    if not isinstance(travel, Travel) or not travel.who or request.corrects:
+        return request
+    if status["phase"] != "day" or not status["party_camp"] or "shares_camp" in visit.fields:
+        return request
+    without = Camp(without=tuple(status["party_camp"]), who=travel.who)
+    script = "\n".join(quoted(parser.spell(command)) for command in (travel, without))
+    return Request(RunText(script=script), request.options)
 
 
 def camp(visit: Visit) -> Response:

@@ -1,6 +1,7 @@
 """One request to the GM's screen, and the little that the screen remembers between them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +22,8 @@ HERE = Path(__file__).parent
 _templates = templates_in(HERE / "templates")
 _templates.filters["stat_name"] = stat_name
 _templates.globals |= {
-    "url": prose.url, "spoken": prose.spoken,
+    "url": prose.url,
+    "spoken": prose.spoken,
     "deeds": deeds,
     "hint": refusals.hint,
     "said": refusals.said,
@@ -85,6 +87,12 @@ class Visit:
         if self.choices["hexes"]:
             views.insert(1, ("map", "Map"))
         return [*views, ("rules" if self.players else "campaign", "Campaign")]
+
+    def dates(self, days: Iterable[int | None]) -> dict[int, str]:
+        """Empty without a calendar."""
+        if not self.status["date"]:
+            return {}
+        return self.campaign.dates({day for day in days if day is not None}, short=True)
 
     def afresh(self) -> "Visit":
         """The same request, with nothing yet read of the campaign."""

@@ -7,7 +7,7 @@ from journal.commands import parser
 from journal.commands.base import Request
 from journal.commands.words import own_words
 from journal.files import scripts
-from journal.web.gm import asking
+from journal.web.gm import asking, turns
 from journal.web.gm.forms import uploads
 from journal.web.gm.forms.form import Form, fields_of, find_deed
 from journal.web.gm.prose import url
@@ -39,7 +39,7 @@ def do(visit: Visit) -> Response:
         return form.page()
     try:
         with uploads.as_files(form.controls) as paths:
-            request = form.request(paths)
+            request = turns.leaving_the_camp(visit, form.request(paths))
             if paths and not form.corrects and "yes" not in visit.fields:
                 return _preview_import(visit, request, paths)
             return asking.attempt(visit, "do", request, _onward(visit))
@@ -57,7 +57,9 @@ def do(visit: Visit) -> Response:
 def _ask_about_terrains(visit: Visit, question: UnknownTerrain) -> Response:
     asked = [(f"terrain.{terrain}", "") for terrain in (*question.terrains, "*")]
     fields = visit.fields.multi_items() + [pair for pair in asked if pair[0] not in visit.fields]
-    return Form(visit.with_fields(fields)).page(Refused(question.message, "Choose a Miasma for each, below."))
+    return Form(visit.with_fields(fields)).page(
+        Refused(question.message, "Choose a Miasma for each, below.")
+    )
 
 
 def _presets(visit: Visit) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ from journal.commands.words import own_words, shared_words
 from journal.errors import ImpossibleFace
 from journal.files.scripts import quoted
 from journal.shapes import Card, Explanation, Logged
-from journal.text import brief
+from journal.text import brief, listed, spaced
 from journal.web.gm import deeds, refusals
 from journal.web.gm.forms import building, labels
 from journal.web.gm.forms.controls import Control, File, Flag
@@ -65,7 +65,7 @@ class Form:
 
     @cached_property
     def controls(self) -> list[Control]:
-        return self._before() + self.own + self._after()
+        return self._new_face() + self.own + self._shared_camp() + self._correcting()
 
     @cached_property
     def roll(self) -> Explanation | None:
@@ -127,13 +127,21 @@ class Form:
         sent = [pair for pair in self.visit.fields.multi_items() if pair[0] not in _NOT_SENT_AGAIN]
         return refusals.problem(refusal, named, sent)
 
-    def _before(self) -> list[Control]:
+    def _new_face(self) -> list[Control]:
         if self.roll and self.kind == "reroll" and self.roll["origin"] in ("table", "reported"):
             face = Label("The new face", "Leave it empty to roll after the preview.")
             return [Control("new_face", face, self.visit.fields, "face")]
         return []
 
-    def _after(self) -> list[Control]:
+    def _shared_camp(self) -> list[Control]:
+        status = self.visit.status
+        if self.kind != "travel" or self.corrects or status["phase"] != "day":
+            return []
+        camp = listed(map(spaced, status["party_camp"]))
+        label = Label(f"Any who go apart still have {camp} tonight", "")
+        return [Flag("shares_camp", label, self.visit.fields)] if camp else []
+
+    def _correcting(self) -> list[Control]:
         """What a correction needs, beyond the deed's own words."""
         if not self.corrects:
             return []

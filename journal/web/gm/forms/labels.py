@@ -82,7 +82,9 @@ _IN_ONE_FORM = {
     ("import map", "file"): Label("Map", ""),
     ("import map", "terrain"): Label("The Miasma of each unknown terrain", ""),
     ("calendar set", "calendar"): Label("Calendar", "", "One of my own, below"),
-    ("calendar set", "today"): Label("Today's date", "Day, month and year, such as 3 March 1123. A file may hold it already."),
+    ("calendar set", "today"): Label(
+        "Today's date", "Day, month and year, such as 3 March 1123. A file may hold it already."
+    ),
     ("hex", "hex"): Label("Hex number", "Its column and row, such as 0910."),
     ("hex", "where"): Label("Terrain", ""),
     ("hex", "name"): Label("Name of the place", ""),

@@ -1,0 +1,140 @@
+"""What the GM's screen shows, and what it keeps from the players' view."""
+
+import html
+import io
+import re
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from journal.api import Campaign
+from journal.web.gm import keeping, routes
+from tests.support.game import game_of
+from tests.support.page import open_page
+from tests.web.forms import link_in, text_of
+
+SECRETS = "rashes|abbot|secret bout"
+ASKED = {
+    "past": "q=crypt",
+    "day": "n=7",
+    "replay": "session=2&whole=1",
+    "roll": "id=7:Kit:catch/rashes",
+    "why": "who=Kit",
+    "odds": "asked=on&a-where=high&a-days=2",
+    "verify": "seal=",
+    "download": "format=md&secrets=on",
+    "deed": "command=reveal&who=Kit",
+}
+
+
+def test_no_view_writes_and_in_the_players_view_none_shows_a_secret(page, demo):
+    def telling():
+        # Everyone may know that the rules have such a disease.
+        views = (routes.VIEWS | routes.GM_VIEWS).keys() - {"rules"}
+        return {
+            view
+            for view in views
+            if re.search(SECRETS, page.get(f"{view}?{ASKED.get(view, '')}").text, re.I)
+        }
+
+    before = demo.path.read_bytes()
+    assert telling() >= {"", "past", "day", "replay", "roll", "rolls", "why", "download", "deed"}
+    entry = page.expect()
+    page.post("switch", to="players", expect="")
+    assert telling() == set()
+    for format in ("backup", "jsonl", "script"):
+        assert "content-disposition" not in page.get(f"download?format={format}").headers
+    page.post("turn", expect=entry)
+    assert demo.path.read_bytes() == before
+
+
+def test_the_switch_stays_on_the_page_and_leads_nowhere_else(page):
+    assert "<h1>Day 4" in page.post("switch", to="players", back="day?n=4", expect="").text
+    assert page.post("switch", to="gm", back="//example.org/", expect="").url == page.root
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        "day?n=99",
+        "roll?id=x",
+        "why?who=",
+        "deed?command=run",
+        "change?id=1&of_day=0",
+        "replay?session=9",
+        "rolls?day=x",
+        "verify?seal=x",
+        "download?format=x",
+        "odds?asked=on",
+        "odds?asked=on&a-where=x&a-days=1",
+        "odds?asked=on&a-where=&a-days=1",
+    ],
+)
+def test_a_bad_address_gets_a_sentence(page, view):
+    response = page.get(view)
+    assert (response.status_code, 'id="problem"' in response.text) == (400, True)
+
+
+def test_only_what_applies_is_offered(page):
+    offered = set(re.findall(r'aria-label="([\w ]+: \w+)"', page.get().text))
+    assert {
+        "Dose: Mara",
+        "Bring back to life: Odo",
+        "Heal: Brún",
+        "Reveal a secret: Kit",
+    } <= offered
+    assert not {"Dose: Brún", "Damage: Odo", "Heal: Mara", "Reveal a secret: Mara"} & offered
+
+
+def test_a_roll_is_found_by_character_name_and_day(page):
+    found = page.get("rolls?who=Brún&kind=wound save&day=4")
+    assert "1 roll." in text_of(found)
+    explained = page.get(link_in(found, "wound save"))
+    assert "Brún's wound save on day 4" in text_of(explained)
+    assert "typed in" in text_of(found)
+
+
+@pytest.mark.parametrize("view", ["audit", "why?who=Odo", "roll?id=3:Mara:check"])
+def test_every_roll_day_and_name_is_a_link_that_leads_somewhere(page, view):
+    main = re.sub(
+        r"<(textarea|article).*?</\1>", "", page.get(view).text.partition("<main")[2], flags=re.S
+    )
+    unlinked = re.sub(
+        r"<[^>]+>", " ", re.sub(r'<a .*?</a>|<p class="roll">.*?</p>', "", main, flags=re.S)
+    )
+    assert re.findall(r"[Dd]ay \d+|Mara|Ysolde|Morning Save on", unlinked) == []
+    links = set(re.findall(r'href="((?:roll|day|why)\?[^"]*)"', main))
+    assert len(links) > 2
+    assert {page.get(html.unescape(link)).status_code for link in links} == {200}
+
+
+def test_the_dice_have_their_histogram_and_the_seal_can_be_checked(page, demo):
+    counts = next(test["counts"] for test in demo.audit_dice()["dice"] if test["die"] == "d10")
+    assert f"from the lowest: {', '.join(map(str, counts))}" in page.get("dice").text
+    seal = demo.seal()
+    assert seal in page.get("verify").text
+    assert "the seal holds" in text_of(page.get(f"verify?seal={seal}"))
+    forged = seal[:-1] + ("a" if seal[-1] != "a" else "b")
+    assert page.get(f"verify?seal={forged}").status_code == 400
+
+
+def test_two_routes_stand_side_by_side_with_a_word_for_whoever_stays(given):
+    game = given(
+        "add Mara hp=8 aspect=0; add Odo hp=8 aspect=0; add Kit hp=4 aspect=0; travel none --who Kit"
+    )
+    shown = text_of(
+        open_page(game.path).get("odds?asked=on&a-where=high&a-days=1&b-where=low&b-days=1")
+    )
+    assert re.findall(r"(\d+)%that anyone falls ill", shown) == ["91", "51"]
+    assert all(words in shown for words in ("Kit is apart", "Days from now", "Chance"))
+
+
+def test_every_copy_downloads_and_the_backup_is_the_campaign(page, demo):
+    copies = {format: page.get(f"download?format={format}") for format in keeping.EXPORTS}
+    assert all("attachment" in copy.headers["content-disposition"] for copy in copies.values())
+    assert b"abbot" not in copies["html"].content + copies["md"].content
+    assert any("Mara" in name for name in ZipFile(io.BytesIO(copies["notes"].content)).namelist())
+    Path("copy.ague").write_bytes(copies["backup"].content)
+    assert game_of(Campaign("copy.ague")) == game_of(demo)
+    assert "Message 1 of" in page.get("discord?session=2").text
