@@ -6,6 +6,7 @@ from journal.shapes import BoutRow, Card, Report, Scene
 from journal.web.gm.visit import Done, Visit
 
 _EARLIER = 14
+_MOST_AT_ONCE = 10
 _TURNS = ("dusk", "dawn")
 
 
@@ -22,7 +23,7 @@ class Stretch(NamedTuple):
 
 
 class News(NamedTuple):
-    """Scenes are newest first. Several days at once are told as a `stretch`, in their place."""
+    """`earlier` is newest first. Several days at once are told as a `stretch`, in their place."""
 
     report: Report | None
     latest: list[Scene]
@@ -45,7 +46,7 @@ def gather(visit: Visit) -> News:
     told = {scene["id"] for scene in report["scenes"]}
     earlier = [scene for scene in recent if scene["id"] not in told]
     # Beside a dawn, the camp that came with it is no news: its ticks are in sight.
-    return News(report, turns or report["scenes"][::-1], None, earlier[:_EARLIER])
+    return News(report, turns or report["scenes"][-_MOST_AT_ONCE:], None, earlier[:_EARLIER])
 
 
 def _since_the_turn(recent: list[Scene]) -> list[Scene]:

@@ -18,7 +18,7 @@ from journal.web.gm.prose import link, url
 Labels = Mapping[str, str]
 Sent = Sequence[tuple[str, str]]
 UPLOADS = "ague-upload-"
-_UPLOAD_FOLDER = re.compile(rf"{re.escape(gettempdir())}[/\\]{UPLOADS}\w+[/\\]")
+_UPLOAD_FOLDER = re.compile(rf"{re.escape(gettempdir())}[/\\]{UPLOADS}\w+[/\\](?P<pasted>pasted\.\w+)?")
 # A user's own words come in double quotes, and are matched first so as to be left alone.
 _SHELL_WORDS = re.compile(
     r'"[^"]*"|`(?P<code>[^`]+)`|(?<![\w-])--(?P<flag>[a-z][a-z-]*)(?: [A-Z][A-Z=]*\b)?'
@@ -68,9 +68,11 @@ def problem(refusal: Refused, labels: Labels | None = None, sent: Sent = ()) -> 
         message = capital(message.removeprefix(f"{refusal.where}: "))
     if field in labels and re.fullmatch(r"`[^`]+` needs \S+\.", message):
         message = "This is needed."
+    # A button says it better than a sentence that names the same command.
+    is_the_fix = refusal.fix and f"`ague {refusal.fix.command}" in refusal.hint
     return Problem(
         said(message, labels),
-        hint(refusal.hint, labels, sent),
+        hint("" if is_the_fix else refusal.hint, labels, sent),
         [said(fault, labels) for fault in refusal.faults],
         field,
         labels.get(field or "", ""),
@@ -87,18 +89,23 @@ def said(text: str, labels: Labels | None = None) -> str:
         except _OnlyForTheShell:
             return found["code"] or found["flag"].replace("-", " ")
 
-    return _SHELL_WORDS.sub(plainly, _UPLOAD_FOLDER.sub("", text))
+    return _SHELL_WORDS.sub(plainly, _without_paths(text))
 
 
 def hint(text: str, labels: Labels | None = None, sent: Sent = ()) -> Markup:
     """Advice. A sentence that is of use only in a terminal is left out."""
     kept = []
-    for sentence in _SENTENCE_END.split(_UPLOAD_FOLDER.sub("", text)):
+    for sentence in _SENTENCE_END.split(_without_paths(text)):
         try:
             kept.append(_reworded(sentence, labels or {}, sent))
         except _OnlyForTheShell:
             continue
     return Markup(" ").join(kept)
+
+
+def _without_paths(text: str) -> str:
+    """An upload goes by its own name."""
+    return _UPLOAD_FOLDER.sub(lambda found: "What you pasted" if found["pasted"] else "", text)
 
 
 def _reworded(sentence: str, labels: Labels, sent: Sent) -> Markup:
