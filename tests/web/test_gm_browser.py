@@ -200,13 +200,14 @@ def test_a_replays_controls_stay_put(demo, screen):
     assert places() == first
 
 
-def test_the_table_follows_the_command_line_and_keeps_the_faces(given, screen):
+def test_the_table_follows_the_command_line_even_in_the_middle_of_a_face(given, screen):
     game = given(THREE)
     screen.start(game)
-    screen.tab.keyboard.type("7 ")
+    screen.tab.keyboard.type("7 1")
     game.note("From the command line")
     screen.shows("From the command line")
-    expect(screen.tab.get_by_label("Mara Disease Check")).to_have_value("7")
+    screen.type("0 9\n")
+    assert faces_of(game) == [7, 10, 9]
 
 
 def test_on_the_map_a_click_travels_and_a_few_make_a_route(given, screen):

@@ -91,7 +91,11 @@ def test_a_refusal_offers_its_fix_and_then_the_form_again(given):
 
 def test_every_deed_of_the_demo_opens_in_its_own_form_and_comes_back_unchanged(page, demo):
     def commands():
-        return [sorted(row["command"].split()) for row in demo.log(deeds=True) if row["state"] == "standing"]
+        return [
+            sorted(row["command"].split())
+            for row in demo.log(deeds=True)
+            if row["state"] == "standing"
+        ]
 
     demo.wait("90 minutes")
     demo.set_rules({"fever.dose_bonus": 3})

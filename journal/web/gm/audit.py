@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from journal.api import Refused
 from journal.web.gm import refusals
+from journal.web.gm.prose import Linker
 from journal.web.gm.visit import Visit
 from projections.wording import audits
 
@@ -24,7 +25,9 @@ def why(visit: Visit) -> Response:
 
 def findings(visit: Visit) -> Response:
     found = visit.campaign.audit(players=visit.players)
-    return _document(visit, "audit", audits.of_suspicions(found))
+    rolls_named = (str(one.get("roll")).rpartition(":")[2] for one in found)
+    linked = Linker(visit.names, rolls_named)
+    return _document(visit, "audit", audits.of_suspicions(found), linked=linked)
 
 
 def dice(visit: Visit) -> Response:

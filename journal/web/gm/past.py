@@ -10,6 +10,7 @@ from journal.web.gm.visit import Visit
 from projections.wording import rolls
 
 _CHART_DAYS = 90
+_LATEST_DAYS = 30
 _MOST_FOUND = 200
 
 
@@ -78,9 +79,13 @@ def _forgettable() -> list[str]:
 
 
 def _rolls_of(visit: Visit, who: str | None, day: str) -> list[Roll]:
-    if not day:
+    """Before anything is asked for, only the latest, since a long campaign has very many."""
+    if day:
+        scenes = visit.campaign.replay(who, days=day, players=visit.players)
+    elif visit.fields:
         return visit.campaign.rolls(who, players=visit.players)
-    scenes = visit.campaign.replay(who, days=day, players=visit.players)
+    else:
+        scenes = visit.campaign.replay(last=_LATEST_DAYS, players=visit.players)
     return [line["roll"] for scene in scenes for line in scene["lines"] if "roll" in line]
 
 

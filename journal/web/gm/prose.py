@@ -1,7 +1,7 @@
 """The API's sentences on a page: each roll is named as people say it, and what can be is a link."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -32,11 +32,12 @@ def link(address: str, words: str) -> Markup:
 class Linker:
     """Called with a sentence, it gives HTML. It is not for notes, which stay as written."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        longest_first = sorted(names, key=len, reverse=True)
-        name = "|".join(map(re.escape, longest_first)) or "(?!)"
+    def __init__(self, names: Iterable[str], rolls_named: Iterable[str] = ()) -> None:
+        """`rolls_named` are known to be there. One with a wound's label may have spaces in it."""
+        name, roll = _any_of(names), f"{_any_of(rolls_named)}|{_ROLL}"
         self._mentions = re.compile(
-            rf"(?<!\w)(?:(?P<slot>(?P<on>\d+):(?P<roller>{name}):(?P<roll>{_ROLL}))"
+            rf"(?<!\w)(?:(?P<slot>(?P<on>\d+):(?P<roller>{name}):(?P<roll>{roll}))"
+            r"|days (?P<first>\d+) to (?P<last>\d+)"
             rf"|[Dd]ay (?P<day>\d+)(?! of the bout)|(?P<name>{name}))(?!\w)"
         )
 
@@ -49,10 +50,18 @@ class Linker:
         return Markup("").join([*parts, spoken(sentence[told:])])
 
 
+def _any_of(texts: Iterable[str]) -> str:
+    longest_first = sorted(set(texts), key=len, reverse=True)
+    return "|".join(map(re.escape, longest_first)) or "(?!)"
+
+
 def _link(mention: re.Match[str]) -> Markup:
     if mention["slot"]:
         said = f"{mention['roller']}'s {rolls.spoken(mention['roll'])} on day {mention['on']}"
         return link(url("roll", id=mention["slot"]), said)
+    if mention["first"]:
+        ends = (link(url("day", n=day), day) for day in mention.group("first", "last"))
+        return Markup("days {} to {}").format(*ends)
     if mention["day"]:
         return link(url("day", n=mention["day"]), mention[0])
     return link(url("why", who=mention["name"]), mention[0])

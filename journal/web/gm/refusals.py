@@ -18,7 +18,9 @@ from journal.web.gm.prose import link, url
 Labels = Mapping[str, str]
 Sent = Sequence[tuple[str, str]]
 UPLOADS = "ague-upload-"
-_UPLOAD_FOLDER = re.compile(rf"{re.escape(gettempdir())}[/\\]{UPLOADS}\w+[/\\](?P<pasted>pasted\.\w+)?")
+_UPLOAD_FOLDER = re.compile(
+    rf"{re.escape(gettempdir())}[/\\]{UPLOADS}\w+[/\\](?P<pasted>pasted\.\w+)?"
+)
 # A user's own words come in double quotes, and are matched first so as to be left alone.
 _SHELL_WORDS = re.compile(
     r'"[^"]*"|`(?P<code>[^`]+)`|(?<![\w-])--(?P<flag>[a-z][a-z-]*)(?: [A-Z][A-Z=]*\b)?'

@@ -48,17 +48,37 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// The table follows the command line. Faces typed so far come through a reload.
-async function follow(table) {
-  const response = await fetch("pulse").catch(() => null);
-  document.getElementById("out-of-touch").hidden = Boolean(response?.ok);
-  const moved = response?.ok && (await response.text()) !== table.dataset.pulse;
-  if (moved && !busy && !document.querySelector(":popover-open")) location.replace("./");
-  setTimeout(follow, 1500, table);
+// The table follows the game. It is swapped in place, so that no key is lost to a reload.
+async function follow() {
+  const pulse = document.querySelector("[data-pulse]").dataset.pulse;
+  const moved = (await (await fetchOk("pulse")).text()) !== pulse;
+  if (!moved) return;
+  const fresh = new DOMParser().parseFromString(await (await fetchOk("./")).text(), "text/html");
+  if (busy || document.querySelector(":popover-open")) return;
+  const { id, dataset, selectionStart, selectionEnd } = document.activeElement;
+  document.title = fresh.title;
+  document.body.replaceWith(fresh.body);
+  dispatchEvent(new CustomEvent("shown", { detail: { id, slot: dataset.slot, selectionStart, selectionEnd } }));
 }
 
+async function fetchOk(address) {
+  const response = await fetch(address, { signal: AbortSignal.timeout(8000) });
+  if (!response.ok) throw new Error(response.statusText);
+  return response;
+}
+
+async function keepFollowing() {
+  const answered = await follow().then(() => true, () => false);
+  document.getElementById("out-of-touch").hidden = answered;
+  setTimeout(keepFollowing, 1000);
+}
+
+// "shown" comes with each new body. Its detail says where the cursor was, if it was anywhere.
 addEventListener("DOMContentLoaded", () => {
-  const table = document.querySelector("[data-pulse]");
-  if (table) setTimeout(follow, 1500, table);
-  for (const hidden of document.querySelectorAll("[data-needs-script]")) hidden.hidden = false;
+  dispatchEvent(new CustomEvent("shown"));
+  if (document.querySelector("[data-pulse]")) setTimeout(keepFollowing, 1000);
+});
+
+addEventListener("shown", () => {
+  for (const part of document.querySelectorAll("[data-needs-script]")) part.hidden = false;
 });

@@ -11,20 +11,27 @@ function checkFace(box) {
   box.setAttribute("aria-invalid", impossible);
 }
 
+// Faces are kept for this tab under the turn's name, so that they outlast a deed.
+function keepFaces({ dataset: { turn } }, faces) {
+  if (turn) sessionStorage.setItem("faces", JSON.stringify({ turn, faces }));
+}
+
+function keptFaces({ dataset: { turn } }) {
+  const kept = JSON.parse(sessionStorage.getItem("faces"));
+  return turn && kept?.turn === turn ? kept.faces : {};
+}
+
 function setUpFaces(boxes) {
   const form = boxes[0].form;
   const button = document.querySelector(".great, .main");
-  // Faces are kept for this tab under the turn's name, so that they outlast a deed.
-  const turn = form.dataset.turn;
-  const kept = JSON.parse(sessionStorage.getItem("faces") ?? "{}");
-  const faces = turn && kept.turn === turn ? kept.faces : {};
+  const faces = keptFaces(form);
   let current = boxes[0];
 
   function write(box, face) {
     box.value = RESULTS[face.toLowerCase()] ?? face;
     checkFace(box);
     faces[box.dataset.slot] = box.value;
-    if (turn) sessionStorage.setItem("faces", JSON.stringify({ turn, faces }));
+    keepFaces(form, faces);
   }
 
   function moveOn(box) {
@@ -43,7 +50,7 @@ function setUpFaces(boxes) {
   }
 
   for (const box of boxes) {
-    box.value = faces[box.dataset.slot] ?? box.value;
+    box.value = faces[box.dataset.slot] || box.value;
     box.addEventListener("focus", () => {
       current = box;
       box.select();
@@ -67,15 +74,21 @@ function setUpFaces(boxes) {
   return boxes.find((box) => !box.value) ?? boxes[0];
 }
 
-addEventListener("DOMContentLoaded", () => {
+// Where the cursor was, even in the middle of a face.
+function restoreCursor(boxes, { id, slot, selectionStart, selectionEnd }) {
+  const box = boxes.find((one) => one.dataset.slot === slot);
+  (box ?? document.getElementById(id))?.focus({ preventScroll: true });
+  if (box && keptFaces(box.form)[slot]) box.setSelectionRange(selectionStart, selectionEnd);
+}
+
+addEventListener("shown", ({ detail: cursor }) => {
   const boxes = [...document.querySelectorAll("input[data-die]")];
   const table = document.querySelector("[data-turn]");
   // Once a turn is played its faces are forgotten, so that an undo shows those on record.
-  if (table && JSON.parse(sessionStorage.getItem("faces"))?.turn !== table.dataset.turn) {
-    sessionStorage.removeItem("faces");
-  }
-  const first = boxes.length ? setUpFaces(boxes) : document.querySelector(".great");
-  const ticked = document.getElementById(sessionStorage.getItem("focus") ?? "none");
+  if (table) keepFaces(table, keptFaces(table));
+  const firstBox = boxes.length ? setUpFaces(boxes) : null;
+  if (cursor) return restoreCursor(boxes, cursor);
+  const ticked = document.getElementById(sessionStorage.getItem("focus"));
   sessionStorage.removeItem("focus");
-  (boxes.length ? first : (ticked ?? first))?.focus({ preventScroll: true });
+  (firstBox ?? ticked ?? document.querySelector(".great"))?.focus({ preventScroll: true });
 });
