@@ -51,7 +51,7 @@ def check_templates(templates: BookData, book: BookData) -> Iterator[Fault]:
     lineages = (raw.get("like") for _, raw in _items(book, "diseases") if isinstance(raw, dict))
     used = {str(name) for like in lineages if isinstance(like, list) for name in like}
     for name, template in templates.items():
-        whole = {"stages": [{}]} | template if isinstance(template, dict) else template
+        whole: Any = {"stages": [{}]} | template if isinstance(template, dict) else template
         found = list(_malformed(Disease, whole))
         if not found and name not in used:  # one that is used is judged with its disease
             senseless = map(Fault._make, _senseless(Disease.model_validate(whole), book))
