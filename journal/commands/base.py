@@ -169,6 +169,8 @@ def readable_faults() -> Iterator[None]:
         hint = fault["msg"].removeprefix("Value error, ")
         for type_name in ("Input", "String", "Tuple"):
             hint = hint.replace(type_name, "It")
+        hint = hint.replace("greater than or equal to", "at least")
+        hint = hint.replace("less than or equal to", "at most")
         if fault["type"] == "string_pattern_mismatch":
             hint = "A stat is one word. A wound's label has no `:`, `#` or `/`"
         problem = (

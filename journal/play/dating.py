@@ -15,7 +15,11 @@ from journal.play.unit_of_work import UnitOfWork
 def calendar(work: UnitOfWork, command: SetCalendar) -> list[Deed]:
     read = read_calendar(work.context, command)
     work.result.notices += map(Remark, read.notices)
-    found, epoch = reading.anchored(read, command.today)
+    try:
+        found, epoch = reading.anchored(read, command.today)
+    except Refused as refusal:
+        refusal.field = "today"
+        raise
     return [CalendarSet(calendar=found, epoch=epoch)]
 
 

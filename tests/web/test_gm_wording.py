@@ -16,7 +16,7 @@ from tests.support.game import FIXTURES
 from tests.support.page import open_page
 
 COMMAND_LINE = re.compile(
-    r"`|(?<![\w-])--[a-z]|\bague [a-z]|\w=[\w+-]|\b(?:catch|course|treat|contact)/|standard input|\d:\w+:\w"
+    r"`|(?<![\w-])--[a-z]|(?<!marsh )\bague [a-z]|\w=[\w+-]|\b(?:catch|course|treat|contact)/|standard input|\d:\w+:\w"
 )
 BLOCK = "Mire Lung (disease) Saving Throw DC 16 Fortitude; Stage 1 sickened 1 (1 day); Stage 2 dead"
 REFUSED = [

@@ -3,8 +3,10 @@
 from starlette.responses import Response
 
 from journal.api import Refused
+from journal.commands.base import Command
 from journal.commands.catalogue import every_command
-from journal.shapes import Roll
+from journal.commands.words import own_words
+from journal.shapes import Roll, Status
 from journal.web.gm import deeds, refusals
 from journal.web.gm.visit import Visit
 from projections.wording import rolls
@@ -36,7 +38,7 @@ def day(visit: Visit) -> Response:
     return visit.page(
         "day",
         then=then,
-        forgettable=deeds.grouped(_forgettable(), visit.has_miasma),
+        forgettable={} if players else deeds.grouped(_forgettable(visit, then), visit.has_miasma),
         scenes=campaign.replay(days=then["day"], players=players),
         fallen=[row for row in logged if row["state"] != "standing"],
     )
@@ -74,8 +76,21 @@ def find_rolls(visit: Visit) -> Response:
     )
 
 
-def _forgettable() -> list[str]:
-    return [command.kind for command in every_command() if "on" in command.takes]
+def _forgettable(visit: Visit, then: Status) -> list[str]:
+    """The party's deeds, and each deed that applied to someone as that day began or ended."""
+    cards = then["characters"]
+    if then["day"] > visit.about["first_day"]:
+        cards = cards + visit.campaign.status(day=then["day"] - 1)["characters"]
+    applied = {"heal", "dress", "rest"}.union(*(card["deeds"] for card in cards))
+    return [
+        command.kind
+        for command in every_command()
+        if "on" in command.takes and (command.kind in applied or not _names_someone(command))
+    ]
+
+
+def _names_someone(command: type[Command]) -> bool:
+    return any(word.name == "who" and word.required for word in own_words(command))
 
 
 def _rolls_of(visit: Visit, who: str | None, day: str) -> list[Roll]:

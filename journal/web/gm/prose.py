@@ -10,7 +10,7 @@ from projections.wording import rolls
 
 _ROLL = r"[\w-]+(?:/[\w-]+)*(?:#\d+)?"
 _ROLL_OF_A_DISEASE = re.compile(
-    r"\b((?:catch|contact|course|treat|onset|duration)(?:/[\w-]+)+(?:#\d+)?)(?: roll\b)?"
+    r"(?<![\w:/])((?:catch|contact|course|treat|onset|duration)(?:/[\w-]+)+(?:#\d+)?)(?: roll\b)?"
 )
 
 
@@ -36,7 +36,8 @@ class Linker:
         """`rolls_named` are known to be there. One with a wound's label may have spaces in it."""
         name, roll = _any_of(names), f"{_any_of(rolls_named)}|{_ROLL}"
         self._mentions = re.compile(
-            rf"(?<!\w)(?:(?P<slot>(?P<on>\d+):(?P<roller>{name}):(?P<roll>{roll}))"
+            rf"(?<!\w)(?:(?:[Tt]he roll )?"
+            rf"(?P<slot>(?P<on>\d+):(?P<roller>{name}|[^\s:]+):(?P<roll>(?>{roll})))(?!:\w)"
             r"|days (?P<first>\d+) to (?P<last>\d+)"
             rf"|[Dd]ay (?P<day>\d+)(?! of the bout)|(?P<name>{name}))(?!\w)"
         )

@@ -25,6 +25,7 @@ _UPLOAD_FOLDER = re.compile(
 _SHELL_WORDS = re.compile(
     r'"[^"]*"|`(?P<code>[^`]+)`|(?<![\w-])--(?P<flag>[a-z][a-z-]*)(?: [A-Z][A-Z=]*\b)?'
 )
+_IS_MISSING = re.compile(r"`[^`]+` needs \S+\.$|This needs a reason")
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z])")
 _VIEWS = {
     "status": ("./", "the table"),
@@ -65,16 +66,18 @@ def problem(refusal: Refused, labels: Labels | None = None, sent: Sent = ()) -> 
         moved_on = "The game has moved on since that page was shown, so nothing was recorded."
         return Problem(moved_on, escape("Look again, and repeat it if it still applies."), [])
     field = refusal.field or _first_field(refusal.hint, labels)
-    message = re.sub(r"^The script, line \d+: ", "", refusal.message)
+    message, advice = re.sub(r"^The script, line \d+: ", "", refusal.message), refusal.hint
     if isinstance(refusal, ImpossibleFace):
-        message = capital(message.removeprefix(f"{refusal.where}: "))
-    if field in labels and re.fullmatch(r"`[^`]+` needs \S+\.", message):
-        message = "This is needed."
-    # A button says it better than a sentence that names the same command.
-    is_the_fix = refusal.fix and f"`ague {refusal.fix.command}" in refusal.hint
+        message = message.removeprefix(f"{refusal.where}: ")
+    if field in labels and _IS_MISSING.match(message):
+        message, advice = "This is needed.", ""
+    elif field in labels:
+        message = message.replace(f" will not do for {field}.", " will not do.")
+    if refusal.fix and f"`ague {refusal.fix.command}" in advice:
+        advice = ""  # its button says so
     return Problem(
-        said(message, labels),
-        hint("" if is_the_fix else refusal.hint, labels, sent),
+        capital(said(message, labels)),
+        hint(advice, labels, sent),
         [said(fault, labels) for fault in refusal.faults],
         field,
         labels.get(field or "", ""),
@@ -113,6 +116,7 @@ def _without_paths(text: str) -> str:
 def _reworded(sentence: str, labels: Labels, sent: Sent) -> Markup:
     if re.search(r"\bas in (`|--)|standard input|[A-Z]+=[A-Z]+|\w=\d|\d:\w+:\w", sentence):
         raise _OnlyForTheShell
+    sentence = re.sub(r"\bwith (?=`ague (rules show|log|rolls|history))", "in ", sentence)
     parts: list[str] = []
     told = 0
     for found in _SHELL_WORDS.finditer(sentence):
@@ -157,7 +161,10 @@ def _fix(refusal: Refused, sent: Sent) -> Markup | None:
     if refusal.fix is None:
         return None
     back = f"deed?{urlencode(sent)}" if sent else None
-    address = url("deed", command=refusal.fix.command, **refusal.fix.values, then=back)
+    on = dict(sent).get("on") or dict(sent).get("of_day")  # a cause in the past is mended there
+    address = url(
+        "deed", **{"command": refusal.fix.command, "on": on} | refusal.fix.values, then=back
+    )
     return Markup('<a class="button" href="{}">{}</a>').format(
         address, deeds.button(refusal.fix.command)
     )
