@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from journal.aggregates.bout import disease_of
+from journal.aggregates.steps import Step
 from journal.events.outcomes import Ended, Infected, Staged
 from journal.shapes import BoutRow, EndedBy
 from projections.rows import Projection
@@ -39,6 +40,7 @@ class BoutRecord:
     ended_by: EndedBy | None = None
     closed: int | None = None
     n: int = 0
+    deed: int = 0  # the ID of the step in which it began
 
     @property
     def disease(self) -> str:
@@ -85,6 +87,7 @@ class Bouts(Projection):
     columns: ClassVar = {
         "n": int, "who": str, "disease": str, "wound": str, "caught_from": str, "began": int,
         "stages": str, "peak_stage": int, "ended": int, "ended_by": str, "closed": int,
+        "deed": int,
     }  # fmt: skip
 
     def create(self, views: "Database") -> None:
@@ -97,12 +100,14 @@ class Bouts(Projection):
         rows = self.db.execute(f"SELECT {columns} FROM bouts WHERE closed IS NULL")
         return BoutHistory(_running(dict(zip(self.columns, row, strict=True))) for row in rows)
 
-    def add(self, deed_day: int, day: int, event: BoutEvent) -> None:
-        bout = self._history.add(deed_day, day, event)
-        if isinstance(event, Infected):
-            bout.n = self.number(deed_day)
-        elif isinstance(event, Ended):
-            self.rows.append(_row(bout))
+    def add(self, step: Step) -> None:
+        for day, event in step.dated():
+            if isinstance(event, BoutEvent):
+                bout = self._history.add(step.day, day, event)
+                if isinstance(event, Infected):
+                    bout.n, bout.deed = self.number(step.day), step.id
+                elif isinstance(event, Ended):
+                    self.rows.append(_row(bout))
 
     def rewind(self, day: int) -> None:
         super().rewind(day)
@@ -121,7 +126,7 @@ class Bouts(Projection):
             bout = _running(row)
             bout.stages = [change for change in bout.stages if change.day <= through]
             over = row["ended"] is not None and row["ended"] <= through
-            yield BoutRow(
+            shown = BoutRow(
                 character=name(bout.who, names),
                 disease=row["disease"],
                 wound=row["wound"],
@@ -132,6 +137,9 @@ class Bouts(Projection):
                 caught_from=bout.caught_from and name(bout.caught_from, names),
                 stages=[[change.day, change.stage] for change in bout.stages],
             )
+            if "secret" in row:
+                shown["secret"] = True
+            yield shown
 
 
 def _running(row: dict[str, Any]) -> BoutRecord:
@@ -143,6 +151,7 @@ def _running(row: dict[str, Any]) -> BoutRecord:
         caught_from=row["caught_from"],
         stages=[StageChange(*change) for change in json.loads(row["stages"])],
         n=row["n"],
+        deed=row["deed"],
     )
 
 
@@ -150,5 +159,5 @@ def _row(bout: BoutRecord) -> tuple[Any, ...]:
     stages = str([list(change) for change in bout.stages])  # JSON, and quicker than json.dumps
     return (
         bout.n, bout.who, bout.disease, bout.wound, bout.caught_from, bout.began,
-        stages, bout.peak_stage, bout.ended, bout.ended_by, bout.closed,
+        stages, bout.peak_stage, bout.ended, bout.ended_by, bout.closed, bout.deed,
     )  # fmt: skip

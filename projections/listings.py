@@ -1,187 +1,99 @@
-"""The log and the replay: the record and the order of play, told line by line."""
+"""The rolls, a search and the replay: the order of play, told line by line."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import closing
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step, walk
-from journal.errors import Refused, suggest
-from journal.events import outcomes as o
+from journal.aggregates.steps import Step
 from journal.events import record
-from journal.events.base import Deed, Event, Outcome
-from journal.events.catalogue import TOPICS
-from journal.events.deeds import DawnBroke, DuskFell
-from journal.rules.rejudging import reason_for_lapse
-from journal.shapes import Logged, Roll, Scene
-from journal.store.index import NOW
-from journal.text import brief, listed
-from projections.exports.script import command_line
-from projections.players.filter import Unseen
+from journal.events.deeds import Turning
+from journal.shapes import Happening, Roll, Scene
+from projections.players.marking import mark_scene
 from projections.view import Part, View
-from projections.wording import deeds, outcomes, rolls, scenes
-from projections.wording.deeds import Names
+from projections.wording import outcomes, scenes
+
+BothSides = tuple[Step, GameState, Step | None]
 
 
-def deed_log(view: View, part: Part) -> Iterator[Logged]:
-    for step, after in view.walk(part):
-        deed, names = step.deed, view.names
-        if not isinstance(deed, record.Corrected | Unseen) and part.who in (None, *deed.named()):
-            row = _row(step.id, step.entry, step.day, step.session(after), deed, names, step.state)
-            row["deed"], row["command"], row["reason"] = deed.kind, command_line(deed, names), ""
-            if step.state == "standing":
-                row["text"] = scenes.headline(step, after, names) or row["text"]
-            elif step.state == "lapsed" and not view.players:
-                row["reason"] = reason_for_lapse(after, step, view.store.rules_cache)
-            yield row
-
-
-def event_log(view: View, part: Part) -> Iterator[Logged]:
-    """In the order of record. Players get the order of play, which has no gaps to count."""
+def search(view: View, words: str, part: Part) -> list[Happening]:
     last = min(part.last, view.through)
-    for event, row in _played(view, part) if view.players else _recorded(view):
-        wanted = part.session in (None, row["session"]) and part.who in (None, *event.named())
-        if row["text"] and wanted and part.first <= row["day"] <= last:
-            yield row
-
-
-def of_kind(rows: Iterable[Logged], kind: str | None) -> Iterable[Logged]:
-    """`session` takes in `session start` and `session end`."""
-    if kind is None:
-        return rows
-    kinds = {word for cls in TOPICS for word in (cls.kind, cls.kind.split()[0])}
-    if kind not in kinds:
-        raise Refused(
-            f"{brief(kind)} is not a kind of event.",
-            suggest(kind, kinds, "Name a command, such as damage."),
-        )
-    return (row for row in rows if kind in (row["kind"], row["kind"].split()[0]))
+    return list(view.projections.timeline.search(view.names, words, part.first, last, part.session))
 
 
 def roll_list(view: View, who: str | None, unused_too: bool) -> list[Roll]:
     used = list(view.projections.rolls.read(view.names, who, view.through))
     if not unused_too:
         return used
-    unused = _unused_rolls(view, who, {roll["id"] for roll in used})
-    return sorted([*used, *unused], key=lambda roll: roll["day"])
+    return sorted([*used, *_unused_rolls(view, who)], key=lambda roll: roll["day"])
 
 
-def _unused_rolls(view: View, who: str | None, used: set[int | None]) -> Iterator[Roll]:
-    if view.players:
-        used = {roll.id for step in view.store.steps(as_of=view.as_of) for roll in step.rolls}
+def _unused_rolls(view: View, who: str | None) -> Iterator[Roll]:
+    used = view.projections.rolls.ids()
     for id, die in view.store.events(1, view.last_event, record.Rolled):
-        if id not in used and who in (None, die.who):
-            day = view.day_number(die.day_id)
-            if day <= view.through and view.shows(id, day, die):
-                shown = view.player_filter().die(die) if view.players else die
-                yield outcomes.as_unused_roll(id, shown, day, view.names)
+        if id in used or who not in (None, die.who):
+            continue
+        day = view.day_number(die.day_id)
+        if day <= view.through and view.shows(id, day, die):
+            shown = view.player_filter.asides.die(die) if view.players else die
+            roll = outcomes.as_unused_roll(id, shown, day, view.names)
+            if view.is_secret(id, day, die):
+                roll["secret"] = True
+            yield roll
 
 
 def replay(view: View, part: Part, as_played: bool) -> Iterator[Scene]:
-    for step, after in _as_played(view, part) if as_played else view.walk(part):
+    for step, after, public in _as_played(view, part) if as_played else view.walk_both_sides(part):
         if step.state != "standing" or step.entry == 1:  # the first entry only sets things up
             continue
-        scene, people = scenes.scene(step, after, view.names | after.names), after.characters
+        names, people = view.names | after.names, after.characters
+        scene = scenes.scene(step, after, names)
+        if public is not step:
+            mark_scene(scene, public, after, names)
         if part.who:
-            name = (view.names | after.names)[part.who]
-            scene["lines"] = [line for line in scene["lines"] if line["character"] == name]
-            named, turning = step.deed.named(), isinstance(step.deed, DuskFell | DawnBroke)
-            if not scene["lines"] and (turning or (named and part.who not in named)):
+            lines = [line for line in scene["lines"] if line["character"] == names[part.who]]
+            if not lines and not _concerns(step, part.who):
                 continue
+            scene["lines"] = lines
             people = {id: who for id, who in people.items() if id == part.who}
         scene["party"] = {who.name: outcomes.standing(who) for who in people.values()}
         yield scene
 
 
-def _as_played(view: View, part: Part) -> Iterator[tuple[Step, GameState]]:
-    """Each stretch of play between two corrections, as the journal stood before the second."""
-    fixes = view.store.index.corrections(view.as_of)
-    standing = {step.id for step in view.since(part.first)[1]}
-    start = 0
-    for end in [*(entry - 1 for entry in fixes), view.as_of]:
-        then = View(view.store.db, None, min(end, view.store.entry), view.players)
-        then.hidden_since = view.player_filter().veils.hidden_afterwards() if view.players else []
-        if end > start and then.present.day >= part.first:
-            for step, after in then.walk(part):
-                if step.entry > start and step.id in standing:
-                    yield step, after
-        start = end + 1
+def _concerns(step: Step, who: str) -> bool:
+    """Whether a deed is theirs or the whole party's."""
+    named = step.deed.named()
+    return who in named or not (named or isinstance(step.deed, Turning))
 
 
-def _played(view: View, part: Part) -> Iterator[tuple[Event, Logged]]:
-    for step, after in view.walk(part._replace(last=NOW)):
-        events: Sequence[tuple[int, Event]] = [(step.day, step.deed), *step.dated()]
-        for day, event in events:
-            yield (
-                event,
-                _row(step.id, step.entry, day, step.session(after), event, view.names, step.state),
-            )
+def _as_played(view: View, part: Part) -> Iterator[BothSides]:
+    """Each stretch of play between two corrections, as the journal stood before the second.
+
+    Days are chosen and numbered as they are now.
+    """
+    corrections = view.store.index.corrections(view.as_of)
+    stretches: dict[int, dict[int, int]] = {}
+    for step, _ in view.walk(part):
+        later = bisect_left(corrections, step.entry)
+        if later == len(corrections):
+            last_entry = min(view.as_of, view.store.entry)
+        elif corrections[later] == step.entry:
+            continue
+        else:
+            last_entry = corrections[later] - 1
+        stretches.setdefault(last_entry, {})[step.id] = step.day
+    for last_entry, days_now in sorted(stretches.items()):
+        with closing(View(view.store.db, None, last_entry, view.players)) as then:
+            yield from _stretch(then, days_now)
 
 
-def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
-    store, names = view.store, view.names
-    live = {s.id: (s.decided, s.state, s.session(after)) for s, after in walk(*view.since(0))}
-    entry = day = deed = 0
-    session, undone = None, False
-    for id, event in store.events(1, view.last_event):
-        if isinstance(event, record.Opened):
-            entry, day, deed = event.entry, event.day, 0
-            undone = event.purpose != "kept" and not store.index.is_live(entry, view.as_of)
-        elif isinstance(event, Deed | record.Redecided):
-            deed = event.deed if isinstance(event, record.Redecided) else id
-            day = getattr(event, "day", day + isinstance(event, DawnBroke))
-            session = live[deed][2] if deed in live else session
-        decided, state, _ = live.get(deed, (entry, "standing", None))
-        replaced = decided != entry and isinstance(event, Outcome | record.Redecided)
-        shown = (
-            "undone" if undone else "replaced" if replaced else state if deed == id else "standing"
-        )
-        when = event.day if isinstance(event, o.Read) else day
-        if isinstance(event, record.Rolled):
-            when = view.day_number(event.day_id)
-        yield event, _row(id, entry, when, session, event, names, shown)
-
-
-def _row(
-    id: int, entry: int, day: int, session: int | None, event: Event, names: Names, state: str
-) -> Logged:
-    return Logged(
-        id=id,
-        entry=entry,
-        day=day,
-        session=session,
-        kind=event.kind,
-        state=state,
-        character=deeds.subject(event, names),
-        text=_text(event, names),
-    )
-
-
-def _text(event: Event, names: Names) -> str:
-    match event:
-        case Deed():
-            return deeds.sentence(event, names)
-        case o.Read():
-            roll = outcomes.as_roll(event, names)
-            return f"{roll['character']}, {rolls.told(roll)}"
-        case Outcome():
-            return (outcomes.sentence(event, names) or ("",))[0]
-        case record.Rolled():
-            face = event.face or event.reported
-            return (
-                f"{deeds.name(event.who, names)}, {event.roll}: "
-                f"{event.die} shows {face} ({event.origin})"
-            )
-        case record.Masked():
-            return (
-                f"{'Undid' if event.undone else 'Redid'} entry {listed(map(str, event.entries))}."
-            )
-        case record.Redecided():
-            return f"Deed {event.deed} is decided again: {event.state}."
-        case record.KeyMade():
-            return (
-                f"The players' phrase: {event.phrase}"
-                if event.phrase
-                else "A secret is made for sealed dice."
-            )
-        case record.KeyRevealed():
-            return f"The secret of the sealed dice was {event.secret}."
-    return ""
+def _stretch(then: View, days_now: dict[int, int]) -> Iterator[BothSides]:
+    ends = (then.store.index.placement_of(id, then.as_of) for id in (min(days_now), max(days_now)))
+    first, last = (placement.day if placement else None for placement in ends)
+    for step, after, public in then.walk_both_sides(Part(first or 0, last or then.through)):
+        if step.id in days_now:
+            renumbered = step._replace(day=days_now[step.id])
+            if public is step:
+                yield renumbered, after, renumbered
+            else:
+                yield renumbered, after, public and public._replace(day=renumbered.day)

@@ -8,13 +8,13 @@ from typing import ClassVar, cast
 from journal.events.modifiers import Modifier
 from journal.events.outcomes import Judged, Read
 from journal.shapes import Roll
-from projections.rows import Projection
+from projections.rows import Projection, within
 from projections.wording.deeds import Names, name
 from projections.wording.modifiers import as_bonuses
 
 
 class Rolls(Projection):
-    name = "rolls"
+    name: ClassVar = "rolls"
     columns: ClassVar = {
         "n": int, "id": int, "day": int, "who": str, "roll": str, "die": str, "face": int,
         "origin": str, "late": int, "modifiers": str, "total": int, "target": int, "result": str,
@@ -36,8 +36,11 @@ class Rolls(Projection):
         else:
             self.rows.append((*die, "[]", None, None, None, None, None, 0, 0, read.entered_by, 0))
 
-    def read(self, names: Names, who: str | None, through: int | None) -> Iterator[Roll]:
-        for row in self.select({"who = ?": who, "day <= ?": through}):
+    def ids(self) -> set[int]:
+        return {id for (id,) in self.db.execute("SELECT id FROM rolls")}
+
+    def read(self, names: Names, who: str | None, through: int, first: int = 0) -> Iterator[Roll]:
+        for row in self.select({"who = ?": who, **within(first, through)}):
             del row["n"]
             row |= {flag: bool(row[flag]) for flag in ("late", "under", "natural")}
             row["character"], row["used"] = name(row.pop("who"), names), True

@@ -59,14 +59,21 @@ class Sessions(Projection):
 
     def find(self, name: int | str) -> Session:
         """By number (`2`, `s2`, `session 2`), by title, or `last`."""
-        sessions, text = self.read(), str(name).strip().casefold()
+        self.flush()
+        text, count = str(name).strip().casefold(), self._count()
         numbered = re.fullmatch(SESSION_NUMBER, text)
-        for session in reversed(sessions):
-            if text in ("last", (session.title or "last").casefold()):
-                return session
-            if numbered and int(numbered[1]) == session.number:
-                return session
-        hint = f"Choose from s1 to s{len(sessions)}."
-        if not sessions:
+        number = count if text == "last" else int(numbered[1]) if numbered else 0
+        if not 1 <= number <= count:
+            titles = self.db.execute(
+                "SELECT n, title FROM sessions WHERE title NOT NULL ORDER BY -n"
+            )
+            number = next((n for n, title in titles if title.casefold() == text), 0)
+        if row := self.db.execute("SELECT * FROM sessions WHERE n = ?", (number,)).fetchone():
+            return Session(*row)
+        hint = f"Choose from s1 to s{count}."
+        if not count:
             hint = "None has begun: see `ague session start`."
         raise Refused(f"There is no session {brief(name)}.", hint)
+
+    def _count(self) -> int:
+        return self.db.execute("SELECT max(n) FROM sessions").fetchone()[0] or 0

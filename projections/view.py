@@ -3,12 +3,13 @@
 import re
 import sqlite3
 from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step, fold, walk
+from journal.aggregates.steps import Step, advance, fold, walk
 from journal.calendars.dates import ends_of
 from journal.errors import Refused
 from journal.events.base import Deed
@@ -20,10 +21,15 @@ from journal.store.file import scratch
 from journal.store.index import NOW
 from journal.store.store import Store
 from journal.text import brief, whole_number_in
-from projections.players.filter import PlayerFilter, unnumbered
-from projections.players.veils import Veil
-from projections.projector import Projector
-from projections.sessions import SESSION_NUMBER, Session
+from projections import hindsight
+from projections.bouts import Bouts
+from projections.players.filter import PlayerFilter, unnumber
+from projections.players.marking import MarkedBouts, MarkedRolls, MarkedTimeline
+from projections.players.tables import PlayersBouts, PlayersRolls, PlayersTimeline
+from projections.players.veils import Veils
+from projections.rolls import Rolls
+from projections.sessions import SESSION_NUMBER, Session, Sessions
+from projections.timeline import Timeline
 
 T = TypeVar("T")
 Moment = int | str | None
@@ -38,32 +44,39 @@ class Part(NamedTuple):
     who: str | None = None
 
 
+class Tables(NamedTuple):
+    """The projections, as one point of view reads them. Ask them, and never the SQL tables."""
+
+    rolls: Rolls
+    timeline: Timeline
+    bouts: Bouts
+    sessions: Sessions
+
+
 class View:
     def __init__(self, db: sqlite3.Connection, day: Moment, as_of: Moment, players: bool) -> None:
         self.store, self.players = Store(db), players
-        self._scratch: sqlite3.Connection | None = None
-        self._filters: dict[int, PlayerFilter] = {}
+        self._scratches = ExitStack()
         self.as_of, self.through = NOW, NOW
-        self.hidden_since: list[Veil] = []
         if as_of is not None:
             self.as_of = self._entry(as_of)
         if day is not None:
             self.through = self.day(day)
 
     def close(self) -> None:
-        if self._scratch:
-            self._scratch.close()
+        self._scratches.close()
 
-    def player_filter(self, day: int = 0) -> PlayerFilter:
-        if day not in self._filters:
-            start = (self.present, iter(())) if day == NOW else self.store.since(day, self.as_of)
-            self._filters[day] = PlayerFilter(*start, self.hidden_since)
-        return self._filters[day]
+    @cached_property
+    def player_filter(self) -> PlayerFilter:
+        veils = Veils(self.store.db)
+        if self._is_in_the_past:
+            veils = hindsight.veils_as_of(self.store, self._scratch(), self.as_of, self.last_event)
+        return PlayerFilter(self.store, veils, self.as_of)
 
     def since(self, day: int) -> tuple[GameState, Iterator[Step]]:
         """The state before that day's dawn and the steps from there, as this view may see them."""
         if self.players:
-            return self.player_filter(day).start, iter(self.player_filter(day).steps)
+            return self.player_filter.since(day)
         return self.store.since(day, self.as_of)
 
     def walk(self, part: Part) -> Iterator[tuple[Step, GameState]]:
@@ -77,6 +90,18 @@ class View:
             if part.session in (None, step.session(after)):
                 yield step, after
 
+    def walk_both_sides(self, part: Part) -> Iterator[tuple[Step, GameState, Step | None]]:
+        """As `walk`, with what the players see of each step: itself, if none of it is secret."""
+        if self.players:
+            yield from ((step, after, step) for step, after in self.walk(part))
+            return
+        last = min(part.last, self.through)
+        state, filtered = self.player_filter.since_the_eve(part.first, last)
+        for step, public in filtered:
+            state = advance(state, step)
+            if step.day >= part.first and part.session in (None, step.session(state)):
+                yield step, state, public
+
     @cached_property
     def present(self) -> GameState:
         """Secrets and all, so never shown as it is."""
@@ -86,7 +111,7 @@ class View:
     def state(self) -> GameState:
         if self.through < self.present.day:
             return fold(*self.since(self.through), self.through)
-        return self.player_filter(NOW).start if self.players else self.present
+        return fold(*self.since(self.present.day)) if self.players else self.present
 
     @property
     def rules(self) -> Rules:
@@ -97,17 +122,11 @@ class View:
         return self.present.names
 
     @cached_property
-    def projections(self) -> Projector:
-        """The campaign's own projections, or others made for this view in just the same way."""
-        if self.as_of == NOW and not self.players:
-            return Projector(self.store.db)
-        self._scratch = scratch()
-        projections = Projector(self._scratch)
-        projections.create()
-        for step, after in walk(*self.since(0)):
-            projections.add(step, after)
-        projections.flush()
-        return projections
+    def projections(self) -> Tables:
+        db = self._projected
+        if self.players:
+            return Tables(PlayersRolls(db), PlayersTimeline(db), PlayersBouts(db), Sessions(db))
+        return Tables(MarkedRolls(db), MarkedTimeline(db), MarkedBouts(db), Sessions(db))
 
     @property
     def last_event(self) -> int:
@@ -121,18 +140,30 @@ class View:
 
     def shows(self, id: int, day: int, event: Deed | Rolled) -> bool:
         """For a correction, and for a deed or die that is not in play."""
-        return not self.players or self.player_filter().shows(id, day, event)
+        return not self.players or self.player_filter.asides.shows(id, day, event)
+
+    def is_secret(self, id: int, day: int, event: Deed | Rolled) -> bool:
+        """Whether the players' view would leave it out."""
+        return not self.player_filter.asides.shows(id, day, event)
 
     def correction(self, entry: int) -> Corrected | None:
         """The correction that an entry made, if it made one that this view may see."""
         id, mark = finding.correction_in(self.store, entry) or (0, None)
-        return mark if mark and self.shows(id, mark.day, mark) else None
+        if mark is None or not self.players:
+            return mark
+        placed = self.store.index.placement_of(id, self.as_of)
+        day = placed.day if placed else mark.day
+        return (
+            self.player_filter.asides.correction(mark, day) if self.shows(id, day, mark) else None
+        )
 
     def day_number(self, day_id: str) -> int:
         return self.store.day_number(day_id, self.present, self.as_of)
 
     def shown(self, result: T) -> T:
-        return unnumbered(result) if self.players else result
+        if self.players:
+            unnumber(result)
+        return result
 
     def find(self, name: str | None) -> str | None:
         return None if name is None else self.present.find(name)
@@ -154,10 +185,7 @@ class View:
         return day
 
     def session(self, name: int | str) -> Session:
-        # Sessions are never secret, so the players' view needs no projection of its own.
-        return (Projector(self.store.db) if self.as_of == NOW else self.projections).sessions.find(
-            name
-        )
+        return Sessions(self._projected).find(name)
 
     def part(self, days: Moment, session: Moment, who: str | None, last: int | None = None) -> Part:
         """`days` is `3`, `3-9`, `s2` or `s1-s3`. `last` counts days back from the view's own."""
@@ -185,10 +213,24 @@ class View:
             part = part._replace(first=max(first, part.first), last=min(final, part.last))
         return part
 
+    @property
+    def _is_in_the_past(self) -> bool:
+        return self.as_of != NOW and self.as_of < self.store.entry
+
+    @cached_property
+    def _projected(self) -> sqlite3.Connection:
+        """Where the projections are: the campaign's own, or others made in just the same way."""
+        if not self._is_in_the_past:
+            return self.store.db
+        return hindsight.project_as_of(self.store, self._scratch(), self.as_of, self.last_event)
+
+    def _scratch(self) -> sqlite3.Connection:
+        return self._scratches.enter_context(closing(scratch()))
+
     def _entry(self, given: int | str) -> int:
         entry, last = whole_number_in(str(given)), self.store.entry
         if entry is None:
-            return self.session(given).end_entry or last
+            return Sessions(self.store.db).find(given).end_entry or last
         if not 1 <= entry <= last:
             hint = "Choose an earlier one." if self.players else f"Choose from 1 to {last}."
             raise Refused(f"There is no entry {entry}.", hint)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from projections import cards as cards
     from projections import choices as choices
     from projections import listings as listings
+    from projections import logs as logs
     from projections import news as news
     from projections import preview as preview
     from projections import projector as projector
@@ -39,6 +40,7 @@ _MODULES = {
     "cards": "projections.cards",
     "choices": "projections.choices",
     "listings": "projections.listings",
+    "logs": "projections.logs",
     "news": "projections.news",
     "rolls_ahead": "projections.rolls_ahead",
     "preview": "projections.preview",

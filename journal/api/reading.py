@@ -93,10 +93,9 @@ class Reader:
         """
 
         with self._view(**seen) as view:
-            rows = (lazy.listings.deed_log if deeds else lazy.listings.event_log)(
-                view, view.part(days, session, name)
-            )
-            return view.shown(list(lazy.listings.of_kind(rows, kind)))
+            log = lazy.logs.deed_log if deeds else lazy.logs.event_log
+            rows = log(view, view.part(days, session, name))
+            return view.shown(list(lazy.logs.of_kind(rows, kind)))
 
     def replay(
         self,
@@ -118,16 +117,16 @@ class Reader:
                 list(lazy.listings.replay(view, view.part(days, session, name, last), as_played))
             )
 
-    def search(self, words: str, **seen: Unpack[Seen]) -> list[shapes.Happening]:
+    def search(
+        self, words: str, *, days: Moment = None, session: Moment = None, **seen: Unpack[Seen]
+    ) -> list[shapes.Happening]:
         """Notes, places, reasons and events that have all the words."""
         if not words.strip():
             raise Refused(
                 "There is nothing to look for.", "Give a word, as in `ague search ferry`."
             )
         with self._view(**seen) as view:
-            return view.shown(
-                list(view.projections.timeline.search(view.names, words, view.through))
-            )
+            return view.shown(lazy.listings.search(view, words, view.part(days, session, None)))
 
     def sessions(self) -> list[shapes.SessionRow]:
         """Each session, and the days that it covers."""

@@ -105,9 +105,11 @@ def search(
     path: Path,
     seen: Seen,
     words: Annotated[list[str], Argument(metavar="WORDS", help="All of these must be there.")],
+    days: Days = None,
+    session: Session = None,
 ) -> None:
     """Search notes, places, reasons and events."""
-    show(Reader(path).search(" ".join(words), **seen), _found)
+    show(Reader(path).search(" ".join(words), days=days, session=session, **seen), _found)
 
 
 def _rolls(rows: list[Roll]) -> None:

@@ -74,6 +74,11 @@ def without_ordinal(roll: str) -> str:
     return roll.partition("#")[0]
 
 
+def is_second_die(roll: str) -> bool:
+    """Of a save with advantage or disadvantage. It is read just before that save."""
+    return without_ordinal(roll).endswith("/2nd")
+
+
 def ordinal_of(roll: str) -> int:
     return int(roll.partition("#")[2] or 1)
 

@@ -44,6 +44,7 @@ class Roll(Due):
     natural: bool
     by: NotRequired[EnteredBy]
     cover: NotRequired[bool]
+    secret: NotRequired[bool]
 
 
 class Illness(TypedDict):
@@ -140,6 +141,7 @@ class Line(TypedDict):
     text: str
     tone: Tone
     roll: NotRequired[Roll]
+    secret: NotRequired[bool]
 
 
 class Scene(TypedDict):
@@ -152,6 +154,7 @@ class Scene(TypedDict):
     lines: list[Line]
     party: NotRequired[dict[str, str]]
     let_stand: NotRequired[bool]
+    secret: NotRequired[bool]
 
 
 class Happening(TypedDict):
@@ -162,6 +165,7 @@ class Happening(TypedDict):
     character: str | None
     text: str
     tone: Tone
+    secret: NotRequired[bool]
 
 
 class BoutRow(TypedDict):
@@ -176,6 +180,7 @@ class BoutRow(TypedDict):
     ended_by: EndedBy | None
     caught_from: str | None
     stages: list[list[int]]
+    secret: NotRequired[bool]
 
 
 class SessionRow(TypedDict):
@@ -197,6 +202,7 @@ class Logged(TypedDict):
     deed: NotRequired[str]
     command: NotRequired[str]
     reason: NotRequired[str]
+    secret: NotRequired[bool]
 
 
 class BookShown(TypedDict):

@@ -28,7 +28,7 @@ class Projections(Protocol):
     def rewind(self, day: int) -> None:
         """Forgets the steps of that day and all since."""
 
-    def add(self, step: Step, after: GameState) -> None:
+    def add(self, store: Store, step: Step, after: GameState) -> None:
         """Takes the next step in the order of play."""
 
     def finish(self, store: Store, present: GameState) -> None:
@@ -47,7 +47,7 @@ def project(
     is_dawn = type(step.deed) is DawnBroke and step.state == "standing"
     if is_dawn and step.day % CHECKPOINT_DAYS == 0:
         store.index.add_checkpoint(step.day, encode_state(before))
-    projections.add(step, after)
+    projections.add(store, step, after)
 
 
 def refold(

@@ -175,7 +175,7 @@ class Store:
         ahead = played_day(day_id) - played_day(today.day_id)
         if ahead >= 0:
             return today.day + ahead
-        return self._past_day_number(day_id, as_of)
+        return self.past_day_number(day_id, as_of)
 
     def day_id(self, day: int, today: GameState, as_of: int = NOW) -> str:
         if day >= today.day:
@@ -183,7 +183,7 @@ class Store:
         first = next(self.steps(day, day, as_of), None)
         return (first and isinstance(first.deed, DawnBroke) and first.deed.day_id) or str(day)
 
-    def _past_day_number(self, day_id: str, as_of: int) -> int:
+    def past_day_number(self, day_id: str, as_of: int = NOW) -> int:
         played = played_day(day_id)
         return (
             self.index.renumbered(day_id, as_of)
@@ -228,7 +228,7 @@ class Store:
     def _with_subjects(self, mark: Corrected, id: int, as_of: int = NOW) -> Corrected:
         """Adds the deeds or dice that it names, so that it can be put into words."""
         old, new = (self.stream.event(n) if n and n < id else None for n in (mark.old, mark.new))
-        roll_day = self._past_day_number(old.day_id, as_of) if isinstance(old, Rolled) else None
+        roll_day = self.past_day_number(old.day_id, as_of) if isinstance(old, Rolled) else None
         return mark.model_copy(update={"old_event": old, "new_event": new, "roll_day": roll_day})
 
 

@@ -26,13 +26,11 @@ _COLUMNS = (
 
 def as_csv(view: View, part: Part, marks_secrets: bool) -> Iterator[str]:
     """Names and ordinals are as a fresh replay would have them, so the sheet serves the script."""
-    public: set[int] = set()
-    if marks_secrets:
-        public = {roll.id for step in view.player_filter(part.first).steps for roll in step.rolls}
     yield "\ufeff"  # by this Excel knows UTF-8
     yield from write_rows([(*_COLUMNS, "secret") if marks_secrets else _COLUMNS])
     seen = Counter[tuple[int, str, str]]()
-    for step, after in view.walk(part):
+    for step, after, public in view.walk_both_sides(part):
+        public_rolls = {roll.id for roll in public.rolls} if public else set()
         for read in step.rolls:
             if part.who in (None, read.who):
                 roll = without_ordinal(read.roll)
@@ -40,7 +38,7 @@ def as_csv(view: View, part: Part, marks_secrets: bool) -> Iterator[str]:
                 name = with_ordinal(roll, seen[read.day, read.who, roll])
                 cells = _cells(read, after.characters[read.who].name, name)
                 if marks_secrets:
-                    cells.append("" if read.id in public else "secret")
+                    cells.append("" if read.id in public_rolls else "secret")
                 yield from write_rows([cells])
 
 

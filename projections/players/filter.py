@@ -1,22 +1,21 @@
 """The one filter that makes the players' view. All that they see is built from what it lets by."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from functools import cache
+from itertools import chain, groupby, takewhile
+from typing import Any, NamedTuple
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.character import Character
-from journal.aggregates.steps import Step
-from journal.dice.slots import ordinal_of, with_ordinal, without_ordinal
+from journal.aggregates.steps import Step, advance
 from journal.events import deeds
-from journal.events import outcomes as o
-from journal.events.base import Deed, Event, Outcome
-from journal.events.modifiers import Modifier
-from journal.events.record import Corrected, Rolled
-from projections.players.veils import Key, Tagged, Veil, Veils
-
-T = TypeVar("T")
-E = TypeVar("E", bound=Event)
-_SHOW_WITHOUT_CAUSE = (o.Adjusted, o.Died, o.BeganDying, o.Rallied, o.WoundChanged)
+from journal.events.base import Deed
+from journal.events.record import Corrected
+from journal.store.index import NOW
+from journal.store.store import Store
+from projections.players.asides import Asides
+from projections.players.outcomes import OutcomeFilter
+from projections.players.states import public_state
+from projections.players.veils import Veils, VeilsByDay
 
 
 class Unseen(Deed):
@@ -25,122 +24,90 @@ class Unseen(Deed):
     kind = "unseen"
 
 
+class Filtered(NamedTuple):
+    """`public` is the step itself if nothing in it is secret, and None if everything is."""
+
+    step: Step
+    public: Step | None
+
+
 class PlayerFilter:
-    """Takes a state and every step from there to the present, and gives the players' twin."""
+    """Gives the players' twin of the order of play, as it stood after the entry `as_of`."""
 
-    def __init__(
-        self, start: GameState, steps: Iterable[Step], hidden_later: Iterable[Veil] = ()
-    ) -> None:
-        self.veils = Veils(start, steps)
-        self.veils.draw(hidden_later)
-        self._hidden_rolls: dict[tuple[int, str, str], list[int]] = {}
-        # A deed that was amended into a secret one must not live on as its retracted self.
-        self._withdrawn = {
+    def __init__(self, store: Store, veils: Veils, as_of: int) -> None:
+        self._store, self._veils, self._as_of = store, veils, as_of
+        self.asides = Asides(veils, store)
+        self._recoveries = cache(veils.revealed_recoveries)
+
+    def since(self, day: int) -> tuple[GameState, Iterator[Step]]:
+        """The players' state before that day's dawn, and their steps from there on."""
+        start, filtered = self.since_the_eve(day)
+        state = public_state(start, self._veils, day - 1)
+        steps = (public for _, public in filtered if public)
+        for step in steps:
+            if step.day >= day:
+                return state, chain([step], steps)
+            state = advance(state, step)
+        return state, iter(())
+
+    def since_the_eve(self, day: int, last_day: int = NOW) -> tuple[GameState, Iterator[Filtered]]:
+        """The GM's state and both sides' steps, from the day before.
+
+        A dawn depends on its eve: it may roll for the night, and it uses up the boosts.
+        """
+        start, steps = self._store.since(day - 1, self._as_of)
+        wanted = takewhile(lambda step: step.day <= last_day, steps)
+        return start, self._filtered(wanted, day - 1)
+
+    def _filtered(self, steps: Iterable[Step], first_day: int) -> Iterator[Filtered]:
+        veils, outcomes = VeilsByDay(self._veils, first_day), OutcomeFilter(self._recoveries)
+        for day, group in groupby(steps, key=lambda step: step.day):
+            outcomes.begin_day(day, veils.on(day))
+            that_day = list(group)
+            withdrawn = self._withdrawn(that_day)
+            for step in that_day:
+                is_secret = step.id in withdrawn or self._is_secret(step, outcomes)
+                yield Filtered(step, self._public(step, is_secret, outcomes))
+
+    def _withdrawn(self, steps: list[Step]) -> set[int | None]:
+        """A deed that was amended into a secret one must not live on as its retracted self."""
+        return {
             step.deed.old
-            for step, *_ in self.veils.tagged
-            if isinstance(step.deed, Corrected) and not self.shows(step.id, step.day, step.deed)
+            for step in steps
+            if type(step.deed) is Corrected
+            and not step.deed.let_stand
+            and not self.asides.shows(step.id, step.day, step.deed)
         }
-        self.start = start.having(*map(self._character, start.characters.values()))
-        self.steps = [step for tagged in self.veils.tagged if (step := self._step(tagged))]
 
-    def shows(self, id: int, day: int, event: Deed | Rolled) -> bool:
-        """For a correction, and for a deed or die that is not in play."""
-        return not self.veils.covers(id, day, event)
-
-    def die(self, die: Rolled) -> Rolled:
-        """An unused die has no ordinal for the players, since it might count a secret one."""
-        return die.model_copy(update={"roll": without_ordinal(die.roll)})
-
-    def _step(self, tagged: Tagged) -> Step | None:
-        step, own, over, running = tagged
+    def _is_secret(self, step: Step, outcomes: OutcomeFilter) -> bool:
         deed = step.deed
-        if step.state == "standing" and isinstance(deed, deeds.Medical):
-            hidden = own.drawn if own else all(veil.drawn for veil in over if veil)
-            hidden = hidden or isinstance(deed, deeds.Hid | deeds.Revealed)
-        else:
-            withdrawn = step.state == "retracted" and step.id in self._withdrawn
-            hidden = withdrawn or not self.shows(step.id, step.day, deed)
-        unseen = {key for key, veil in running.items() if veil.drawn}
-        outcomes = list(self._outcomes(tagged, hidden, unseen))
-        if hidden:
-            return step._replace(deed=Unseen(), outcomes=outcomes) if outcomes else None
-        return step._replace(deed=_scrubbed(deed, unseen), outcomes=outcomes)
+        if isinstance(deed, deeds.Turning):
+            return False
+        if isinstance(deed, deeds.Hid | deeds.Revealed):
+            return True
+        if isinstance(deed, deeds.Medical) and step.state == "standing":
+            return outcomes.covers_deed(step, deed)
+        return not self.asides.shows(step.id, step.day, deed, step.position)
 
-    def _outcomes(self, tagged: Tagged, hidden: bool, unseen: set[Key]) -> Iterator[Outcome]:
-        for event, veil in zip(tagged.step.outcomes, tagged.over, strict=True):
-            covered = hidden or bool(veil and veil.drawn)
-            if isinstance(event, o.Read):
-                base, ordinal = without_ordinal(event.roll), ordinal_of(event.roll)
-                earlier = self._hidden_rolls.setdefault((event.day, event.who, base), [])
-                if covered or base == "dying":
-                    earlier.append(ordinal)
-                else:
-                    yield _roll(event, sum(n < ordinal for n in earlier), unseen)
-            elif isinstance(event, o.BeganDying):
-                yield o.BeganDying(
-                    who=event.who, bout=None if covered else event.bout, dies_on=None
-                )
-            elif not covered:
-                yield _scrubbed(event, unseen)
-            elif isinstance(event, _SHOW_WITHOUT_CAUSE):
-                yield event.model_copy(update={"bout": None})
-
-    def _character(self, who: Character) -> Character:
-        hidden = [bout.key for bout in who.bouts if self.veils.at_start[who.id, bout.key].drawn]
-        secrets = [name for name in who.secrets if not self.veils.is_revealed(who.id, name)]
-        dying = who.dying
-        if dying:
-            dying = dying._replace(dies_on=None, bout=None if dying.bout in hidden else dying.bout)
-        return who._replace(
-            bouts=tuple(
-                bout._replace(secret=False) for bout in who.bouts if bout.key not in hidden
-            ),
-            dying=dying,
-            secrets=(),
-            survived_unseen=(),
-            immune=tuple(pair for pair in who.immune if pair[0] not in secrets),
-            marks=tuple(m for m in who.marks if m.name.removeprefix("course/") not in hidden),
-        )
+    def _public(self, step: Step, is_secret: bool, outcomes: OutcomeFilter) -> Step | None:
+        shown = outcomes.public(step, is_secret)
+        if is_secret:
+            return step._replace(deed=Unseen(), outcomes=shown) if shown else None
+        deed = self.asides.deed(step.deed, step.day)
+        if type(deed) is deeds.Exposed and outcomes.hides_source(step, deed):
+            deed = deed.model_copy(update={"from_": None})
+        if deed is step.deed and shown is step.outcomes:
+            return step
+        return step._replace(deed=deed, outcomes=shown)
 
 
-def _scrubbed(event: E, unseen: set[Key]) -> E:
-    """A revealed deed is no longer called secret, and a hidden bout is nobody's source."""
-    changes: dict[str, object] = {}
-    if isinstance(event, deeds.Exposed | o.Infected):
-        disease = event.disease if isinstance(event, deeds.Exposed) else event.bout
-        changes = {"secret": False} | ({"from_": None} if (event.from_, disease) in unseen else {})
-    elif isinstance(event, deeds.InfectionRuled):
-        changes = {"secret": False}
-    elif isinstance(event, Corrected):
-        changes = {"would_bring": (), "would_bring_in_words": ()}
-    return event.model_copy(update=changes) if changes else event
-
-
-def _roll(event: o.Read, skipped: int, unseen: set[Key]) -> o.Read:
-    changes: dict[str, object] = {}
-    if skipped:
-        ordinal = ordinal_of(event.roll) - skipped
-        changes["roll"] = with_ordinal(without_ordinal(event.roll), ordinal)
-    if isinstance(event, o.Judged):
-        modifiers = tuple(_modifier(modifier, event.who, unseen) for modifier in event.modifiers)
-        if modifiers != event.modifiers:
-            changes["modifiers"] = modifiers
-    return event.model_copy(update=changes) if changes else event
-
-
-def _modifier(modifier: Modifier, who: str, unseen: set[Key]) -> Modifier:
-    is_of_hidden_bout = modifier.kind == "bout" and (who, modifier.key) in unseen
-    if is_of_hidden_bout or modifier.kind == "hidden-survivor":
-        return Modifier("unseen", "", modifier.value)
-    return modifier
-
-
-def unnumbered(value: T) -> T:
-    """A result without ids or entry numbers, whose gaps would count the secrets."""
-    plain: Any = value
-    if isinstance(value, dict):
-        counts = [key for key in ("id", "entry") if isinstance(value.get(key), int)]
-        plain = {key: None if key in counts else unnumbered(item) for key, item in value.items()}
-    elif isinstance(value, list):
-        plain = [unnumbered(item) for item in value]
-    return plain  # type: ignore[no-any-return]
+def unnumber(result: Any) -> None:
+    """Takes out a result's IDs and entry numbers, whose gaps would count the secrets."""
+    if type(result) is dict:
+        for key in ("id", "entry"):
+            if type(result.get(key)) is int:
+                result[key] = None
+        result = result.values()
+    for item in result:
+        if type(item) is dict or type(item) is list:
+            unnumber(item)

@@ -1,127 +1,159 @@
-"""Which bouts and exposures are secret, and over which days."""
+"""`_veils`: which bouts and exposures are secret, and over which stretch of the order of play."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
-from journal.aggregates.bout import disease_of
-from journal.aggregates.campaign import GameState
-from journal.aggregates.secrecy import subject_of
-from journal.aggregates.steps import Step
-from journal.events import deeds
-from journal.events import outcomes as o
-from journal.events.base import Deed
-from journal.events.record import Rolled
+from journal.store.index import NOW
+from projections.rows import PER_DAY, Projection
 
-Key = tuple[str, str]
-_EVER = 10**9
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+DEED, LAST_OUTCOME = -1, 999_998
+"""In place of an outcome's index: what comes first in a step, and what comes last."""
+OPEN = "~"
+"""Later than any point."""
+
+Ending = Literal["recovered", "died", "surfaced", "revealed"]
 
 
-@dataclass
-class Veil:
-    """Over one bout or exposure. `hide` and `reveal` reach back to its start."""
+def point(position: str, index: int) -> str:
+    """One outcome's place in the order of play. Points sort as text, as positions do."""
+    return f"{position} {index + 1:06}"
 
+
+class Veil(NamedTuple):
+    """It covers what one character has to do with one disease, from `first` to `last`.
+
+    Every day in it is the day of a deed, which is what a correction rewinds by.
+    """
+
+    n: int
     who: str
     disease: str
-    first: int
-    last: int
-    drawn: bool
-    afterwards: bool = False
+    deed: int  # the ID of the step in which it starts
+    first_day: int
+    first: str
+    bout: str | None = None  # None if it is over a single step, such as an exposure
+    track: str | None = None
+    last_day: int = NOW
+    last: str = OPEN
+    until_day: int = NOW  # past `last_day` for a bout that surfaced and ran on
+    ending: Ending | None = None
+    immune_until: int | None = None  # the immunity that came of it
+    carried: str | None = None  # as JSON, the timers and counts of a bout as it surfaced
+    hidden_by: int | None = None  # the `hide` that drew it back over what began in the open
+    hidden_at: str | None = None  # and that deed's position
+    lifted_day: int | None = None
+    lifted_by: int | None = None  # the `reveal`
+    lifted_at: str | None = None
 
 
-class Tagged(NamedTuple):
-    """A step, with the veils over its deed, over each outcome, and over the bouts then running."""
+class Reveal(NamedTuple):
+    disease: str
+    track: str | None
+    day: int
+    id: int
+    position: str
 
-    step: Step
-    own: Veil | None
-    over: list[Veil | None]
-    running: dict[Key, Veil]
 
+class Veils(Projection):
+    """A veil's `n` has the day of the deed that drew it. None waits in a batch."""
 
-class Veils:
-    """Takes a state and every step from there to the present."""
+    name = "_veils"
+    columns: ClassVar = {
+        "n": int, "who": str, "disease": str, "deed": int, "first_day": int, "first": str,
+        "bout": str, "track": str, "last_day": int, "last": str, "until_day": int, "ending": str,
+        "immune_until": int, "carried": str, "hidden_by": int, "hidden_at": str,
+        "lifted_day": int, "lifted_by": int, "lifted_at": str,
+    }  # fmt: skip
 
-    def __init__(self, start: GameState, steps: Iterable[Step]) -> None:
-        self._all: dict[Key, list[Veil]] = {}
-        self._revealed: dict[Key, int] = {}
-        self._running = {
-            (who.id, bout.key): self._new(who.id, bout.disease, bout.began, _EVER, bout.secret)
-            for who in start.characters.values()
-            for bout in who.bouts
-        }
-        self.at_start = dict(self._running)
-        self.tagged = [self._tag(step) for step in steps]
+    def create(self, views: "Database") -> None:
+        super().create(views)
+        for columns in (["first_day", "until_day"], ["until_day"], ["who", "until_day"]):
+            views.table(self.name).create_index(columns)
 
-    def hidden_afterwards(self) -> list[Veil]:
-        """Those over bouts that began in the open."""
-        return [v for veils in self._all.values() for v in veils if v.drawn and v.afterwards]
+    def save(self, veil: Veil) -> None:
+        self.rows.append(veil)
+        self.flush()
 
-    def draw(self, later: Iterable[Veil]) -> None:
-        """Hides here what a later point of view has hidden."""
-        for theirs in later:
-            for veil in self._all.get((theirs.who, theirs.disease), ()):
-                veil.drawn |= theirs.first <= veil.first <= theirs.last
+    def copy(self, other: "Veils") -> None:
+        self.rows += other.db.execute("SELECT * FROM _veils")
+        self.flush()
 
-    def is_revealed(self, who: str, disease: str, since: int = 0) -> bool:
-        return self._revealed.get((who, disease), 0) > since
+    def rewind(self, day: int) -> None:
+        super().rewind(day)
+        values = {"day": day, "now": NOW, "open": OPEN}
+        for change in (
+            "lifted_day = NULL, lifted_by = NULL, lifted_at = NULL WHERE lifted_day >= :day",
+            "until_day = :now, immune_until = NULL WHERE until_day >= :day",
+            "last_day = :now, last = :open, ending = NULL, carried = NULL WHERE last_day >= :day",
+        ):
+            self.db.execute(f"UPDATE _veils SET {change}", values)
 
-    def covers(self, id: int, day: int, event: Deed | Rolled) -> bool:
-        """For what has no bout to go by: a correction, a boost, and all that is no longer in play.
+    def first_day_reached_from(self, day: int) -> int | None:
+        """The earliest to which a `hide` or `reveal` of that day, or of a later one, goes back."""
+        sql = "SELECT min(first_day) FROM _veils WHERE n > ? OR lifted_day >= ?"
+        first: int | None = self.db.execute(sql, (day * PER_DAY, day)).fetchone()[0]
+        return first
 
-        It is secret if it was when recorded and has not been revealed since, or if it falls within
-        a bout that was hidden afterwards.
-        """
-        people, diseases, secret = subject_of(event)
-        keys = [key for key in self._all if key[0] in people and diseases is None] or [
-            (who, disease) for who in people for disease in diseases or ()
-        ]
-        if secret and not any(self.is_revealed(*key, id) for key in keys):
-            return True
-        veils = (veil for key in keys for veil in self._all.get(key, ()))
-        return any(v.drawn and v.afterwards and v.first <= day <= v.last for v in veils)
+    def are_none(self) -> bool:
+        return self.db.execute("SELECT 1 FROM _veils LIMIT 1").fetchone() is None
 
-    def _new(self, who: str, disease: str, first: int, last: int, drawn: bool) -> Veil:
-        veil = Veil(who, disease, first, last, drawn)
-        self._all.setdefault((who, disease), []).append(veil)
-        return veil
+    def since(self, day: int) -> Iterator[Veil]:
+        """Those not lifted that matter on that day or later, by their first day."""
+        return self._where("until_day >= ? AND lifted_by IS NULL ORDER BY first_day", day)
 
-    def _tag(self, step: Step) -> Tagged:
-        own = self._tag_deed(step, step.deed) if isinstance(step.deed, deeds.Medical) else None
-        over: list[Veil | None] = []
-        running = dict(self._running)
-        for event in step.outcomes:
-            key = (
-                (event.who, event.bout)
-                if isinstance(event, o.CharacterOutcome) and event.bout
-                else None
+    def diseases_since(self, day: int) -> set[str]:
+        sql = "SELECT disease FROM _veils WHERE until_day >= ? AND lifted_by IS NULL"
+        return {disease for (disease,) in self.db.execute(sql, (day,))}
+
+    def drawn_over(self, who: str, first_day: int, last_day: int) -> list[Veil]:
+        """Those not lifted that cover any of these days of one character."""
+        condition = "who = ? AND until_day >= ? AND last_day >= ? AND first_day <= ?"
+        condition += " AND lifted_by IS NULL"
+        return list(self._where(condition, who, first_day, first_day, last_day))
+
+    def hidden_after(self, event: int) -> list[Veil]:
+        """Those not lifted that a `hide` with a later ID has drawn."""
+        return list(self._where("hidden_by > ? AND lifted_by IS NULL", event))
+
+    def hides_immunity(self, who: str, disease: str, until: int) -> bool:
+        condition = "who = ? AND disease = ? AND immune_until = ? AND lifted_by IS NULL"
+        return bool(list(self._where(condition, who, disease, until)))
+
+    def reveals(self, who: str) -> list[Reveal]:
+        """The last for each disease."""
+        sql = """SELECT disease, track, lifted_day, lifted_by, max(lifted_at) FROM _veils
+                 WHERE who = ? AND lifted_by IS NOT NULL GROUP BY disease, track"""
+        return [Reveal(*row) for row in self.db.execute(sql, (who,))]
+
+    def revealed_recoveries(self, who: str) -> list[Veil]:
+        """For each disease, the first hidden bout that they lived through and that is now known."""
+        return list(
+            self._where(
+                """n IN (SELECT min(n) FROM _veils WHERE who = ? AND ending = 'recovered'
+                         AND lifted_by IS NOT NULL GROUP BY disease)""",
+                who,
             )
-            if key and isinstance(event, o.Infected):
-                veil = own or self._new(event.who, disease_of(event.bout), step.day, _EVER, False)
-                self._running[key] = running[key] = veil
-                veil.last = _EVER
-                for index, earlier in enumerate(step.outcomes[: len(over)]):
-                    if (
-                        isinstance(earlier, o.CharacterOutcome)
-                        and (earlier.who, earlier.bout) == key
-                    ):
-                        over[index] = over[index] or veil
-            over.append(self._running.get(key, own) if key else None)
-            if key and isinstance(event, o.Ended) and key in self._running:
-                self._running.pop(key).last = step.day
-        return Tagged(step, own, over, running)
+        )
 
-    def _tag_deed(self, step: Step, deed: deeds.Medical) -> Veil | None:
-        who, disease = key = deed.who, str(deed.disease)
-        held = [v for v in self._running.values() if (v.who, v.disease) == key]
-        if isinstance(deed, deeds.Revealed) and step.state != "retracted":
-            self._revealed[key] = step.id
-            for veil in self._all.get(key, ()):
-                veil.drawn = False
-        elif isinstance(deed, deeds.Hid) and step.state != "retracted":
-            # If a correction took the bout away, what it left on record stays hidden.
-            missed = [veil for veil in self._all.get(key, [])[-1:] if veil.first == veil.last]
-            for veil in held or [*missed, self._new(who, disease, 0, step.day, True)]:
-                veil.drawn = veil.afterwards = True
-        elif isinstance(deed, deeds.Exposed | deeds.InfectionRuled) and step.state == "standing":
-            return self._new(who, disease, step.day, step.day, deed.secret)
-        return held[0] if len(held) == 1 else None
+    def _where(self, condition: str, *values: object) -> Iterator[Veil]:
+        return map(Veil._make, self.db.execute(f"SELECT * FROM _veils WHERE {condition}", values))
+
+
+class VeilsByDay:
+    """Reads the veils in step with the days, so that its cost follows the days asked for."""
+
+    def __init__(self, veils: Veils, first_day: int) -> None:
+        self._coming = veils.since(first_day)
+        self._next = next(self._coming, None)
+        self._current: list[Veil] = []
+
+    def on(self, day: int) -> list[Veil]:
+        """Ask for days in their order."""
+        while self._next and self._next.first_day <= day:
+            self._current.append(self._next)
+            self._next = next(self._coming, None)
+        self._current = [veil for veil in self._current if veil.until_day >= day]
+        return self._current

@@ -1,0 +1,201 @@
+"""The log: the deeds in the order of play, or every event in the order of record."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from journal.aggregates.steps import Step, advance
+from journal.errors import Refused, suggest
+from journal.events import outcomes as o
+from journal.events import record
+from journal.events.base import Deed, Event, Outcome
+from journal.events.catalogue import TOPICS
+from journal.events.deeds import DawnBroke
+from journal.rules.allocating import slot_of
+from journal.rules.rejudging import reason_for_lapse
+from journal.shapes import Logged
+from journal.text import brief, listed
+from projections.exports.script import command_line
+from projections.players.filter import Unseen
+from projections.players.marking import is_secret_deed
+from projections.view import Part, View
+from projections.wording import deeds, outcomes, rolls, scenes
+from projections.wording.deeds import Names
+
+
+class _InPlay(NamedTuple):
+    """How a deed now stands. `secrets` are those of its outcomes that the players do not get."""
+
+    day: int
+    session: int | None
+    decided: int
+    state: str
+    is_secret: bool
+    secrets: Sequence[Outcome]
+
+
+def deed_log(view: View, part: Part) -> Iterator[Logged]:
+    for step, after, public in view.walk_both_sides(part):
+        deed, names = step.deed, view.names
+        if isinstance(deed, record.Corrected | Unseen) or part.who not in (None, *deed.named()):
+            continue
+        row = _row(step.id, step.entry, step.day, step.session(after), deed, names, step.state)
+        row["deed"], row["command"], row["reason"] = deed.kind, command_line(deed, names), ""
+        if step.state == "standing":
+            row["text"] = scenes.headline(step, after, names) or row["text"]
+        elif step.state == "lapsed" and not view.players:
+            row["reason"] = reason_for_lapse(after, step, view.store.rules_cache)
+        if is_secret_deed(public):
+            row["secret"] = True
+        yield row
+
+
+def event_log(view: View, part: Part) -> Iterator[Logged]:
+    """In the order of record. Players get the order of play, which has no gaps to count."""
+    last = min(part.last, view.through)
+    for event, row in _played(view, part) if view.players else _recorded(view):
+        wanted = part.session in (None, row["session"]) and part.who in (None, *event.named())
+        if row["text"] and wanted and part.first <= row["day"] <= last:
+            yield row
+
+
+def of_kind(rows: Iterable[Logged], kind: str | None) -> Iterable[Logged]:
+    """`session` takes in `session start` and `session end`."""
+    if kind is None:
+        return rows
+    kinds = {word for cls in TOPICS for word in (cls.kind, cls.kind.split()[0])}
+    if kind not in kinds:
+        raise Refused(
+            f"{brief(kind)} is not a kind of event.",
+            suggest(kind, kinds, "Name a command, such as damage."),
+        )
+    return (row for row in rows if kind in (row["kind"], row["kind"].split()[0]))
+
+
+def _played(view: View, part: Part) -> Iterator[tuple[Event, Logged]]:
+    # The next dawn may settle something of the last night.
+    for step, after in view.walk(part._replace(last=part.last + 1)):
+        events: Sequence[tuple[int, Event]] = [(step.day, step.deed), *step.dated()]
+        session = step.session(after)
+        for day, event in events:
+            yield event, _row(step.id, step.entry, day, session, event, view.names, step.state)
+
+
+def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
+    """Each is given the number that its day has now."""
+    in_play = _in_play(view)
+    entry = day = 0
+    session, now, is_undone, is_secret = None, None, False, False
+    for id, event in view.store.events(1, view.last_event):
+        if isinstance(event, record.Opened):
+            entry, day, now, is_secret = event.entry, view.day_number(event.day_id), None, False
+            is_undone = event.purpose != "kept" and not view.store.index.is_live(entry, view.as_of)
+        elif isinstance(event, Deed | record.Redecided):
+            now = in_play.get(event.deed if isinstance(event, record.Redecided) else id)
+            if now:
+                day, session, is_secret = now.day, now.session, now.is_secret
+            else:
+                day = _day_of(event, day)
+                is_secret = isinstance(event, Deed) and view.is_secret(id, day, event)
+        state = "undone" if is_undone else _state_of(event, entry, now)
+        row = _row(id, entry, day, session, event, view.names, state)
+        if isinstance(event, record.Rolled):
+            row["day"] = view.day_number(event.day_id)
+        elif isinstance(event, o.Read):
+            row["day"] = view.day_number(slot_of(event).day_id)
+        if is_secret or _is_secret_by_itself(view, id, row["day"], event, now):
+            row["secret"] = True
+        yield event, row
+
+
+def _in_play(view: View) -> dict[int, _InPlay]:
+    found = {}
+    state, filtered = view.player_filter.since_the_eve(0)
+    for step, public in filtered:
+        state = advance(state, step)
+        found[step.id] = _InPlay(
+            day=step.day,
+            session=step.session(state),
+            decided=step.decided,
+            state=step.state,
+            is_secret=is_secret_deed(public),
+            secrets=() if public is step else _secret_outcomes(step, public),
+        )
+    return found
+
+
+def _secret_outcomes(step: Step, public: Step | None) -> list[Outcome]:
+    if public is None:
+        return list(step.outcomes)
+    told, rolled = {_text(event, {}) for event in public.outcomes}, {r.id for r in public.rolls}
+    return [
+        event
+        for event in step.outcomes
+        if (event.id not in rolled if isinstance(event, o.Read) else _text(event, {}) not in told)
+    ]
+
+
+def _is_secret_by_itself(view: View, id: int, day: int, event: Event, now: _InPlay | None) -> bool:
+    if isinstance(event, record.Rolled):
+        is_hidden_read = now and any(isinstance(e, o.Read) and e.id == id for e in now.secrets)
+        return bool(is_hidden_read) or (event.secret and view.is_secret(id, day, event))
+    return now is not None and event in now.secrets
+
+
+def _day_of(event: Deed | record.Redecided, day_so_far: int) -> int:
+    if isinstance(event, record.Redecided | record.Corrected):
+        return event.day
+    return day_so_far + 1 if isinstance(event, DawnBroke) else day_so_far
+
+
+def _state_of(event: Event, entry: int, now: _InPlay | None) -> str:
+    if now is None:
+        return "standing"
+    if now.decided != entry and isinstance(event, Outcome | record.Redecided):
+        return "replaced"
+    return now.state if isinstance(event, Deed) else "standing"
+
+
+def _row(
+    id: int, entry: int, day: int, session: int | None, event: Event, names: Names, state: str
+) -> Logged:
+    return Logged(
+        id=id,
+        entry=entry,
+        day=day,
+        session=session,
+        kind=event.kind,
+        state=state,
+        character=deeds.subject(event, names),
+        text=_text(event, names),
+    )
+
+
+def _text(event: Event, names: Names) -> str:
+    match event:
+        case Deed():
+            return deeds.sentence(event, names)
+        case o.Read():
+            roll = outcomes.as_roll(event, names)
+            return f"{roll['character']}, {rolls.told(roll)}"
+        case Outcome():
+            return (outcomes.sentence(event, names) or ("",))[0]
+        case record.Rolled():
+            face = event.face or event.reported
+            return (
+                f"{deeds.name(event.who, names)}, {event.roll}: "
+                f"{event.die} shows {face} ({event.origin})"
+            )
+        case record.Masked():
+            verb = "Undid" if event.undone else "Redid"
+            return f"{verb} entry {listed(map(str, event.entries))}."
+        case record.Redecided():
+            return f"Deed {event.deed} is decided again: {event.state}."
+        case record.KeyMade():
+            return (
+                f"The players' phrase: {event.phrase}"
+                if event.phrase
+                else "A secret is made for sealed dice."
+            )
+        case record.KeyRevealed():
+            return f"The secret of the sealed dice was {event.secret}."
+    return ""

@@ -1,0 +1,112 @@
+"""What the players may know of things beside the play: corrections, and all that was taken back.
+
+These have no outcomes for a veil to cover. They are secret if they were so when recorded and have
+not been revealed since, or if a `hide` has reached back over them.
+"""
+
+from functools import cache
+
+from journal.aggregates.bout import disease_of
+from journal.aggregates.secrecy import Subject, subject_of
+from journal.dice.slots import ordinal_of, with_ordinal, without_ordinal
+from journal.events.base import Deed, Event
+from journal.events.record import Consequence, Corrected, Rolled
+from journal.store.store import Store
+from projections.players.veils import Reveal, Veil, Veils
+
+
+class Asides:
+    def __init__(self, veils: Veils, store: Store) -> None:
+        self._veils, self._store = veils, store
+        self._reveals = cache(veils.reveals)
+
+    def shows(self, id: int, day: int, event: Deed | Rolled, position: str | None = None) -> bool:
+        subject = subject_of(event)
+        if isinstance(event, Corrected):
+            position = event.position
+        if subject.secret and not self._is_revealed(subject, id, day, position):
+            return False
+        if subject.diseases == []:
+            return True
+        return not any(
+            _is_about(subject, veil) and _reaches(veil, id, event, position)
+            for who in subject.people
+            for veil in self._veils.drawn_over(who, day, day)
+        )
+
+    def deed(self, deed: Deed, day: int) -> Deed:
+        """One that shows, less anything secret in it."""
+        if isinstance(deed, Corrected):
+            return self.correction(deed, day)
+        changes: dict[str, object] = {}
+        for flag in ("secret", "veiled"):
+            if deed.__dict__.get(flag):
+                changes[flag] = False
+        return deed.model_copy(update=changes) if changes else deed
+
+    def die(self, die: Rolled) -> Rolled:
+        """One that shows, under the name that its slot would have if there were no secret ones."""
+        base, ordinal = without_ordinal(die.roll), ordinal_of(die.roll)
+        if ordinal > 1:
+            ordinal -= sum(earlier < ordinal for earlier in self._secret_ordinals(die))
+        changes = {"roll": with_ordinal(base, ordinal), "secret": False, "cover": False}
+        return die.model_copy(update=changes)
+
+    def _secret_ordinals(self, like: Rolled) -> set[int]:
+        wanted, day = (
+            (like.who, without_ordinal(like.roll)),
+            self._store.past_day_number(like.day_id),
+        )
+        secret, public = set[int](), set[int]()
+        for id, _, die in self._store.dice(like.day_id):
+            if isinstance(die, Rolled) and (die.who, without_ordinal(die.roll)) == wanted:
+                (public if self.shows(id, day, die) else secret).add(ordinal_of(die.roll))
+        return secret - public
+
+    def correction(self, mark: Corrected, day: int) -> Corrected:
+        changes = {
+            "secret": False,
+            "old_event": self._quoted(mark.old_event, day),
+            "new_event": self._quoted(mark.new_event, day),
+            "would_bring": tuple(one for one in mark.would_bring if self._is_public(one, day)),
+            "would_bring_in_words": (),  # sentences cannot be filtered
+        }
+        return mark.model_copy(update=changes)
+
+    def _quoted(self, event: Event | None, day: int) -> Event | None:
+        if isinstance(event, Rolled):
+            return self.die(event)
+        return self.deed(event, day) if isinstance(event, Deed) else event
+
+    def _is_public(self, consequence: Consequence, since: int) -> bool:
+        """A bout that was hidden at any time since the mistake might have run on to that day."""
+        disease = disease_of(consequence.bout or "")
+        veils = self._veils.drawn_over(consequence.who, since, consequence.day + 1)
+        return not any(veil.disease == disease for veil in veils)
+
+    def _is_revealed(self, subject: Subject, id: int, day: int, position: str | None) -> bool:
+        for who in subject.people:
+            for reveal in self._reveals(who):
+                is_later = (
+                    reveal.position > position if position else (reveal.day, reveal.id) > (day, id)
+                )
+                if is_later and _is_about(subject, reveal):
+                    return True
+        return False
+
+
+def _is_about(subject: Subject, other: Veil | Reveal) -> bool:
+    return subject.diseases is None or not {other.disease, other.track}.isdisjoint(subject.diseases)
+
+
+def _reaches(veil: Veil, id: int, event: Deed | Rolled, position: str | None) -> bool:
+    """Whatever comes after a `hide`, in the record and in play, says for itself if it is secret."""
+    if veil.hidden_by is None or veil.hidden_at is None:
+        return False
+    if id < veil.hidden_by or (position and position < veil.hidden_at):
+        return True
+    if isinstance(event, Corrected):
+        return event.old is not None and event.old < veil.hidden_by
+    if isinstance(event, Rolled):
+        return not event.cover and (event.chosen or event.late)
+    return False

@@ -1,0 +1,83 @@
+"""Marks what is secret in the GM's own views, so that it is not read aloud by mistake."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.shapes import Scene
+from projections.bouts import Bouts
+from projections.players.filter import Unseen
+from projections.players.tables import (
+    PlayersRolls,
+    PlayersTimeline,
+    VeiledDays,
+    bout_of,
+    veiled_bouts,
+)
+from projections.players.veils import Veils
+from projections.rolls import Rolls
+from projections.rows import PER_DAY, Conditions, Projection, Row
+from projections.timeline import Timeline
+from projections.wording import scenes
+from projections.wording.deeds import Names
+
+
+class MarkedRolls(Rolls):
+    def select(self, conditions: Conditions) -> Iterator[Row]:
+        return _marked(super().select(conditions), PlayersRolls(self.db), lambda row: row["id"])
+
+
+class MarkedTimeline(Timeline):
+    def select(self, conditions: Conditions) -> Iterator[Row]:
+        rows, public = super().select(conditions), PlayersTimeline(self.db)
+        return _marked(rows, public, lambda row: (row["id"], _gist(row["text"])))
+
+
+class MarkedBouts(Bouts):
+    def select(self, conditions: Conditions) -> Iterator[Row]:
+        hidden = veiled_bouts(Veils(self.db))
+        for row in super().select(conditions):
+            if bout_of(row) in hidden:
+                row["secret"] = True
+            yield row
+
+
+def is_secret_deed(public: Step | None) -> bool:
+    return public is None or isinstance(public.deed, Unseen)
+
+
+def mark_scene(scene: Scene, public: Step | None, after: GameState, names: Names) -> None:
+    """Marks the deed and each line that the players do not get, or get with less in it."""
+    theirs = scenes.scene(public, after, names) if public else None
+    if theirs is None or _gist(theirs["text"]) != _gist(scene["text"]):
+        scene["secret"] = True
+    their_texts = {line["text"] for line in theirs["lines"]} if theirs else set()
+    their_rolls = {roll.id for roll in public.rolls} if public else set()
+    for line in scene["lines"]:
+        if "roll" not in line:
+            if line["text"] not in their_texts:
+                line["secret"] = True
+        elif line["roll"]["id"] not in their_rolls:
+            line["secret"] = line["roll"]["secret"] = True
+
+
+def _marked(
+    rows: Iterator[Row], public: Projection, identify: Callable[[Row], object]
+) -> Iterator[Row]:
+    days = VeiledDays(public.db)
+    for day, group in groupby(rows, key=lambda row: row["n"] // PER_DAY):
+        if not days.rows_of(day):
+            yield from group
+            continue
+        theirs = (dict(zip(public.columns, row, strict=True)) for row in public.rows_of(day))
+        known = set(map(identify, theirs))
+        for row in group:
+            if identify(row) not in known:
+                row["secret"] = True
+            yield row
+
+
+def _gist(text: str) -> str:
+    """Once a deed is revealed, that it was done secretly is no secret."""
+    return text.replace("secretly ", "")

@@ -1,0 +1,183 @@
+"""What the players see of each step's outcomes."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from journal.aggregates.bout import disease_of
+from journal.aggregates.steps import Step
+from journal.dice.slots import is_second_die, ordinal_of, with_ordinal, without_ordinal
+from journal.events import deeds
+from journal.events import outcomes as o
+from journal.events.base import Outcome
+from journal.events.modifiers import Modifier
+from projections.players.veils import DEED, Veil, point
+
+_FELT_ON_THE_SHEET = (o.Adjusted, o.Died, o.BeganDying, o.Rallied, o.WoundChanged)
+_OF_A_RUNNING_BOUT = (o.BoutChanged, o.Ended)
+BOOSTS = ("boost", "edge")
+"""The kinds of mark that a secret deed can give."""
+
+
+class OutcomeFilter:
+    """It takes the steps in the order of play. `recoveries` is `Veils.revealed_recoveries`."""
+
+    def __init__(self, recoveries: Callable[[str], list[Veil]]) -> None:
+        self._recoveries = recoveries
+        self._veils: dict[str, list[Veil]] = {}
+        self._secret_ordinals: dict[tuple[int, str, str], list[int]] = {}
+        self._public_boosts: set[tuple[str, str, str]] = set()
+
+    def begin_day(self, day: int, veils: list[Veil]) -> None:
+        self._veils = {}
+        for veil in veils:
+            self._veils.setdefault(veil.who, []).append(veil)
+        recent = self._secret_ordinals.items()
+        self._secret_ordinals = {key: ordinals for key, ordinals in recent if key[0] >= day - 1}
+
+    def covers_deed(self, step: Step, deed: deeds.Medical) -> bool:
+        """A deed about a bout is as secret as that bout."""
+        veils = [veil for veil in self._over(deed.who, step, DEED) if _is_named_by(deed, veil)]
+        if isinstance(deed, deeds.Exposed | deeds.InfectionRuled):
+            return any(veil.deed == step.id for veil in veils)
+        of_bouts = [
+            self._is_covered(step, index, event)
+            for index, event in enumerate(step.outcomes)
+            if isinstance(event, o.CharacterOutcome) and event.bout
+        ]
+        return all(of_bouts) if of_bouts else bool(veils)
+
+    def hides_source(self, step: Step, deed: deeds.Exposed) -> bool:
+        return self._is_hidden(deed.from_, str(deed.disease), step, DEED)
+
+    def public(self, step: Step, is_secret: bool) -> Sequence[Outcome]:
+        """The step's own outcomes, if it changes none of them."""
+        shown: list[Outcome] = []
+        for index, event in enumerate(step.outcomes):
+            if isinstance(event, o.Read):
+                shown += self._roll(step, index, event, is_secret)
+            elif isinstance(event, o.CharacterOutcome):
+                shown += self._personal(step, index, event, is_secret)
+            elif not is_secret:
+                shown += self._general(event)
+        if type(step.deed) is deeds.DawnBroke:
+            shown += self._expiry_of_boosts(step.deed)
+        if any(type(event) is o.Ticked for event in shown):
+            shown = list(_without_idle_ticks(shown))
+        return step.outcomes if shown == step.outcomes else shown
+
+    def _roll(self, step: Step, index: int, roll: o.Read, is_secret: bool) -> list[Outcome]:
+        base, ordinal = without_ordinal(roll.roll), ordinal_of(roll.roll)
+        # The roll for how long the dying last would give away the day.
+        if is_secret or base == "dying" or self._is_covered(step, index, roll):
+            self._secret_ordinals.setdefault((roll.day, roll.who, base), []).append(ordinal)
+            return []
+        changes: dict[str, object] = {}
+        if ordinal > 1 or roll.home:
+            skipped = self._secret_ordinals.get((roll.day, roll.who, base), [])
+            name = with_ordinal(base, ordinal - sum(other < ordinal for other in skipped))
+            day_id = roll.home[0] if roll.home else str(roll.day)
+            changes = {"roll": name, "home": None if day_id == str(roll.day) else (day_id, name)}
+        if roll.bout and self._is_hidden(roll.who, roll.bout, step, index) and is_second_die(base):
+            changes["bout"] = None
+        if type(roll) is o.Judged:
+            modifiers = tuple([self._modifier(step, index, roll, m) for m in roll.modifiers])
+            if roll.cover or modifiers != roll.modifiers:
+                changes |= {"modifiers": modifiers, "cover": False}
+        return [roll.model_copy(update=changes) if changes else roll]
+
+    def _modifier(self, step: Step, index: int, roll: o.Judged, modifier: Modifier) -> Modifier:
+        if modifier.kind == "bout" and self._is_hidden(roll.who, modifier.key, step, index):
+            return Modifier("unseen", "", modifier.value)
+        if modifier.kind == "hidden-survivor":
+            is_known = any(
+                veil.last < point(step.position, index) and roll.bout in (veil.disease, veil.track)
+                for veil in self._recoveries(roll.who)
+            )
+            return Modifier("survivor" if is_known else "unseen", "", modifier.value)
+        return modifier
+
+    def _personal(
+        self, step: Step, index: int, event: o.CharacterOutcome, is_secret: bool
+    ) -> list[Outcome]:
+        # A secret deed can still worsen a bout that the players know of.
+        is_covered = is_secret and not isinstance(event, _OF_A_RUNNING_BOUT)
+        if is_covered or self._is_covered(step, index, event):
+            if not isinstance(event, _FELT_ON_THE_SHEET):
+                return []
+            event = event.model_copy(update={"bout": None})
+        match event:
+            case o.BeganDying():
+                event = event.model_copy(update={"dies_on": None})
+            case o.Infected():
+                is_source_hidden = self._is_hidden(event.from_, event.bout, step, index)
+                if event.secret or is_source_hidden:
+                    source = None if is_source_hidden else event.from_
+                    event = event.model_copy(update={"secret": False, "from_": source})
+            case o.Spent():
+                self._public_boosts -= {(event.who, kind, event.save) for kind in BOOSTS}
+            case o.Died():
+                self._public_boosts = {one for one in self._public_boosts if one[0] != event.who}
+        return [event]
+
+    def _general(self, event: Outcome) -> list[Outcome]:
+        if isinstance(event, o.Marked) and event.mark in BOOSTS:
+            self._public_boosts |= {(who, event.mark, event.name) for who in event.party}
+        if isinstance(event, o.Expired) and not set(event.marks).isdisjoint(BOOSTS):
+            others = tuple(kind for kind in event.marks if kind not in BOOSTS)
+            return [o.Expired(marks=others)] if others else []
+        return [event]
+
+    def _expiry_of_boosts(self, dawn: deeds.DawnBroke) -> list[Outcome]:
+        """Made afresh from the boosts that the players know of."""
+        waiting = {kind for _, kind, _ in self._public_boosts} - set(dawn.lifts)
+        self._public_boosts = set()
+        return [o.Expired(marks=tuple(sorted(waiting)))] if waiting else []
+
+    def _is_covered(self, step: Step, index: int, event: o.CharacterOutcome) -> bool:
+        if event.who not in self._veils or not event.bout:
+            return False
+        if isinstance(event, o.Read) and is_second_die(event.roll):
+            save = step.outcomes[index + 1]
+            return isinstance(save, o.Judged) and self._is_covered(step, index + 1, save)
+        is_for_show = type(event) is o.Judged and event.cover
+        for veil in self._over(event.who, step, index):
+            if veil.bout is None:
+                is_of_the_exposure = not isinstance(event, _OF_A_RUNNING_BOUT)
+                if is_of_the_exposure and veil.disease == disease_of(event.bout):
+                    return True
+            elif veil.bout == event.bout and not is_for_show:
+                return True
+        return False
+
+    def _is_hidden(self, who: str | None, bout: str, step: Step, index: int) -> bool:
+        """`bout` may be a disease, for any bout of it."""
+        if who not in self._veils:
+            return False
+        veils = self._over(str(who), step, index)
+        return any(veil.bout and bout in (veil.bout, veil.disease) for veil in veils)
+
+    def _over(self, who: str, step: Step, index: int) -> list[Veil]:
+        here = point(step.position, index)
+        return [veil for veil in self._veils.get(who, ()) if veil.first <= here <= veil.last]
+
+
+def _is_named_by(deed: deeds.Medical, veil: Veil) -> bool:
+    return deed.disease is None or deed.disease in (veil.disease, veil.track)
+
+
+def _without_idle_ticks(outcomes: list[Outcome]) -> Iterator[Outcome]:
+    """The clock must not be seen to stop for a secret timer.
+
+    A step's last tick sets it to the step's own time, where it stood before the first.
+    """
+    own_time = [event.clock for event in outcomes if isinstance(event, o.Ticked)][-1]
+    shown = wanted = own_time
+    for event in outcomes:
+        if isinstance(event, o.Ticked):
+            wanted = event.clock
+            continue
+        if wanted != shown:
+            shown = wanted
+            yield o.Ticked(clock=wanted)
+        yield event
+    if shown != own_time:
+        yield o.Ticked(clock=own_time)

@@ -1,0 +1,147 @@
+"""Keeps the veils and the players' rows in step with the GM's."""
+
+import sqlite3
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby, pairwise
+
+from journal.aggregates.bout import disease_of
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step, advance
+from journal.events import deeds
+from journal.events import outcomes as o
+from journal.events.base import Outcome
+from journal.events.record import Corrected
+from journal.store.folding import CHECKPOINT_DAYS
+from journal.store.store import Store
+from projections.players.drawing import VeilDrawer, is_of_a_numbered_roll
+from projections.players.filter import Filtered, PlayerFilter
+from projections.players.tables import PlayersRolls, PlayersTimeline, VeiledDays
+from projections.players.veils import Veils
+from projections.rolls import Rolls
+from projections.telling import tell
+from projections.timeline import Timeline
+
+_REACH_BACK = (deeds.Hid, deeds.Revealed)
+TABLES = (
+    Veils.name,
+    VeiledDays.name,
+    PlayersRolls.name,
+    PlayersTimeline.name,
+    f"{PlayersTimeline.name}_fts",
+)
+
+
+class PlayersProjector:
+    """As steps are added, it notes the days that may hold a secret. `settle` then filters those."""
+
+    def __init__(self, db: sqlite3.Connection, as_of: int) -> None:
+        self.veils, self.days = Veils(db), VeiledDays(db)
+        self.rolls, self.timeline = PlayersRolls(db), PlayersTimeline(db)
+        self.drawer = VeilDrawer(self.veils, as_of)
+        self._gms = ((self.rolls, Rolls(db)), (self.timeline, Timeline(db)))
+        self._as_of = as_of
+        self._stale: set[int] = set()
+        self._near: dict[int, set[str]] = {}
+
+    @property
+    def tables(self) -> tuple[Veils, VeiledDays, PlayersRolls, PlayersTimeline]:
+        return self.veils, self.days, self.rolls, self.timeline
+
+    def rewind(self, day: int) -> None:
+        self.make_stale(self.veils.first_day_reached_from(day) or day, day)
+        self.drawer.rewind(day)
+        self._forget_veils()
+        for table in (self.days, self.rolls, self.timeline):
+            table.rewind(day)
+
+    def add(self, store: Store, step: Step, after: GameState) -> None:
+        if self._may_hold_a_secret(step):
+            self.make_stale(self.drawer.add(store, step, after), step.day)
+            self._forget_veils()
+
+    def make_stale(self, first_day: int, last_day: int) -> None:
+        self._stale.update(range(first_day, last_day + 1))
+
+    def settle(self, store: Store) -> None:
+        """Call once the GM's rows are written."""
+        public = PlayerFilter(store, self.veils, self._as_of)
+        for first, last in _stretches(sorted(self._stale)):
+            state, filtered = public.since_the_eve(first, last)
+            for day, group in groupby(filtered, key=lambda one: one.step.day):
+                steps = []
+                for one in group:
+                    state = advance(state, one.step)
+                    steps.append((one, state))
+                if day in self._stale:
+                    self._write(day, steps)
+        self._stale = set()
+
+    def _write(self, day: int, steps: list[tuple[Filtered, GameState]]) -> None:
+        if self.days.rows_of(day):
+            for table in (self.days, self.rolls, self.timeline):
+                table.clear(day)
+        if all(one.public is one.step for one, _ in steps):
+            return
+        self.rolls.start(day)
+        self.timeline.start(day)
+        for (_, public), after in steps:
+            if public:
+                tell(public, after, self.rolls, self.timeline)
+        if any(ours.rows != gms.rows_of(day) for ours, gms in self._gms):
+            self.days.start(day)
+            self.days.rows.append((self.days.number(day),))
+            for table in (self.days, self.rolls, self.timeline):
+                table.flush()
+        self.rolls.rows, self.timeline.rows = [], []
+
+    def _may_hold_a_secret(self, step: Step) -> bool:
+        """It runs for every step. A needless yes costs only time."""
+        deed, fields = step.deed, step.deed.__dict__
+        if fields.get("secret") or fields.get("veiled") or type(deed) in _REACH_BACK:
+            return True
+        if o.BeganDying in map(type, step.outcomes) or is_of_a_numbered_roll(deed):
+            return True
+        if not self._has_veils:
+            return False
+        diseases = self._diseases_hidden_near(step.day)
+        if diseases and isinstance(deed, deeds.Medical | deeds.Boosted | Corrected):
+            return True
+        return any(_may_show_a_secret(event, diseases) for event in step.outcomes)
+
+    @cached_property
+    def _has_veils(self) -> bool:
+        return not self.veils.are_none()
+
+    def _diseases_hidden_near(self, day: int) -> set[str]:
+        if day not in self._near:
+            self._near = {day: self.veils.diseases_since(day - 1)}
+        return self._near[day]
+
+    def _forget_veils(self) -> None:
+        self.__dict__.pop("_has_veils", None)
+        self._near = {}
+
+
+def _may_show_a_secret(event: Outcome, diseases: set[str]) -> bool:
+    if type(event) is o.Judged:
+        for modifier in event.modifiers:
+            if modifier.kind == "hidden-survivor":
+                return True
+            if modifier.kind == "bout" and disease_of(modifier.key) in diseases:
+                return True
+        if event.cover:
+            return True
+    return bool(diseases) and disease_of(event.__dict__.get("bout") or "") in diseases
+
+
+def _stretches(days: list[int]) -> Iterator[tuple[int, int]]:
+    """The first and last of each run. To read across a short gap is quicker than to start anew."""
+    if not days:
+        return
+    first = days[0]
+    for day, following in pairwise(days):
+        if following - day > CHECKPOINT_DAYS:
+            yield first, day
+            first = following
+    yield first, days[-1]

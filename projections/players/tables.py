@@ -1,0 +1,73 @@
+"""The players' side of `rolls`, `timeline` and `bouts`.
+
+On most days their rows are the GM's. A day on which they differ is listed in `_veiled_days`, and
+has its rows again, as the filter leaves them, in tables of the same shape.
+"""
+
+from collections.abc import Iterator
+from heapq import merge
+from operator import itemgetter
+from typing import ClassVar
+
+from projections.bouts import Bouts
+from projections.players.veils import Veil, Veils
+from projections.rolls import Rolls
+from projections.rows import PER_DAY, Conditions, Projection, Row
+from projections.timeline import Timeline
+
+_NOT_VEILED: Conditions = {"n - n % ? + 1 NOT IN _veiled_days": PER_DAY}
+
+
+class VeiledDays(Projection):
+    """Each is numbered as the first row of its day."""
+
+    name = "_veiled_days"
+    columns: ClassVar = {"n": int}
+
+
+class PlayersRolls(Rolls):
+    name = "_players_rolls"
+
+    def select(self, conditions: Conditions) -> Iterator[Row]:
+        shared = Rolls(self.db).select(conditions | _NOT_VEILED)
+        return _in_order(shared, super().select(conditions))
+
+
+class PlayersTimeline(Timeline):
+    name = "_players_timeline"
+
+    def select(self, conditions: Conditions) -> Iterator[Row]:
+        shared = Timeline(self.db).select(conditions | _NOT_VEILED)
+        return _in_order(shared, super().select(conditions))
+
+
+class PlayersBouts(Bouts):
+    """It has no rows of its own: each veil names the bout that it is over."""
+
+    def select(self, conditions: Conditions) -> Iterator[Row]:
+        veils = Veils(self.db)
+        hidden = veiled_bouts(veils)
+        for row in super().select(conditions):
+            if bout_of(row) in hidden:
+                continue
+            if row["caught_from"] and _has_hidden(veils, row["caught_from"], row):
+                row["caught_from"] = None
+            yield row
+
+
+def veiled_bouts(veils: Veils) -> dict[tuple[str, str | None, int], Veil]:
+    return {(veil.who, veil.bout, veil.deed): veil for veil in veils.since(0) if veil.bout}
+
+
+def bout_of(row: Row) -> tuple[str, str | None, int]:
+    key = f"{row['disease']}/{row['wound']}" if row["wound"] else row["disease"]
+    return row["who"], key, row["deed"]
+
+
+def _has_hidden(veils: Veils, who: str, caught: Row) -> bool:
+    day = caught["n"] // PER_DAY
+    return any(v.bout and v.disease == caught["disease"] for v in veils.drawn_over(who, day, day))
+
+
+def _in_order(*tables: Iterator[Row]) -> Iterator[Row]:
+    return merge(*tables, key=itemgetter("n"))

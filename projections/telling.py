@@ -1,0 +1,28 @@
+"""One step as rows of `rolls` and `timeline`, for the GM and for the players alike."""
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.events import deeds, outcomes
+from projections.rolls import Rolls
+from projections.timeline import Timeline
+from projections.wording.outcomes import sentence
+from projections.wording.scenes import headline
+
+_UNTOLD = (deeds.DuskFell, deeds.DawnBroke, deeds.Waited)
+
+
+def tell(step: Step, after: GameState, rolls: Rolls, timeline: Timeline) -> None:
+    deed = step.deed
+    if step.state != "standing":
+        return
+    if not isinstance(deed, _UNTOLD) and (
+        text := headline(step, after, after.names if deed.named() else {})
+    ):
+        timeline.add(step, after, step.day, deed, (text, "plain"))
+    for day, event in step.dated():
+        if isinstance(event, outcomes.Read):
+            rolls.add(step.day, event)
+        elif isinstance(event, outcomes.CharacterOutcome):
+            people = filter(None, (event.who, event.__dict__.get("from_")))
+            if said := sentence(event, {who: after.characters[who].name for who in people}):
+                timeline.add(step, after, day, event, said)
