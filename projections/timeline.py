@@ -88,6 +88,8 @@ class Timeline(Projection):
         try:
             self.db.execute(f"DROP TABLE IF EXISTS {index}")
         except sqlite3.DatabaseError:
+            if not self.db.in_transaction:  # a failed write, which has rolled everything back
+                raise
             # SQLite has to open an index to drop it, which it cannot if the index is damaged.
             self.db.execute("PRAGMA writable_schema = ON")
             self.db.execute("DELETE FROM sqlite_master WHERE name = ?", (index,))

@@ -42,6 +42,7 @@ class PlayersProjector:
         self._gms = ((self.rolls, Rolls(db)), (self.timeline, Timeline(db)))
         self._as_of = as_of
         self._stale: set[int] = set()
+        self._is_first_step = True
         self._near: dict[int, set[str]] = {}
 
     @property
@@ -56,6 +57,9 @@ class PlayersProjector:
             table.rewind(day)
 
     def add(self, store: Store, step: Step, after: GameState) -> None:
+        if self._is_first_step and self.days.rows_of(step.day):
+            self._stale.add(step.day)  # the players' rows of that day must go on too
+        self._is_first_step = False
         if self._may_hold_a_secret(step):
             self.make_stale(self.drawer.add(store, step, after), step.day)
             self._forget_veils()
@@ -75,7 +79,7 @@ class PlayersProjector:
                     steps.append((one, state))
                 if day in self._stale:
                     self._write(day, steps)
-        self._stale = set()
+        self._stale, self._is_first_step = set(), True
 
     def _write(self, day: int, steps: list[tuple[Filtered, GameState]]) -> None:
         if self.days.rows_of(day):
