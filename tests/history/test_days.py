@@ -93,6 +93,8 @@ def test_sessions_notes_and_earlier_corrections_follow(given):
     game.when("remove-day 4 --why twice")
     assert [(s["first_day"], s["last_day"]) for s in game.sessions()] == [(1, 1), (3, None)]
     assert game.search("herons")[0]["day"] == 3
+    assert game.replay(session=2, as_played=True)[1]["text"] == "Herons"
+    assert [row["day"] for row in game.log(kind="note")] == [3]
 
 
 def test_a_secret_bout_stays_secret(given):
