@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", f"{tmp_path}-state")
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("AGUE_CAMPAIGN", raising=False)
 

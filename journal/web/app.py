@@ -11,8 +11,10 @@ from journal.web.site import Site
 
 
 def application(site: Site) -> ASGIApp:
+    theirs = players.routes(site)
     mounts = [
         Mount(site.gm_root, routes=gm.routes(site)),
-        Mount(site.players_root, routes=players.routes(site)),
+        Mount(site.players_root, routes=theirs),
+        Mount("/character/{token}", routes=theirs),
     ]
     return Guard(Starlette(routes=mounts), site)

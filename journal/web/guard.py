@@ -2,15 +2,17 @@
 
 import re
 from ipaddress import ip_address
-from secrets import compare_digest
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from journal.web.players.dead_link import dead_link
 from journal.web.site import Site
+from journal.web.tokens import same
 
-_LARGEST_FORM = 30_000_000  # the GM sends files
+# In bytes. The GM sends files, a character's player sends one face, and nobody else sends anything.
+_LARGEST_FORM = {"gm": 30_000_000, "character": 2_000}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "connect-src 'self'; img-src 'self' data:; form-action 'self'; frame-ancestors 'none'; "
@@ -29,32 +31,46 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
             await send(message)
 
         if scope["type"] == "lifespan":
             await self.app(scope, receive, send)
         elif scope["type"] == "http":
-            problem = self._problem(scope)
-            await (PlainTextResponse(problem, 403) if problem else self.app)(
-                scope, receive, guarded
-            )
+            await (self._refusal(scope) or self.app)(scope, receive, guarded)
 
-    def _problem(self, scope: Scope) -> str | None:
-        headers, writes = Headers(scope=scope), scope["method"] not in ("GET", "HEAD")
+    def _refusal(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
         host = headers.get("host", "")
         if not self._is_ours(host) or headers.get("origin", f"http://{host}") != f"http://{host}":
-            return "This page answers only at its own address."
-        if writes and headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
-            return "This page takes forms only from itself."
+            return _forbidden("This page answers only at its own address.")
+        side, _, rest = scope["path"].removeprefix("/").partition("/")
+        if not self._admits(side, rest.partition("/")[0]):
+            if side == "gm":
+                return _forbidden("Use the link that `ague serve` printed when it last started.")
+            return dead_link()
+        if scope["method"] in ("GET", "HEAD"):
+            return None
+        if side not in _LARGEST_FORM:
+            return _forbidden("This link only reads.")
+        if headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
+            return _forbidden("This page takes forms only from itself.")
         length = headers.get("content-length", "")
-        if writes and not (length.isdigit() and int(length) <= _LARGEST_FORM):
-            return "That form is too large."
-        path = f"{scope['path']}/".encode(errors="replace")
-        roots = [self.site.gm_root] + [self.site.players_root] * (not writes)
-        if not any(compare_digest(path[: len(root)], root.encode()) for root in roots):
-            return "Use the link that `ague serve` printed."
+        if not length.isdecimal() or int(length) > _LARGEST_FORM[side]:
+            return _forbidden("That form is too large.")
         return None
+
+    def _admits(self, side: str, token: str) -> bool:
+        match side:
+            case "gm":
+                return same(token, self.site.gm_token)
+            case "players":
+                return same(token, self.site.tokens.players)
+            case "character":
+                return self.site.tokens.is_a_characters(token)
+        return False
 
     def _is_ours(self, host: str) -> bool:
         """A name could be rebound to this machine by another site, so only numbers will do."""
@@ -63,3 +79,7 @@ class Guard:
             return name == "localhost" or ip_address(name).is_loopback or self.site.shared
         except ValueError:
             return False
+
+
+def _forbidden(why: str) -> Response:
+    return PlainTextResponse(why, 403)

@@ -10,10 +10,12 @@ from journal import text
 from journal.api import Reader
 from projections.wording import odds, party, rolls
 
+_SHARED = Path(__file__).parent
+
 
 def templates_in(folder: Path) -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(folder),
+        loader=FileSystemLoader([folder, _SHARED / "templates"]),
         autoescape=True,
         auto_reload=False,
         undefined=StrictUndefined,
@@ -25,8 +27,8 @@ def templates_in(folder: Path) -> Environment:
 
 
 def assets(folder: Path, name: str) -> list[Route]:
-    """A folder's styles as `name.css`, after the chronicle's, and its scripts as `name.js`."""
-    style = Reader.stylesheet() + _joined(folder, "*.css")
+    """A folder's styles as `name.css`, after the shared ones, and its scripts as `name.js`."""
+    style = Reader.stylesheet() + _joined(_SHARED / "static", "*.css") + _joined(folder, "*.css")
     script = _joined(folder, "*.js")
     return [
         Route(f"/{name}.css", lambda _: Response(style, media_type="text/css")),

@@ -1,6 +1,6 @@
-"""Starts the page: the socket, the two tokens, and the links that carry them."""
+"""Starts the page: the socket, the tokens, and the links that carry them."""
 
-import os
+import errno
 import secrets
 import socket
 import webbrowser
@@ -11,47 +11,55 @@ from typing import NamedTuple
 
 import uvicorn
 
-from journal.api import Refused
+from journal.api import Campaign, Refused
+from journal.web import tokens
 from journal.web.app import application
 from journal.web.site import Site
+from journal.web.tokens import Tokens
+
+_IN_USE = "another program is using it, perhaps an `ague serve` that is still running"
+_FORBIDDEN = "this user is not allowed to"
+# Windows has its own numbers for these, and no words.
+_WHY_NOT = {errno.EADDRINUSE: _IN_USE, 10048: _IN_USE, errno.EACCES: _FORBIDDEN, 10013: _FORBIDDEN}
+
+
+class Settings(NamedTuple):
+    port: int
+    share: bool = False
+    browse: bool = False
+    new_links: bool = False
 
 
 class Links(NamedTuple):
+    """`lasting` is whether the players' and the characters' will work at the next start too."""
+
     gm: str
     players: str
+    characters: dict[str, str]
+    lasting: bool
 
 
-def serve(
-    path: Path | None, port: int, share: bool, browse: bool, ready: Callable[[Links], None]
-) -> None:
-    site = Site(path, secrets.token_urlsafe(24), secrets.token_urlsafe(24), share)
-    try:
-        listener = socket.create_server(("0.0.0.0" if share else "127.0.0.1", port))
-    except OSError as error:
-        raise Refused(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0).lower()}.",
-            "Choose another with --port N, or any that is free with --port 0.",
-        ) from None
-    # Or each small response would wait 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    port = listener.getsockname()[1]
-    host = lan_address() if share else "127.0.0.1"
-    links = Links(
-        f"http://127.0.0.1:{port}{site.gm_root}", f"http://{host}:{port}{site.players_root}"
-    )
-    site.players_link = links.players
-    # No access log: every path holds a token.
-    config = uvicorn.Config(
-        application(site),
-        access_log=False,
-        log_level="warning",
-        proxy_headers=False,
-        server_header=False,
-    )
-    ready(links)
-    if browse:
-        webbrowser.open(links.gm)
-    with listener, suppress(KeyboardInterrupt):
+def serve(path: Path | None, settings: Settings, ready: Callable[[Links], None]) -> None:
+    # The port comes first, so that a start which fails does not end the old links.
+    with _listen(settings) as listener, suppress(KeyboardInterrupt):
+        port = listener.getsockname()[1]
+        host = lan_address() if settings.share else "127.0.0.1"
+        theirs, lasting = _tokens(path, settings.new_links) if path else (Tokens(), True)
+        site = Site(
+            path, secrets.token_urlsafe(24), theirs, settings.share, f"http://{host}:{port}"
+        )
+        gm_link = f"http://127.0.0.1:{port}{site.gm_root}"
+        # No access log: every path holds a token.
+        config = uvicorn.Config(
+            application(site),
+            access_log=False,
+            log_level="warning",
+            proxy_headers=False,
+            server_header=False,
+        )
+        ready(Links(gm_link, site.players_link, site.character_links(), lasting))
+        if settings.browse:
+            webbrowser.open(gm_link)
         uvicorn.Server(config).run([listener])
 
 
@@ -65,7 +73,34 @@ def lan_address() -> str:
         return str(probe.getsockname()[0])
 
 
-def print_code(link: str) -> None:
-    import segno
+def _listen(settings: Settings) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            ("0.0.0.0" if settings.share else "127.0.0.1", settings.port)
+        )
+    except OSError as error:
+        why = _WHY_NOT.get(error.errno or 0, f"the system gives error {error.errno}")
+        raise Refused(
+            f"Cannot listen on port {settings.port}: {why}.",
+            "Choose another with --port N. The players' links hold the port, so keep to one.",
+        ) from None
+    # Or each small response would wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
-    segno.make(link).terminal(compact=True, border=2)
+
+def _tokens(path: Path, renew: bool) -> tuple[Tokens, bool]:
+    """The campaign's tokens, and whether they are kept."""
+    file = tokens.file_for(Campaign(path).identity())
+    old = tokens.load(file)
+    if old and not renew:
+        return old, True
+    new = Tokens()
+    try:
+        tokens.save(file, new)
+    except OSError:
+        if old:
+            hint = "Delete that file, and start again."
+            raise Refused(f"The old links are in {file}, which cannot be written.", hint) from None
+        return new, False
+    return new, True

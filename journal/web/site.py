@@ -1,18 +1,25 @@
 """What the two sides of one running page share."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from journal.api import Campaign, Refused
+from journal.shapes import RollsAhead
+from journal.web import tokens
+from journal.web.tokens import Tokens
 
 
 @dataclass
 class Site:
+    """`address` is where the players reach it. `called` is the turn whose rolls are called for."""
+
     path: Path | None
     gm_token: str
-    players_token: str
+    tokens: Tokens
     shared: bool
-    players_link: str = ""
+    address: str
+    called: str | None = None
 
     @property
     def gm_root(self) -> str:
@@ -20,7 +27,19 @@ class Site:
 
     @property
     def players_root(self) -> str:
-        return f"/players/{self.players_token}/"
+        return f"/players/{self.tokens.players}/"
+
+    @property
+    def players_link(self) -> str:
+        return self.address + self.players_root
+
+    def character_links(self) -> dict[str, str]:
+        """By name."""
+        cast = self.campaign.cast() if self.path else {}
+        return {
+            name: f"{self.address}/character/{self.tokens.character(id)}/"
+            for id, name in cast.items()
+        }
 
     @property
     def campaign(self) -> Campaign:
@@ -28,3 +47,21 @@ class Site:
         if self.path is None:
             raise Refused("There is no campaign yet.", "Make one first.")
         return Campaign(self.path)
+
+    def adopt(self, path: Path) -> None:
+        """Serves a campaign that has just been made. The links already given out become its own."""
+        self.path = path
+        with suppress(OSError):  # the next start says that they cannot be kept
+            tokens.save(tokens.file_for(self.campaign.identity()), self.tokens)
+
+    def called_rolls(self) -> RollsAhead | None:
+        """A call ends with its turn, however that was closed."""
+        called = self.called
+        if called is None:
+            return None
+        ahead = self.campaign.rolls_ahead()
+        if ahead["turn"] == called:
+            return ahead
+        if self.called == called:
+            self.called = None
+        return None

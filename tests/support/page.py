@@ -10,9 +10,11 @@ from starlette.testclient import TestClient
 
 from journal.web import app
 from journal.web.site import Site
+from journal.web.tokens import Tokens
 from tests.support.shell import AGUE
 
 HOME = "http://127.0.0.1:8642"
+TOKENS = Tokens(b"a secret for tests")
 
 
 @contextmanager
@@ -44,11 +46,24 @@ class Page:
         )
 
 
+def site_for(path, shared=False):
+    return Site(path, "gm-token", TOKENS, shared, HOME)
+
+
 def application_for(path, shared=False):
-    site = Site(path, "gm-token", "players-token", shared, f"{HOME}/players/players-token/")
-    return app.application(site)
+    return app.application(site_for(path, shared))
 
 
 def open_page(path, shared=False):
     """The GM's screen in this process, with no socket."""
     return Page(f"{HOME}/gm/gm-token/", TestClient(application_for(path, shared)))
+
+
+def players_root(who=None):
+    """The whole table's link, or that of the character with this ID."""
+    return f"/character/{TOKENS.character(who)}/" if who else f"/players/{TOKENS.players}/"
+
+
+def phone_of(page, who=None):
+    """A players' link to the same server as the GM's `page`."""
+    return Page(HOME + players_root(who), page.client)

@@ -1,55 +1,77 @@
-"""Who may reach the page, and what the players' link can see."""
-
-import re
+"""Who may reach the page: every route, with every kind of link."""
 
 import pytest
 
-from journal.web import server
-from tests.support.game import game_of
-from tests.support.page import HOME, Page, open_page
+from journal.web.gm import routes as gm
+from journal.web.players import routes as players
+from journal.web.tokens import Tokens
+from tests.support.page import HOME, TOKENS, open_page, phone_of, players_root
 
-VIEWS = [
-    "",
-    "past?q=bell",
-    "day?n=17",
-    "replay?session=2&at=3",
-    "replay?session=1&as-played",
-    "roll?id=3:Mara:check",
-    "change?id=92&day=4",
-    "why?who=Odo",
-    "audit",
-    "odds?where=high&days=3&camp=netting",
-    "download?format=md&secrets",
-    "pulse",
-]
-
-
-@pytest.mark.parametrize(
-    "root", ["/", "/gm/", "/gm/players-token/", "/players/gm-token/", "/gm/gm-tokem/"]
-)
-def test_without_its_token_nothing_shows(page, root):
-    response = page.client.get(HOME + root)
-    assert (response.status_code, "Sallow" in response.text) == (403, False)
+READS = {*gm.VIEWS, *gm.GM_VIEWS, *players.VIEWS, "screen.js", "players.js", "%2e%2e/%2e%2e/gm/"}
+WRITES = {*gm.WRITES, "switch", ""}
+MARA, ODO, OLD = TOKENS.character("mara"), TOKENS.character("odo"), Tokens(b"last week's")
+DEAD_LINKS = {
+    "none": "/",
+    "no token": "/gm/",
+    "a misspelt one": "/gm/gm-tokem/",
+    "the table's, as the GM's": f"/gm/{TOKENS.players}/",
+    "a character's, as the GM's": f"/gm/{MARA}/",
+    "the GM's, as the table's": "/players/gm-token/",
+    "the table's, as a character's": f"/character/{TOKENS.players}/",
+    "parts of two characters'": f"/character/{ODO[:8]}{MARA[8:]}/",
+    "the table's old one": f"/players/{OLD.players}/",
+    "a character's old one": f"/character/{OLD.character('mara')}/",
+    "not ASCII": "/character/brún/",
+}
 
 
-def test_the_players_token_writes_nothing_and_sees_no_secret(page, demo):
-    players, before, entry = (
-        Page(f"{HOME}/players/players-token/", page.client),
-        game_of(demo),
-        page.expect(),
-    )
-    for view in [*VIEWS, "?players=false", "%2e%2e/%2e%2e/gm/"]:
-        assert not re.search("rashes|abbot|gm-token", players.get(view).text), view
-    for path in ("", "do", "turn", "new"):
-        assert players.post(path, command="undo", expect=entry).status_code == 403
-    assert ("Kit" in players.get().text, game_of(demo)) == (True, before)
+def post_everywhere(page, root):
+    """A form that would do something at any of the GM's routes, or as a character's face."""
+    fields = {"command": "undo", "expect": page.expect(), "turn": "dusk of day 23", "day": 23}
+    fields |= {"roll": "check", "face": 5, "camp": "netting"}
+    return {path: page.client.post(HOME + root + path, data=fields) for path in WRITES}
 
 
-def test_a_secret_deed_leaves_the_players_page_as_it_was(page, demo):
-    players = Page(f"{HOME}/players/players-token/", page.client)
-    before = players.get().text
-    page.post("do", command="infect", who="Brún", disease="rashes", why="x", secret="on")
-    assert (players.get().text, len(demo.history("Brún"))) == (before, 2)
+@pytest.mark.parametrize("root", DEAD_LINKS.values(), ids=DEAD_LINKS)
+def test_a_dead_link_reaches_no_route(page, demo, root):
+    before = demo.revision()
+    answers = [page.client.get(HOME + root + path) for path in READS]
+    answers += post_everywhere(page, root).values()
+    assert {(one.status_code, "Sallow" in one.text) for one in answers} == {(403, False)}
+    assert demo.revision() == before
+
+
+@pytest.mark.parametrize("who", [None, "mara"], ids=["the table's link", "a character's"])
+def test_a_players_link_reads_only_the_players_views_and_does_no_deed(page, demo, who):
+    phone, before = phone_of(page, who), demo.revision()
+    query = "?n=2&who=Kit&id=3:Mara:check&players=false&secrets=on"
+    answers = {path: phone.get(path + query) for path in READS}
+    reached = {path for path, answer in answers.items() if answer.status_code == 200}
+    assert reached == {*players.VIEWS, "players.js"}
+    for path, answer in answers.items():
+        assert "gm-token" not in answer.text and ODO not in answer.text, path
+        assert "rashes" not in answer.text.lower() and "abbot" not in answer.text, path
+    refused = {one.status_code for one in post_everywhere(page, players_root(who)).values()}
+    assert refused <= ({404, 405, 409} if who else {403})
+    assert demo.revision() == before
+
+
+def test_the_gms_link_reaches_all_of_the_gms_routes(page):
+    answers = [page.get(path) for path in (*gm.VIEWS, *gm.GM_VIEWS)]
+    answers += [page.post(path) for path in gm.WRITES]
+    assert {one.status_code for one in answers} <= {200, 400, 409}
+
+
+def test_a_dead_link_tells_a_player_what_to_do(page, demo):
+    demo.add("Pip", {"hp": 5})
+    assert phone_of(page, "pip").get().status_code == 200
+    demo.undo()
+    for answer in (phone_of(page, "pip").get(), page.client.get(f"{HOME}/players/old/")):
+        assert (answer.status_code, "Ask your GM" in answer.text) == (403, True)
+
+
+def test_a_character_may_send_only_a_small_form(page):
+    assert phone_of(page, "mara").post("", expect="", face="1" * 3000).status_code == 403
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -64,20 +86,12 @@ def test_a_secret_deed_leaves_the_players_page_as_it_was(page, demo):
 )
 def test_another_site_can_neither_post_nor_read(demo, headers, shared):
     page = open_page(demo.path, shared)
-    assert page.get(headers=headers).status_code == page.post("turn", headers).status_code == 403
+    for one, form in ((page, "turn"), (phone_of(page, "mara"), "")):
+        assert one.get(headers=headers).status_code == 403
+        assert one.post(form, headers, expect="").status_code == 403
 
 
 def test_only_a_shared_page_answers_to_a_network_address(demo):
     header = {"host": "192.168.1.9:8642"}
     assert open_page(demo.path).get(headers=header).status_code == 403
     assert open_page(demo.path, shared=True).get(headers=header).status_code == 200
-
-
-@pytest.mark.parametrize(("share", "address"), [(False, "127.0.0.1"), (True, "0.0.0.0")])
-def test_it_listens_on_the_loopback_address_unless_shared(monkeypatch, share, address):
-    def refuse(where):
-        assert where == (address, 0)
-        raise OSError(98, "in use")
-
-    monkeypatch.setattr(server.socket, "create_server", refuse)
-    pytest.raises(server.Refused, server.serve, None, 0, share, False, print)

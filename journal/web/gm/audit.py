@@ -6,8 +6,8 @@ from starlette.responses import Response
 
 from journal.api import Refused
 from journal.web.gm import refusals
-from journal.web.gm.prose import Linker
 from journal.web.gm.visit import Visit
+from journal.web.prose import Linker
 from projections.wording import audits
 
 

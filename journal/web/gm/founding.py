@@ -7,8 +7,8 @@ from starlette.responses import Response
 from journal.api import Campaign, Refused, Stale, rulebooks
 from journal.text import slug
 from journal.web.gm import refusals
-from journal.web.gm.prose import url
 from journal.web.gm.visit import Visit
+from journal.web.prose import url
 
 
 def form(visit: Visit, problem: refusals.Problem | None = None) -> Response:
@@ -21,7 +21,7 @@ def found(visit: Visit) -> Response:
     if site.path is not None:
         raise Stale("There is a campaign here already.", "This is how it stands.")
     if "sample" in visit.fields:
-        site.path = Campaign.demo().path.resolve()
+        site.adopt(Campaign.demo().path.resolve())
         return visit.go_to()
     title, books = visit.text("title"), visit.fields.getlist("rules")
     if not books:
@@ -31,5 +31,5 @@ def found(visit: Visit) -> Response:
     path = Path(f"{slug(title)[:60] or 'campaign'}.ague").resolve()
     dice = "table" if visit.text("dice") == "table" else "journal"
     Campaign.new(path, title=title or None, rules=books, dice=dice)  # type: ignore[arg-type]
-    site.path = path
+    site.adopt(path)
     return visit.go_to(url("deed", command="add"))

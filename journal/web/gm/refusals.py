@@ -13,7 +13,7 @@ from journal.commands.catalogue import GROUP_OF
 from journal.errors import ImpossibleFace
 from journal.text import capital
 from journal.web.gm import deeds
-from journal.web.gm.prose import link, url
+from journal.web.prose import link, url
 
 Labels = Mapping[str, str]
 Sent = Sequence[tuple[str, str]]

@@ -10,7 +10,18 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from journal.api import Refused
-from journal.web.gm import audit, founding, keeping, odds, past, refusals, table, turns, writing
+from journal.web.gm import (
+    audit,
+    calling,
+    founding,
+    keeping,
+    odds,
+    past,
+    refusals,
+    table,
+    turns,
+    writing,
+)
 from journal.web.gm.visit import HERE, Screen, Visit
 from journal.web.rendering import assets
 from journal.web.site import Site
@@ -36,6 +47,7 @@ VIEWS: dict[str, Handler] = {
     "exports": keeping.exports,
     "discord": keeping.discord,
     "download": keeping.download,
+    "links": calling.links,
 }
 # In the players' view, these lead back to the table.
 GM_VIEWS: dict[str, Handler] = {
@@ -48,6 +60,7 @@ WRITES: dict[str, Handler] = {
     "do": writing.do,
     "turn": turns.play,
     "camp": turns.camp,
+    "call": calling.call,
     "new": founding.found,
     "rebuild": keeping.rebuild,
 }

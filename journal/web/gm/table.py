@@ -23,6 +23,7 @@ def show(visit: Visit, refusal: Refused | None = None) -> Response:
         problem=problem,
         news=news.gather(visit),
         boxes=[] if visit.players else turns.boxes(visit),
+        ahead=visit.campaign.rolls_ahead(),
     )
 
 
@@ -40,4 +41,4 @@ def switch(visit: Visit) -> Response:
 
 def _pulse(visit: Visit) -> str:
     """It changes when the table would look otherwise."""
-    return f"{visit.about['entry']} {visit.players}"
+    return f"{visit.campaign.revision()} {visit.screen.site.called} {visit.players}"

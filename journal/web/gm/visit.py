@@ -13,7 +13,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from journal.api import Campaign
 from journal.shapes import About, Report, Status
 from journal.text import stat_name
-from journal.web.gm import deeds, prose, refusals
+from journal.web import prose
+from journal.web.gm import deeds, refusals
 from journal.web.rendering import templates_in
 from journal.web.site import Site
 

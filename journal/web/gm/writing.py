@@ -10,8 +10,8 @@ from journal.files import scripts
 from journal.web.gm import asking, turns
 from journal.web.gm.forms import uploads
 from journal.web.gm.forms.form import Form, fields_of, find_deed
-from journal.web.gm.prose import url
 from journal.web.gm.visit import Visit
+from journal.web.prose import url
 
 _KEEPS_THE_CAMP = ("day", "wait")
 

@@ -1,1 +1,1 @@
-"""The players' page. Nothing here can name a secret."""
+"""The players' page. All that it reads comes through the players' filter."""

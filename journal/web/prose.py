@@ -15,7 +15,7 @@ _ROLL_OF_A_DISEASE = re.compile(
 
 
 def url(view: str, /, **query: object) -> str:
-    """Every view is directly under the GM's root, so its name is a relative address."""
+    """Every view is directly under its link, so its name is a relative address."""
     given = {name: value for name, value in query.items() if value is not None}
     return f"{view}?{urlencode(given, doseq=True)}" if given else view
 
