@@ -41,7 +41,7 @@ class Screen:
     def leading_on(self, act):
         with self.tab.expect_navigation():
             act()
-        self.tab.evaluate("sessionStorage.removeItem('pressed'); hold(false)")
+        self.tab.evaluate("hold(false)")
 
     def field(self, label):
         return self.tab.get_by_label(label, exact=True)

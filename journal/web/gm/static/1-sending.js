@@ -3,6 +3,8 @@
 
 // The second half of a double click lands on the next page, where the button is already another.
 const DOUBLE_CLICK_MS = 600;
+// And if that page was slow to come, an impatient second press may land on it before it is seen.
+const GLANCE_MS = 250;
 let busy = false;
 let typed = false;
 
@@ -11,10 +13,11 @@ function hold(held) {
   document.documentElement.classList.toggle("sending", held);
 }
 
-const sinceLastPress = Date.now() - Number(sessionStorage.getItem("pressed"));
-if (sinceLastPress < DOUBLE_CLICK_MS) {
+const pressed = sessionStorage.getItem("pressed");
+sessionStorage.removeItem("pressed");
+if (pressed) {
   hold(true);
-  setTimeout(() => typed || hold(false), DOUBLE_CLICK_MS - sinceLastPress);
+  setTimeout(() => typed || hold(false), Math.max(GLANCE_MS, Number(pressed) + DOUBLE_CLICK_MS - Date.now()));
 }
 
 // Whoever has typed on this page has seen it, and is in no double click.
