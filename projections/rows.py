@@ -65,12 +65,13 @@ class Projection:
             self.db.executemany(f"INSERT OR REPLACE INTO {self.name} VALUES ({marks})", self.rows)
             self.rows = []
 
-    def select(self, conditions: Conditions) -> Iterator[Row]:
+    def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
         """Rows in the order of play. A condition whose value is None is left out."""
         given = {sql: value for sql, value in conditions.items() if value is not None}
         where = " AND ".join(given).format(table=self.name)
         values = [one for value in given.values() for one in _as_tuple(value)]
-        return database(self.db).table(self.name).rows_where(where or None, values, order_by="n")
+        table, order = database(self.db).table(self.name), "n DESC" if newest_first else "n"
+        return table.rows_where(where or None, values, order_by=order)
 
     def _delete(self, first: int, last: int) -> None:
         self.flush()

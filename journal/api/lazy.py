@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from projections import projector as projector
     from projections import rolls_ahead as rolls_ahead
     from projections import view as view
+    from projections.audit import fate as fate
     from projections.audit import questions as questions
     from projections.audit import verify as verify
     from projections.chronicle import pages as pages
@@ -46,6 +47,7 @@ _MODULES = {
     "preview": "projections.preview",
     "projector": "projections.projector",
     "view": "projections.view",
+    "fate": "projections.audit.fate",
     "questions": "projections.audit.questions",
     "verify": "projections.audit.verify",
     "chronicle": "projections.exports.chronicle",

@@ -169,11 +169,10 @@ class Reader:
         with self._view(**seen) as view:
             return lazy.questions.fairness(view)
 
-    def why(self, name: str, **seen: Unpack[Seen]) -> shapes.Fate:
-        """The chain behind a character's present state or death."""
-
+    def why(self, name: str, *, all: bool = False, **seen: Unpack[Seen]) -> shapes.Fate:
+        """The chain behind a character's present state or death: its main links, or `all`."""
         with self._view(**seen) as view:
-            return view.shown(lazy.questions.fate(view, name))
+            return view.shown(lazy.fate.fate(view, name, all))
 
     def odds(
         self,

@@ -10,9 +10,9 @@ from journal.api import Reader, Refused
 from journal.api.reading import Seen
 from journal.cli import figures
 from journal.cli.registry import Registry, complete_name
-from journal.cli.terminal import progress_bar, raw, say, show
+from journal.cli.terminal import progress_bar, raw, say, show, wants_json
 from journal.shapes import Verdict
-from projections.wording import audits
+from projections.wording import audits, fates
 from projections.wording.audits import Document
 
 T = TypeVar("T")
@@ -52,10 +52,14 @@ def why(
     path: Path,
     seen: Seen,
     name: Annotated[str, Argument(metavar="NAME", autocompletion=complete_name)],
+    all: Annotated[bool, Option("--all", help="Every link, and not just a screenful.")] = False,
     format: Format = "text",
 ) -> None:
     """Follow the chain behind a character's present state or death."""
-    _publish(Reader(path).why(name, **seen), audits.of_fate, format)
+    fate = Reader(path).why(name, all=all, **seen)
+    _publish(fate, fates.of_fate, format)
+    if fate["more"] and format == "text" and not wants_json():
+        say("\nAdd --all for the whole chain.", "faint")
 
 
 def verify(

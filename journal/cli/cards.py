@@ -3,7 +3,7 @@
 from journal.cli.terminal import column, pad, paint, raw, say, width
 from journal.shapes import BoutRow, Card, Happening, Status
 from journal.text import capital, listed, spaced, visible
-from projections.wording import party
+from projections.wording import party, rolls
 
 _TONES = {"well": "good", "ill": "bad", "dying": "grave", "dead": "faint", "gone": "faint"}
 _SHADES = "·░▒▓█"
@@ -63,7 +63,8 @@ def history(
         )
         own = [bout for bout in bouts if bout["character"] == card["name"]]
         for bout in own:
-            say(capital(party.bout_summary(bout, now["day"], dates)), lead="  ", hang=4)
+            summary = capital(party.bout_summary(bout, now["day"], dates))
+            say(rolls.marked(summary, bout), lead="  ", hang=4)
             raw(f"    {_bar(bout, first, now['day'])}")
         say("  Never ill.\n" if not own else "")
     if bouts:
@@ -75,7 +76,8 @@ def history(
     size = max([10, *(len(label) + 2 for label in labels.values())])
     for line in story:
         if line["kind"] not in _UNTOLD:
-            say(line["text"], line["tone"], pad(labels.pop(line["day"], ""), size))
+            label = pad(labels.pop(line["day"], ""), size)
+            say(rolls.marked(line["text"], line), line["tone"], label)
 
 
 def _day_label(day: int, dates: dict[int, str]) -> str:

@@ -120,19 +120,25 @@ def _rolls(rows: list[Roll]) -> None:
     )
     for roll in rows:
         lead = f"{roll['id'] or '':>6} {roll['day']:>4}  {pad(roll['character'], size)}  "
-        say(wording.told(roll), wording.tone(roll) if roll["used"] else "faint", lead)
+        say(
+            wording.marked(wording.told(roll), roll),
+            wording.tone(roll) if roll["used"] else "faint",
+            lead,
+        )
 
 
 def _log(rows: list[Logged]) -> None:
     say(f"{'ID':>6} {'Entry':>5} {'Day':>4}" if rows else "Nothing matches.", "faint")
     for row in rows:
-        state = "" if row["state"] == "standing" else f" [{row['state']}] {row.get('reason', '')}"
+        text, style = wording.marked(row.get("command") or row["text"], row), ""
+        if row["state"] != "standing":
+            text, style = f"{text} [{row['state']}] {row.get('reason', '')}", "faint"
         lead = f"{row['id'] or '':>6} {row['entry'] or '':>5} {row['day']:>4}  "
-        say((row.get("command") or row["text"]) + state, "faint" if state else "", lead)
+        say(text, style, lead)
 
 
 def _found(rows: list[Happening]) -> None:
     if not rows:
         say("Nothing matches.")
     for row in rows:
-        say(row["text"], row["tone"], f"Day {row['day']:<6}")
+        say(wording.marked(row["text"], row), row["tone"], f"Day {row['day']:<6}")

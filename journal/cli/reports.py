@@ -67,7 +67,7 @@ def scenes(told: list[Scene]) -> None:
 def one_scene(scene: Scene) -> None:
     style = "bold" if scene["deed"] in _TURNINGS or scene["deed"].startswith("session") else ""
     if scene["text"]:
-        say(scene["text"], "faint" if scene["deed"] == "correction" else style)
+        say(rolls.marked(scene["text"], scene), "faint" if scene["deed"] == "correction" else style)
     made = [line["roll"] for line in scene["lines"] if "roll" in line]
     sizes = (
         column([visible(roll["character"]) for roll in made]),
@@ -79,11 +79,12 @@ def one_scene(scene: Scene) -> None:
 
 def _line(line: Line, name_size: int, roll_size: int) -> None:
     if "roll" not in line:
-        say(line["text"], line["tone"], "    " if name_size and line["kind"] != "ticked" else "  ")
+        indent = "    " if name_size and line["kind"] != "ticked" else "  "
+        say(rolls.marked(line["text"], line), line["tone"], indent)
         return
     roll = line["roll"]
     lead = f"  {pad(roll['character'], name_size)}  {pad(roll['roll'], roll_size)}  "
-    sums, verdict = visible(rolls.reckoning(roll)), rolls.verdict(roll)
+    sums, verdict = visible(rolls.marked(rolls.reckoning(roll), line)), rolls.verdict(roll)
     if cells(lead) + cells(sums) + len(verdict) + 2 <= width():
         raw(f"{lead}{sums}  {paint(verdict, line['tone'])}")
     else:

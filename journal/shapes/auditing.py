@@ -47,7 +47,10 @@ class Explanation(Roll):
 
 
 class Fate(TypedDict):
-    """`chance` is that of the `saves` of the latest illness all passing and failing as they did."""
+    """`chance` is that of the `saves` of the latest illness all passing and failing as they did.
+
+    `more` says that the chain is longer than these scenes.
+    """
 
     character: str
     standing: str
@@ -55,6 +58,7 @@ class Fate(TypedDict):
     corrections: list[str]
     saves: int
     chance: float | None
+    more: bool
 
 
 class Suspicion(TypedDict):

@@ -1,55 +1,158 @@
 """`why NAME`: the chain behind a character's state."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from math import prod
+from typing import NamedTuple
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.aggregates.steps import Step
 from journal.dice.slots import PASSED
-from journal.events.outcomes import Infected, Judged
+from journal.events.outcomes import BeganDying, Died, Infected, Judged
 from journal.events.record import Corrected
 from journal.shapes import Fate, Scene
+from projections.players.marking import mark_scene
+from projections.rows import PER_DAY, within
+from projections.view import Part, View
 from projections.wording import deeds, outcomes, scenes
+from projections.wording.fates import link_of
+
+DAYS_READ = 40
+_LINES, _LINE_LENGTH = 16, 74
+_MOST_CORRECTIONS = 2
+_LATEST = 3
+_CHANGES = ("adjusted", "ended", "died", "wound", "leave")
 
 
-def fate(
-    walk: Iterable[tuple[Step, GameState]],
-    now: GameState,
-    id: str,
-    correction: Callable[[int], Corrected | None],
-) -> Fate:
-    """It starts where they were last well and unhurt, and the odds where they last fell ill."""
-    chain: list[tuple[Step, Scene]] = []
-    run: list[Judged] = []
-    was, names = None, now.names
-    for step, after in walk:
-        who = after.characters.get(id)
-        if was and who and step.state == "standing" and not (_whole(was) and _whole(who)):
-            if _whole(was):
-                chain = []
-            caught = any(isinstance(e, Infected) and e.who == id for e in step.outcomes)
-            ill = caught or bool(was.bouts)
-            if ill:
-                saves = [r for r in step.rolls if r.who == id and isinstance(r, Judged)]
-                run = (run if was.bouts else []) + saves
-            scene = scenes.scene(step, after, names)
-            scene["lines"] = [line for line in scene["lines"] if line["character"] == names[id]]
-            felt = any(ill or line["kind"] != "roll" for line in scene["lines"])
-            if felt or id in step.deed.named():
-                chain.append((step, scene))
-        was = who
-    touched = filter(None, map(correction, sorted({step.decided for step, _ in chain})))
-    chances = [r.chance if r.result in PASSED else 1 - r.chance for r in run if r.face is not None]
+class Link(NamedTuple):
+    """A step of the chain. `is_ill` says that they were ill in it, or fell ill."""
+
+    step: Step
+    scene: Scene
+    is_ill: bool
+
+
+class Chain:
+    """It starts where they were last well and unhurt. `saves` are those of their last illness."""
+
+    def __init__(self, who: str) -> None:
+        self.who = who
+        self.links: list[Link] = []
+        self.saves: list[Judged] = []
+        self.has_its_start = self.has_every_save = False
+
+    def follow(self, view: View, part: Part) -> None:
+        was = view.since(part.first)[0].characters.get(self.who)
+        self.has_its_start = was is None or _is_whole(was)
+        self.has_every_save = was is None or not was.bouts
+        for step, after, public in view.walk_both_sides(part):
+            now = after.characters.get(self.who)
+            if was and now and step.state == "standing":
+                self._take(was, now, step, _scene(view, self.who, step, after, public))
+            was = now
+
+    def _take(self, was: Character, now: Character, step: Step, scene: Scene) -> None:
+        is_ill = bool(was.bouts) or _has(step, self.who, Infected)
+        if _is_whole(was):
+            if _is_whole(now) and not is_ill:
+                return
+            self.links, self.has_its_start = [], True
+        if is_ill:
+            if not was.bouts:
+                self.saves, self.has_every_save = [], True
+            self.saves += [r for r in step.rolls if r.who == self.who and isinstance(r, Judged)]
+        is_felt = any(is_ill or line["kind"] != "roll" for line in scene["lines"])
+        if is_felt or self.who in step.deed.named():
+            self.links.append(Link(step, scene, is_ill))
+
+
+def fate(view: View, name: str, in_full: bool) -> Fate:
+    """Unless it is told in full, it is a screenful, and costs the same on any day."""
+    who = view.state.characters[view.state.find(name)]
+    chain, part = Chain(who.id), Part() if in_full else _days_that_tell(view, who)
+    chain.follow(view, part)
+    every = [link for link in chain.links if not isinstance(link.step.deed, Corrected)]
+    links, corrections = every, _corrections(view, chain.links)
+    if not in_full:
+        links = _screenful([*_catchings_before(view, who.id, part), *every], who.id)
+    has_more = not chain.has_its_start or any(link not in links for link in every)
+    if not in_full and len(corrections) > _MOST_CORRECTIONS:
+        corrections, has_more = corrections[-_MOST_CORRECTIONS:], True
+    thrown = [save for save in chain.saves if save.face is not None and chain.has_every_save]
+    chances = [save.chance if save.result in PASSED else 1 - save.chance for save in thrown]
     return Fate(
-        character=names[id],
-        standing=outcomes.standing(now.characters[id]),
-        scenes=[scene for step, scene in chain if not isinstance(step.deed, Corrected)],
-        corrections=[deeds.sentence(mark, names) for mark in touched],
+        character=view.state.names[who.id],
+        standing=outcomes.standing(who),
+        scenes=[link.scene for link in links],
+        corrections=corrections,
         saves=len(chances),
         chance=prod(chances) if chances else None,
+        more=has_more,
     )
 
 
-def _whole(who: Character) -> bool:
+def _days_that_tell(view: View, who: Character) -> Part:
+    """They end today for someone who is ill, and for anyone else when their state last changed."""
+    last = today = view.state.day
+    if not who.bouts:
+        kinds = ("died",) if who.dead else _CHANGES
+        wanted = {"who = ?": who.id, f"kind IN ({', '.join('?' * len(kinds))})": kinds}
+        rows = view.projections.timeline.select(wanted | within(0, today), newest_first=True)
+        last = next((row["n"] // PER_DAY for row in rows), today)
+    return Part(last - DAYS_READ + 1, last)
+
+
+def _catchings_before(view: View, who: str, part: Part) -> Iterator[Link]:
+    """How they caught each bout that began before those days and lasted through them."""
+    lasting = {"who = ?": who, "(closed IS NULL OR closed >= ?)": part.last}
+    for bout in list(view.projections.bouts.select(lasting)):
+        day = max(bout["began"], bout["n"] // PER_DAY)
+        if day < part.first:
+            for step, after, public in view.walk_both_sides(Part(day, day + 1)):
+                if step.id == bout["deed"]:
+                    yield Link(step, _scene(view, who, step, after, public), True)
+
+
+def _screenful(links: list[Link], who: str) -> list[Link]:
+    """The links that matter most, as many as fit, in their order."""
+    illness = max((at + 1 for at, link in enumerate(links[:-1]) if not link.is_ill), default=0)
+
+    def weight(at: int) -> tuple[bool, ...]:
+        step, scene, _ = links[at]
+        is_of_last_illness = at >= illness
+        return (
+            is_of_last_illness and _has(step, who, Infected, BeganDying, Died),
+            at >= len(links) - _LATEST,
+            is_of_last_illness,
+            any(line["kind"] == "staged" for line in scene["lines"]),
+        )
+
+    kept, room = [], _LINES
+    for at in sorted(range(len(links)), key=lambda at: (weight(at), at), reverse=True):
+        lines = len(link_of(links[at].scene)) // _LINE_LENGTH + 1
+        if lines <= room:
+            kept.append(at)
+            room -= lines
+    return [links[at] for at in sorted(kept)]
+
+
+def _scene(view: View, who: str, step: Step, after: GameState, public: Step | None) -> Scene:
+    names = view.names | view.state.names
+    scene = scenes.scene(step, after, names)
+    if public is not step:
+        mark_scene(scene, public, after, names)
+    scene["lines"] = [line for line in scene["lines"] if line["character"] == names[who]]
+    return scene
+
+
+def _corrections(view: View, links: list[Link]) -> list[str]:
+    marks = map(view.correction, sorted({link.step.decided for link in links}))
+    return [deeds.sentence(mark, view.names | view.state.names) for mark in marks if mark]
+
+
+def _has(step: Step, who: str, *kinds: type) -> bool:
+    return any(isinstance(event, kinds) and event.named() == [who] for event in step.outcomes)
+
+
+def _is_whole(who: Character) -> bool:
     return who.condition == "well" and who.stats.get("hp") == who.stats.get("max_hp")

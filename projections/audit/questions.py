@@ -6,7 +6,6 @@ from journal.store.finding import Found
 from projections import listings
 from projections.audit import explain as explaining
 from projections.audit import fairness as testing
-from projections.audit import fate as fates
 from projections.audit import suspicions as suspecting
 from projections.view import Part, View
 from projections.wording.rolls import slot
@@ -35,10 +34,6 @@ def fairness(view: View) -> shapes.Fairness:
     return testing.fairness(
         r for r in rolls if r["used"] or r["origin"] != "table" or slot(r) not in in_use
     )
-
-
-def fate(view: View, name: str) -> shapes.Fate:
-    return fates.fate(view.walk(Part()), view.state, view.state.find(name), view.correction)
 
 
 def _public_roll(view: View, name: int | str) -> Found:

@@ -162,6 +162,22 @@ class VeilDrawer:
         )
 
 
+def veils_as_played(step: Step, before: GameState) -> list[Veil]:
+    """Those over the newest step, as the state and the step itself give them."""
+    veils = [
+        _over_step(step, who.id, bout.disease)._replace(bout=bout.key, track=bout.track, deed=0)
+        for who in before.characters.values()
+        for bout in who.bouts
+        if bout.secret
+    ]
+    if isinstance(deed := step.deed, _BEGINNINGS) and deed.secret:
+        veils.append(_over_step(step, deed.who, str(deed.disease)))
+    for index, event in enumerate(step.outcomes):
+        if isinstance(event, o.Infected) and event.secret:
+            veils.append(_over_bout(step, index, event))
+    return veils
+
+
 def is_of_a_numbered_roll(deed: Deed) -> bool:
     """Whether it corrects a roll such as `catch/rashes#2`, whose number may count a secret one."""
     die = deed.old_event if type(deed) is Corrected else None

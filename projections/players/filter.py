@@ -6,6 +6,7 @@ from itertools import chain, groupby, takewhile
 from typing import Any, NamedTuple
 
 from journal.aggregates.campaign import GameState
+from journal.aggregates.secrecy import subject_of
 from journal.aggregates.steps import Step, advance
 from journal.events import deeds
 from journal.events.base import Deed
@@ -13,6 +14,7 @@ from journal.events.record import Corrected
 from journal.store.index import NOW
 from journal.store.store import Store
 from projections.players.asides import Asides
+from projections.players.drawing import veils_as_played
 from projections.players.outcomes import OutcomeFilter
 from projections.players.states import public_state
 from projections.players.veils import Veils, VeilsByDay
@@ -67,7 +69,8 @@ class PlayerFilter:
             withdrawn = self._withdrawn(that_day)
             for step in that_day:
                 is_secret = step.id in withdrawn or self._is_secret(step, outcomes)
-                yield Filtered(step, self._public(step, is_secret, outcomes))
+                deed = None if is_secret else self.asides.deed(step.deed, step.day)
+                yield Filtered(step, _public(step, deed, outcomes))
 
     def _withdrawn(self, steps: list[Step]) -> set[int | None]:
         """A deed that was amended into a secret one must not live on as its retracted self."""
@@ -83,22 +86,32 @@ class PlayerFilter:
         deed = step.deed
         if isinstance(deed, deeds.Turning):
             return False
-        if isinstance(deed, deeds.Hid | deeds.Revealed):
-            return True
         if isinstance(deed, deeds.Medical) and step.state == "standing":
             return outcomes.covers_deed(step, deed)
         return not self.asides.shows(step.id, step.day, deed, step.position)
 
-    def _public(self, step: Step, is_secret: bool, outcomes: OutcomeFilter) -> Step | None:
-        shown = outcomes.public(step, is_secret)
-        if is_secret:
-            return step._replace(deed=Unseen(), outcomes=shown) if shown else None
-        deed = self.asides.deed(step.deed, step.day)
-        if type(deed) is deeds.Exposed and outcomes.hides_source(step, deed):
-            deed = deed.model_copy(update={"from_": None})
-        if deed is step.deed and shown is step.outcomes:
-            return step
-        return step._replace(deed=deed, outcomes=shown)
+
+def public_as_played(step: Step, before: GameState) -> Step | None:
+    """What the players see of the newest step. Nothing can have reached back over it yet."""
+    deed, outcomes = step.deed, OutcomeFilter(lambda who: [])
+    outcomes.begin_day(step.day, veils_as_played(step, before))
+    if isinstance(deed, deeds.Medical):
+        is_secret = outcomes.covers_deed(step, deed) and not isinstance(deed, deeds.Revealed)
+    else:
+        is_secret = subject_of(deed).secret
+    return _public(step, None if is_secret else deed, outcomes)
+
+
+def _public(step: Step, deed: Deed | None, outcomes: OutcomeFilter) -> Step | None:
+    """`deed` is the step's own as the players get it, or None if it is secret."""
+    shown = outcomes.public(step, is_secret=deed is None)
+    if deed is None:
+        return step._replace(deed=Unseen(), outcomes=shown) if shown else None
+    if type(deed) is deeds.Exposed and outcomes.hides_source(step, deed):
+        deed = deed.model_copy(update={"from_": None})
+    if deed is step.deed and shown is step.outcomes:
+        return step
+    return step._replace(deed=deed, outcomes=shown)
 
 
 def unnumber(result: Any) -> None:

@@ -7,14 +7,8 @@ from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
 from journal.shapes import Scene
 from projections.bouts import Bouts
-from projections.players.filter import Unseen
-from projections.players.tables import (
-    PlayersRolls,
-    PlayersTimeline,
-    VeiledDays,
-    bout_of,
-    veiled_bouts,
-)
+from projections.players.filter import Unseen, public_as_played
+from projections.players.tables import PlayersRolls, PlayersTimeline, VeiledBouts, VeiledDays
 from projections.players.veils import Veils
 from projections.rolls import Rolls
 from projections.rows import PER_DAY, Conditions, Projection, Row
@@ -24,21 +18,22 @@ from projections.wording.deeds import Names
 
 
 class MarkedRolls(Rolls):
-    def select(self, conditions: Conditions) -> Iterator[Row]:
-        return _marked(super().select(conditions), PlayersRolls(self.db), lambda row: row["id"])
+    def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
+        rows, public = super().select(conditions, newest_first), PlayersRolls(self.db)
+        return _marked(rows, public, lambda row: row["id"])
 
 
 class MarkedTimeline(Timeline):
-    def select(self, conditions: Conditions) -> Iterator[Row]:
-        rows, public = super().select(conditions), PlayersTimeline(self.db)
+    def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
+        rows, public = super().select(conditions, newest_first), PlayersTimeline(self.db)
         return _marked(rows, public, lambda row: (row["id"], _gist(row["text"])))
 
 
 class MarkedBouts(Bouts):
-    def select(self, conditions: Conditions) -> Iterator[Row]:
-        hidden = veiled_bouts(Veils(self.db))
-        for row in super().select(conditions):
-            if bout_of(row) in hidden:
+    def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
+        veiled = VeiledBouts(Veils(self.db))
+        for row in super().select(conditions, newest_first):
+            if any(veil.ending != "surfaced" for veil in veiled.over(row)):
                 row["secret"] = True
             yield row
 
@@ -60,6 +55,16 @@ def mark_scene(scene: Scene, public: Step | None, after: GameState, names: Names
                 line["secret"] = True
         elif line["roll"]["id"] not in their_rolls:
             line["secret"] = line["roll"]["secret"] = True
+
+
+def marked_scene(step: Step, before: GameState, after: GameState) -> Scene:
+    """Of a step as it is played, when the states on either side of it say what is hidden."""
+    names = after.names | before.names
+    scene = scenes.scene(step, after, names)
+    public = public_as_played(step, before)
+    if public is not step:
+        mark_scene(scene, public, after, names)
+    return scene
 
 
 def _marked(

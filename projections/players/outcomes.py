@@ -35,6 +35,8 @@ class OutcomeFilter:
 
     def covers_deed(self, step: Step, deed: deeds.Medical) -> bool:
         """A deed about a bout is as secret as that bout."""
+        if isinstance(deed, deeds.Hid | deeds.Revealed):
+            return True
         veils = [veil for veil in self._over(deed.who, step, DEED) if _is_named_by(deed, veil)]
         if isinstance(deed, deeds.Exposed | deeds.InfectionRuled):
             return any(veil.deed == step.id for veil in veils)

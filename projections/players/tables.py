@@ -28,40 +28,43 @@ class VeiledDays(Projection):
 class PlayersRolls(Rolls):
     name = "_players_rolls"
 
-    def select(self, conditions: Conditions) -> Iterator[Row]:
-        shared = Rolls(self.db).select(conditions | _NOT_VEILED)
-        return _in_order(shared, super().select(conditions))
+    def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
+        shared = Rolls(self.db).select(conditions | _NOT_VEILED, newest_first)
+        return _in_order(shared, super().select(conditions, newest_first), newest_first)
 
 
 class PlayersTimeline(Timeline):
     name = "_players_timeline"
 
-    def select(self, conditions: Conditions) -> Iterator[Row]:
-        shared = Timeline(self.db).select(conditions | _NOT_VEILED)
-        return _in_order(shared, super().select(conditions))
+    def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
+        shared = Timeline(self.db).select(conditions | _NOT_VEILED, newest_first)
+        return _in_order(shared, super().select(conditions, newest_first), newest_first)
 
 
 class PlayersBouts(Bouts):
     """It has no rows of its own: each veil names the bout that it is over."""
 
-    def select(self, conditions: Conditions) -> Iterator[Row]:
+    def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
         veils = Veils(self.db)
-        hidden = veiled_bouts(veils)
-        for row in super().select(conditions):
-            if bout_of(row) in hidden:
+        veiled = VeiledBouts(veils)
+        for row in super().select(conditions, newest_first):
+            if veiled.over(row):
                 continue
             if row["caught_from"] and _has_hidden(veils, row["caught_from"], row):
                 row["caught_from"] = None
             yield row
 
 
-def veiled_bouts(veils: Veils) -> dict[tuple[str, str | None, int], Veil]:
-    return {(veil.who, veil.bout, veil.deed): veil for veil in veils.since(0) if veil.bout}
+class VeiledBouts:
+    def __init__(self, veils: Veils) -> None:
+        self._veils, self._deeds = veils, veils.deeds()
 
-
-def bout_of(row: Row) -> tuple[str, str | None, int]:
-    key = f"{row['disease']}/{row['wound']}" if row["wound"] else row["disease"]
-    return row["who"], key, row["deed"]
+    def over(self, bout: Row) -> list[Veil]:
+        """The veils that are not lifted, oldest first."""
+        if bout["deed"] not in self._deeds:
+            return []
+        key = f"{bout['disease']}/{bout['wound']}" if bout["wound"] else bout["disease"]
+        return self._veils.over_bout(bout["who"], key, bout["deed"])
 
 
 def _has_hidden(veils: Veils, who: str, caught: Row) -> bool:
@@ -69,5 +72,5 @@ def _has_hidden(veils: Veils, who: str, caught: Row) -> bool:
     return any(v.bout and v.disease == caught["disease"] for v in veils.drawn_over(who, day, day))
 
 
-def _in_order(*tables: Iterator[Row]) -> Iterator[Row]:
-    return merge(*tables, key=itemgetter("n"))
+def _in_order(shared: Iterator[Row], own: Iterator[Row], newest_first: bool) -> Iterator[Row]:
+    return merge(shared, own, key=itemgetter("n"), reverse=newest_first)

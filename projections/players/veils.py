@@ -70,7 +70,7 @@ class Veils(Projection):
 
     def create(self, views: "Database") -> None:
         super().create(views)
-        for columns in (["first_day", "until_day"], ["until_day"], ["who", "until_day"]):
+        for columns in (["first_day", "until_day"], ["until_day"], ["deed"], ["who", "until_day"]):
             views.table(self.name).create_index(columns)
 
     def save(self, veil: Veil) -> None:
@@ -113,6 +113,14 @@ class Veils(Projection):
         condition = "who = ? AND until_day >= ? AND last_day >= ? AND first_day <= ?"
         condition += " AND lifted_by IS NULL"
         return list(self._where(condition, who, first_day, first_day, last_day))
+
+    def deeds(self) -> set[int]:
+        """The IDs of the steps in which one starts."""
+        return {deed for (deed,) in self.db.execute("SELECT deed FROM _veils")}
+
+    def over_bout(self, who: str, bout: str, deed: int) -> list[Veil]:
+        condition = "deed = ? AND +who = ? AND bout = ? AND lifted_by IS NULL ORDER BY n"
+        return list(self._where(condition, deed, who, bout))
 
     def hidden_after(self, event: int) -> list[Veil]:
         """Those not lifted that a `hide` with a later ID has drawn."""

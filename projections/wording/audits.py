@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from journal.shapes import Explanation, Fate, Judgement, Suspicion
+from journal.shapes import Explanation, Judgement, Suspicion
 from journal.text import capital, counted, markdown, percent
 from projections.wording import rolls
 
@@ -70,36 +70,6 @@ def of_roll(roll: Explanation) -> Document:
     lead = f"{rolls.reckoning(roll)}{f': {verdict}' if verdict else ''}."
     title = f"{roll['character']}'s {rolls.spoken(roll['roll'])} on day {roll['day']}"
     return Document(title, lead, {heading: lines for heading, lines in sections.items() if lines})
-
-
-def of_fate(fate: Fate) -> Document:
-    chain = [
-        f"Day {scene['day']}, {scene['deed']}: " * (scene["deed"] in ("dusk", "dawn"))
-        + f"Day {scene['day']}: {scene['text']} " * (scene["deed"] not in ("dusk", "dawn"))
-        + " ".join(line["text"] + "." * (line["kind"] == "roll") for line in scene["lines"])
-        for scene in fate["scenes"]
-    ]
-    sections = {
-        "The chain": [link.strip() for link in chain],
-        "Corrections that touched it": fate["corrections"],
-    }
-    if fate["chance"] == 1:
-        sections["How likely"] = ["No save in the last illness could have gone otherwise."]
-    elif chance := fate["chance"]:
-        rare = f", or 1 in {1 / chance:,.0f}" if 1e-12 < chance < 0.2 else ""
-        sections["How likely"] = [
-            f"The chance that the last illness's {counted(fate['saves'], 'save')} would pass and "
-            f"fail just so was {percent(chance)}{rare}. Any long run is unlikely, a lucky one too."
-        ]
-    lead = (
-        f"{fate['character']} is {fate['standing']}."
-        if fate["standing"] in ("dead", "gone")
-        else f"Standing: {fate['standing']}."
-    )
-    lead += " Nothing has befallen them." * (not chain)
-    return Document(
-        f"Why {fate['character']} stands so", lead, {h: s for h, s in sections.items() if s}
-    )
 
 
 def of_suspicions(found: list[Suspicion]) -> Document:

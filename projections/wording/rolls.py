@@ -1,11 +1,13 @@
 """Rolls in words. These read the API's plain data, so they load nothing heavy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 
 from journal.shapes import Bonus, Change, Due, Roll, Tone
 from journal.text import percent, spaced, stat_name
 
+SECRET = "[secret]"
+"""It marks, for the GM, a line that is not to be read aloud."""
 VERDICTS = {
     "success": "passes",
     "failure": "fails",
@@ -40,6 +42,11 @@ def spoken(roll: str) -> str:
     else:
         said = f"{spaced(purpose)} roll"
     return f"{said}, no. {ordinal}" if ordinal else said
+
+
+def marked(text: str, row: Mapping[str, object]) -> str:
+    """The text of a roll, a line, a scene or any other row that may be secret."""
+    return f"{SECRET} {text}" if row.get("secret") else text
 
 
 def slot(roll: Due) -> str:

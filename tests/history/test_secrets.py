@@ -202,3 +202,13 @@ def test_a_sealed_text_does_not_count_secret_rolls(given):
 
 def test_a_part_of_the_chronicle_that_shows_a_secret_says_so(demo):
     assert demo.export(days="8-9")["secrets"]
+
+
+def test_the_gms_views_mark_what_is_not_to_be_read_aloud(given):
+    game = given("add Mara hp=9 might=0; note heron", "diseases")
+    report = game.when("note hush --who Mara --secret; infect Mara rashes --secret --why hush")
+    rows = [*report["scenes"], *game.replay(), *game.timeline(), *game.log(deeds=True)]
+    rows += [*game.log(), *game.search("hush"), *game.search("heron")]
+    for row in rows:
+        assert row.get("secret", False) == bool(re.search("hush|rashes", row["text"])), row
+    assert [bout["secret"] for bout in game.history()] == [True]

@@ -8,7 +8,7 @@ from journal.api import Refused
 from journal.web.gm import refusals
 from journal.web.gm.visit import Visit
 from journal.web.prose import Linker
-from projections.wording import audits
+from projections.wording import audits, fates
 
 
 def roll(visit: Visit) -> Response:
@@ -17,10 +17,11 @@ def roll(visit: Visit) -> Response:
 
 
 def why(visit: Visit) -> Response:
-    fate = visit.campaign.why(visit.text("who"), players=visit.players)
+    in_full = "all" in visit.fields
+    fate = visit.campaign.why(visit.text("who"), all=in_full, players=visit.players)
     card = next(c for c in visit.status["characters"] if c["name"] == fate["character"])
     bouts = visit.campaign.history(card["name"], players=visit.players)
-    return _document(visit, "why", audits.of_fate(fate), fate=fate, card=card, bouts=bouts)
+    return _document(visit, "why", fates.of_fate(fate), fate=fate, card=card, bouts=bouts)
 
 
 def findings(visit: Visit) -> Response:
