@@ -10,7 +10,8 @@ from journal.calendars.dates import Anchor, Dates, dates_from
 from journal.errors import Refused, suggest
 from journal.events import deeds, outcomes
 from journal.events.base import Deed, Outcome
-from journal.text import brief, folded, whole_number_in
+from journal.names import called, with_word
+from journal.text import brief, folded, listed, whole_number_in
 
 
 class GameState(NamedTuple):
@@ -47,13 +48,20 @@ class GameState(NamedTuple):
         return dates_from(self.calendar) if self.calendar else None
 
     def find(self, name: str) -> str:
-        """The id of the character of that name, in any letter case."""
-        wanted = folded(name)
-        likely = [self.characters[wanted]] if wanted in self.characters else []
-        for who in (*likely, *self.characters.values()):
-            if folded(who.name) == wanted:
-                return who.id
-        hint = suggest(name, self.names.values(), "See `ague status`, or `ague add` them.")
+        """The ID of the character who has that name, or who alone has that word in theirs."""
+        likely = self.characters.get(folded(name))
+        if likely and folded(likely.name) == folded(name):
+            return likely.id
+        names = self.names
+        found = called(name, names) or with_word(name, names)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            several = [names[id] for id in found[:5]] + ["others"] * (len(found) > 5)
+            raise Refused(
+                f"{brief(name)} could be {listed(several, 'or')}.", "Give the whole name."
+            )
+        hint = suggest(name, names.values(), "See `ague status`, or `ague add` them.")
         raise Refused(f"Nobody is called {brief(name)}.", hint)
 
     def read_day(self, text: str) -> int | None:

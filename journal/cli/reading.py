@@ -10,8 +10,9 @@ from journal.api.reading import Seen
 from journal.cli import cards, replaying
 from journal.cli.registry import Days, Registry, Session, complete_name
 from journal.cli.terminal import column, pad, say, show
+from journal.names import called, with_word
 from journal.shapes import BoutRow, Happening, Logged, Roll
-from journal.text import folded, visible
+from journal.text import visible
 from projections.wording import rolls as wording
 
 Who = Annotated[
@@ -47,10 +48,8 @@ def history(path: Path, seen: Seen, name: Who = None) -> None:
         for card, today in zip(then["characters"], now["characters"], strict=False):
             card["name"] = today["name"]
         story = reader.timeline(name, **seen) if name else []
-        only = next(
-            (c["name"] for c in now["characters"] if name and folded(c["name"]) == folded(name)),
-            None,
-        )
+        names = {card["name"]: card["name"] for card in now["characters"]}
+        only = next(iter(called(name, names) or with_word(name, names)), None) if name else None
         dates = reader.dates(cards.days_in(bouts, story), short=True, as_of=seen.get("as_of"))
         cards.history(bouts, story, then, only, dates)
 

@@ -1,16 +1,22 @@
 """Commands for who is in the party, and what is on their sheets."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field
 
 from journal.commands.base import Argument, DeedCommand, Option, Several, Trimmed, Who
+from journal.errors import Misused
 from journal.events import deeds
 from journal.events.base import Deed
+from journal.text import brief
+
+_SIGNS = {"+": 1, "-": -1}
 
 
 def _stat_keys(stats: dict[str, int]) -> dict[str, int]:
-    return {key.strip().lower().replace("-", "_"): value for key, value in stats.items()}
+    """A sign at the end of a key stays, since `herbs-=1` adjusts."""
+    return {re.sub("-(?!$)", "_", key.strip().lower()): value for key, value in stats.items()}
 
 
 def _skill_names(skills: tuple[str, ...]) -> tuple[str, ...]:
@@ -35,11 +41,15 @@ class Add(DeedCommand):
 
     def deeds(self) -> list[Deed]:
         """The character gets an ID once the deed has its place."""
+        for key in self.stats:
+            if key[-1:] in _SIGNS:
+                problem = f"A new character has nothing for {brief(key + '=')} to adjust."
+                raise Misused(problem, f"Write it as in `{self.example}`.", field="stats")
         return [self.records.model_validate({**dict(self), "who": ""})]
 
 
 class Set(DeedCommand):
-    """Change a character's sheet."""
+    """Change a character's sheet. KEY=N sets a stat, and KEY+=N or KEY-=N adjusts it."""
 
     kind = "set"
     example = "set Mara max_hp=10 level=2"
@@ -47,6 +57,22 @@ class Set(DeedCommand):
     who: Who
     stats: Annotated[Stats, Argument("The new values.", "KEY=N")]
     skill: Annotated[Skills, Option("A skill to add. Repeatable.")] = ()
+
+    def deeds(self) -> list[Deed]:
+        stats: dict[str, int] = {}
+        adjust: dict[str, int] = {}
+        for key, value in self.stats.items():
+            if sign := _SIGNS.get(key[-1:]):
+                adjust[key[:-1]] = adjust.get(key[:-1], 0) + sign * value
+            else:
+                stats[key] = value
+        return [deeds.SheetChanged(who=self.who, stats=stats, adjust=adjust, skill=self.skill)]
+
+    @classmethod
+    def from_deed(cls, deed: Deed) -> list[Self]:
+        assert isinstance(deed, deeds.SheetChanged)
+        adjust = {stat + ("-" if by < 0 else "+"): abs(by) for stat, by in deed.adjust.items()}
+        return [cls(who=deed.who, stats=deed.stats | adjust, skill=deed.skill)]
 
 
 class Rename(DeedCommand):

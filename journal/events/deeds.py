@@ -135,8 +135,11 @@ class Added(Personal):
 
 
 class SheetChanged(Personal):
+    """`adjust` is added to what the sheet has, so it follows a correction of the days before."""
+
     kind = "set"
     stats: dict[Stat, Number] = Field(default_factory=dict)
+    adjust: dict[Stat, Number] = Field(default_factory=dict)
     skill: tuple[Name, ...] = ()
 
 

@@ -122,6 +122,7 @@ class SheetWritten(CharacterOutcome):
     kind = "written"
     stats: dict[str, int]
     capped: tuple[str, ...] = ()
+    adjusted: tuple[str, ...] = ()
 
 
 class Adjusted(CharacterOutcome):

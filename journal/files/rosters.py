@@ -20,6 +20,7 @@ from journal.files.tables import (
     whole_number,
 )
 from journal.files.text import FilePath
+from journal.names import name_key
 from journal.rules.in_force import Rules
 from journal.rules.party import COMMON_STATS, MOST_CHARACTERS, POOLS
 from journal.text import brief, folded
@@ -49,7 +50,7 @@ def party(path: FilePath, state: GameState, rules: Rules) -> tuple[list[Added], 
     notices = table.notices + skipped_notices(path, table.skipped)
     if rows and re.fullmatch(r"(?i)(grand )?(totals?|sum):?", rows[-1].cells.get("name", "")):
         notices.append(f"{path}: skipped the totals on line {rows.pop().line}.")
-    taken = {folded(name): "is in the campaign already" for name in state.names.values()}
+    taken = {name_key(name): "is in the campaign already" for name in state.names.values()}
     if len(rows) + len(taken) > MOST_CHARACTERS:
         raise Refused(
             f"{path} would take the campaign past {MOST_CHARACTERS:,} characters.", "Import fewer."
@@ -104,11 +105,11 @@ def _check_is_a_party(path: FilePath, table: Table, rows: list[Row], columns: Co
 
 def _free_name(row: Row, taken: dict[str, str]) -> str:
     name = row.cells.get("name", "")
-    if name and folded(name) in taken:
-        row.faults.append(f"{name} {taken[folded(name)]}")
+    if name and name_key(name) in taken:
+        row.faults.append(f"{name} {taken[name_key(name)]}")
     elif not name and not row.faults:
         row.faults.append("there is no name")
-    taken.setdefault(folded(name), f"is on line {row.line} too")
+    taken.setdefault(name_key(name), f"is on line {row.line} too")
     return name
 
 

@@ -20,7 +20,8 @@ from journal.files.tables import (
     whole_number,
 )
 from journal.files.text import FilePath, read_bytes
-from journal.text import brief, counted, folded, listed
+from journal.names import name_key
+from journal.text import brief, counted, listed
 
 COLUMNS = ("day", "character", "roll", "face")
 _HEADINGS = {"day": (), "character": ("name", "who"), "roll": (), "face": ()}
@@ -121,7 +122,7 @@ class Sheet:
         if missing := [column for column in COLUMNS if column not in row.cells]:
             row.faults.append(f"no {listed(missing)}")
         elif day := _day(row):
-            key = _Key(day, folded(row.cells["character"]), folded_roll(row.cells["roll"]))
+            key = _Key(day, name_key(row.cells["character"]), folded_roll(row.cells["roll"]))
             self._add(key, row.cells["face"], row)
         return row
 
@@ -131,16 +132,14 @@ class Sheet:
         others = [key for key in table.headings if key.startswith(Columns.OTHER)]
         faced = {key for row in rows for key, cell in row.cells.items() if _are_faces(cell)}
         characters = [key for key in others if key in faced]
-        self._characters = {
-            key.removeprefix(Columns.OTHER): table.headings[key] for key in characters
-        }
+        self._characters = {name_key(table.headings[k]): table.headings[k] for k in characters}
         places: dict[tuple[int | str, str], int] = {}
         for row in rows:
             given = [key for key in characters if not is_blank(row.cells.get(key, ""))]
             if not given or not (day := _day(row)):
                 continue
             for key in given:
-                name = key.removeprefix(Columns.OTHER)
+                name = name_key(table.headings[key])
                 if "roll" in row.cells:
                     self._add(_Key(day, name, folded_roll(row.cells["roll"])), row.cells[key], row)
                     continue

@@ -11,13 +11,14 @@ from journal.dice.typed import read_face
 from journal.errors import Refused
 from journal.events.record import Rolled
 from journal.files.sheets import Offer
+from journal.names import name_key, own_words
 from journal.play.given_faces import GivenFaces
 from journal.play.recorded_dice import RecordedDice, RecordedDie
 from journal.play.results import Doubt, Missing, Reused
 from journal.rules.rejudging import passing_guess
 from journal.shapes import Origin, Result
 from journal.store.store import Key, Store
-from journal.text import folded, visible
+from journal.text import visible
 
 BY_THE_PROGRAM = ("journal", "sealed")
 
@@ -177,9 +178,12 @@ class FaceResolver:
         )
 
     def _names(self, id: str) -> list[str]:
-        """Their name then and today, each also as an exported sheet spells it."""
+        """Their name then and today, as an exported sheet spells it too, and its own words."""
         known = filter(None, (state.characters.get(id) for state in (self._then, self._today)))
-        return [folded(name) for who in known for name in (who.name, visible(who.name))]
+        whole = [name_key(name) for who in known for name in (who.name, visible(who.name))]
+        if all(name.isalnum() for name in whole):
+            return whole
+        return whole + own_words(tuple((self._then.names | self._today.names).items()))[id]
 
 
 def with_face(die: Rolled, face: int | Result) -> Rolled:

@@ -8,7 +8,8 @@ from journal.dice.slots import Call, without_ordinal
 from journal.dice.typed import RollName, parse_roll_name
 from journal.errors import Misused, UnneededFaces
 from journal.files.sheets import Offer, Sheet
-from journal.text import brief, folded
+from journal.names import name_key
+from journal.text import brief
 
 
 class _Typed(NamedTuple):
@@ -55,7 +56,7 @@ class GivenFaces:
             for index, typed in enumerate(self._typed)
             if typed.name.roll in (exact, without_ordinal(exact))
             for day, name in ((typed.name.day, typed.name.name), (None, typed.name.day_and_name))
-            if folded(name) in names and day in (None, call.day)
+            if name_key(name) in names and day in (None, call.day)
         ]
         if fitting:
             *_, best = min(fitting)

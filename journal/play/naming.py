@@ -2,8 +2,10 @@
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.secrecy import stamped
+from journal.errors import Refused
 from journal.events.base import Deed
-from journal.events.deeds import Added, Turning
+from journal.events.deeds import Added, Renamed, Turning
+from journal.names import called, with_word
 from journal.text import folded
 
 
@@ -12,14 +14,30 @@ def with_ids(deed: Deed, then: GameState, today: GameState | None = None) -> Dee
     if isinstance(deed, Turning):
         return deed
     if isinstance(deed, Added):
+        _refuse_look_alike(deed.name, None, then)
         return deed.model_copy(update={"who": _new_id(deed.name, then)})
 
     def find(name: str) -> str:
-        if today and any(folded(who.name) == folded(name) for who in today.characters.values()):
-            return today.find(name)
+        if today is None:
+            return then.find(name)
+        for fits in (called, with_word):
+            for state in (today, then):
+                if fits(name, state.names):
+                    return state.find(name)
         return then.find(name)
 
-    return stamped(deed.renamed(find), then)
+    deed = deed.renamed(find)
+    if isinstance(deed, Renamed):
+        _refuse_look_alike(deed.new, deed.who, then)
+    return stamped(deed, then)
+
+
+def _refuse_look_alike(name: str, owner: str | None, state: GameState) -> None:
+    """Not a rule, since a stored campaign may hold two such names. The rules refuse a double."""
+    names = state.names
+    for id in called(name, names):
+        if id != owner and folded(names[id]) != folded(name):
+            raise Refused(f"Someone is called {names[id]} already.", "Choose another name.")
 
 
 def _new_id(name: str, state: GameState) -> str:

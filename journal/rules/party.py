@@ -25,9 +25,13 @@ def add(turn: Turn, deed: deeds.Added) -> None:
 
 
 def change_sheet(turn: Turn, deed: deeds.SheetChanged) -> None:
-    if not deed.stats and not deed.skill:
+    if not (deed.stats or deed.adjust or deed.skill):
         raise Impossible("There is nothing to set.", "Name a stat, as in `ague set Mara level=2`.")
-    _write(turn, deed.who, deed.stats)
+    given = dict(deed.stats)
+    for stat, by in deed.adjust.items():
+        value = by + (given[stat] if stat in given else need(turn[deed.who], stat))
+        given[stat] = max(value, 0) if stat in POOLS else value
+    _write(turn, deed.who, given, adjusted=tuple(deed.adjust))
     turn.rally(deed.who)
 
 
@@ -107,7 +111,7 @@ def _check_name_is_free(turn: Turn, name: str, owner: str | None) -> None:
             raise Impossible(f"Someone is called {who.name} already.", "Choose another name.")
 
 
-def _write(turn: Turn, who: str, given: dict[str, int]) -> None:
+def _write(turn: Turn, who: str, given: dict[str, int], adjusted: tuple[str, ...] = ()) -> None:
     """A pool that has no maximum yet sets it too, and never stands above it."""
     sheet, written = turn[who].stats | given, dict(given)
     for stat in POOLS:
@@ -118,4 +122,4 @@ def _write(turn: Turn, who: str, given: dict[str, int]) -> None:
             most = written[f"max_{pool}"] = sheet.get(f"max_{pool}", sheet.get(pool, 0))
             written[pool] = min(sheet.get(pool, most), most)
     capped = tuple(stat for stat, value in given.items() if written[stat] != value)
-    turn.emit(outcomes.SheetWritten(who=who, stats=written, capped=capped))
+    turn.emit(outcomes.SheetWritten(who=who, stats=written, capped=capped, adjusted=adjusted))

@@ -204,6 +204,11 @@ def _medical(deed: d.Medical, who: str, names: Names) -> str:
 
 def _sheet(deed: d.Added | d.SheetChanged) -> str:
     stats = [f"{capital(stat_name(stat))} {value}" for stat, value in deed.stats.items()]
+    if isinstance(deed, d.SheetChanged):
+        stats += [
+            f"{capital(stat_name(stat))} {'down' if by < 0 else 'up'} by {abs(by)}"
+            for stat, by in deed.adjust.items()
+        ]
     return ", ".join(stats + [f"skill {skill}" for skill in deed.skill])
 
 

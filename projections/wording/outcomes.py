@@ -44,6 +44,9 @@ def sentence(event: Outcome, names: Names) -> Said | None:
         case o.SheetWritten() if event.capped:
             held = (f"{stat_name(stat)} at {event.stats[stat]}" for stat in event.capped)
             return f"The maximum holds {who}'s {listed(held)}.", "plain"
+        case o.SheetWritten() if event.adjusted:
+            now = (f"{stat_name(stat)} {event.stats[stat]}" for stat in event.adjusted)
+            return f"{who} now has {listed(now)}.", "plain"
         case o.BeganDying():
             end = f", and will die at dawn on day {event.dies_on}" if event.dies_on else ""
             return f"{who} is dying{end}.", "grave"
