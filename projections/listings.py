@@ -6,9 +6,9 @@ from contextlib import closing
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
-from journal.events import record
 from journal.events.deeds import Turning
 from journal.shapes import Happening, Roll, Scene
+from projections.audit.spare_dice import spare_dice
 from projections.players.marking import mark_scene
 from projections.view import Part, View
 from projections.wording import outcomes, scenes
@@ -25,21 +25,8 @@ def roll_list(view: View, who: str | None, unused_too: bool) -> list[Roll]:
     used = list(view.projections.rolls.read(view.names, who, view.through))
     if not unused_too:
         return used
-    return sorted([*used, *_unused_rolls(view, who)], key=lambda roll: roll["day"])
-
-
-def _unused_rolls(view: View, who: str | None) -> Iterator[Roll]:
-    used = view.projections.rolls.ids()
-    for id, die in view.store.events(1, view.last_event, record.Rolled):
-        if id in used or who not in (None, die.who):
-            continue
-        day = view.day_number(die.day_id)
-        if day <= view.through and view.shows(id, day, die):
-            shown = view.player_filter.asides.die(die) if view.players else die
-            roll = outcomes.as_unused_roll(id, shown, day, view.names)
-            if view.is_secret(id, day, die):
-                roll["secret"] = True
-            yield roll
+    unused = (one.roll for one in spare_dice(view, 0, view.through) if who in (None, one.die.who))
+    return sorted([*used, *unused], key=lambda roll: roll["day"])
 
 
 def replay(view: View, part: Part, as_played: bool) -> Iterator[Scene]:

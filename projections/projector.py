@@ -9,6 +9,7 @@ from journal.shapes import About
 from journal.store.index import NOW
 from journal.store.store import Store
 from projections import cards, party
+from projections.audit.notable import Notable
 from projections.bouts import Bouts
 from projections.players import projecting
 from projections.rolls import Rolls
@@ -27,6 +28,7 @@ TABLES = (
     Timeline.name,
     f"{Timeline.name}_fts",
     Sessions.name,
+    Notable.name,
     *projecting.TABLES,
 )
 
@@ -39,7 +41,8 @@ class Projector:
         self.rolls, self.bouts = Rolls(db), Bouts(db)
         self.timeline, self.sessions = Timeline(db), Sessions(db)
         self.players = projecting.PlayersProjector(db, as_of)
-        self._tables = (self.rolls, self.bouts, self.timeline, self.sessions)
+        self.notable = Notable(db)
+        self._tables = (self.rolls, self.bouts, self.timeline, self.sessions, self.notable)
 
     def create(self) -> None:
         views = database(self.db)
@@ -56,6 +59,7 @@ class Projector:
 
     def add(self, store: Store, step: Step, after: GameState) -> None:
         self.players.add(store, step, after)
+        self.notable.add(step, after)
         if step.state != "standing":
             return
         tell(step, after, self.rolls, self.timeline)

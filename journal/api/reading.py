@@ -157,17 +157,17 @@ class Reader:
         with self._view(**seen) as view:
             return view.shown(lazy.questions.explain(view, roll))
 
-    def audit(self, **seen: Unpack[Seen]) -> list[shapes.Suspicion]:
+    def audit(self, *, days: Moment = None, **seen: Unpack[Seen]) -> list[shapes.Suspicion]:
         """All that a suspicious player would ask about."""
 
         with self._view(**seen) as view:
-            return view.shown(lazy.questions.suspicions(view))
+            return view.shown(lazy.questions.suspicions(view, view.part(days, None, None)))
 
-    def audit_dice(self, **seen: Unpack[Seen]) -> shapes.Fairness:
+    def audit_dice(self, *, days: Moment = None, **seen: Unpack[Seen]) -> shapes.Fairness:
         """Tests of each die and of each character's luck."""
 
         with self._view(**seen) as view:
-            return lazy.questions.fairness(view)
+            return lazy.questions.fairness(view, view.part(days, None, None))
 
     def why(self, name: str, *, all: bool = False, **seen: Unpack[Seen]) -> shapes.Fate:
         """The chain behind a character's present state or death: its main links, or `all`."""

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from journal.api import Reader, Refused
 from journal.api.reading import Seen
 from journal.cli import figures
-from journal.cli.registry import Registry, complete_name
+from journal.cli.registry import Days, Registry, complete_name
 from journal.cli.terminal import progress_bar, raw, say, show, wants_json
 from journal.shapes import Verdict
 from projections.wording import audits, fates
@@ -36,14 +36,15 @@ def audit(
     dice: Annotated[
         bool, Option("--dice", help="Test the dice, and each character's luck.")
     ] = False,
+    days: Days = None,
     format: Format = "text",
 ) -> None:
     """Explain one roll, or list all that a suspicious player would ask about."""
     reader = Reader(path)
     if dice:
-        show(reader.audit_dice(**seen), figures.fairness)
+        show(reader.audit_dice(days=days, **seen), figures.fairness)
     elif roll is None:
-        _publish(reader.audit(**seen), audits.of_suspicions, format)
+        _publish(reader.audit(days=days, **seen), audits.of_suspicions, format)
     else:
         _publish(reader.explain(roll, **seen | {"day": None}), audits.of_roll, format)
 

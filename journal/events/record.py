@@ -63,6 +63,7 @@ class Rolled(Event):
     sealed: str | None = None  # and the text that it was made from
     kept: bool = False  # it was recorded ahead of any outcome, as when its command was refused
     chance: float | None = None  # for a kept die, the chance that its save then had
+    would_give: Result | None = None  # and the result, unless a second die was to come
 
     @staticmethod
     def upcast_v1_v2(fields: Fields) -> None:

@@ -95,7 +95,13 @@ def fix_roll(work: UnitOfWork, command: FixRoll, options: Options) -> None:
         if face in (die.face, die.reported):
             hint = "Give the face that it should show."
             raise Refused(f"{name} shows {face} already.", hint, field="face")
-        as_chosen = {"chosen": True, "entered_by": "gm", "kept": False, "chance": None}
+        as_chosen = {
+            "chosen": True,
+            "entered_by": "gm",
+            "kept": False,
+            "chance": None,
+            "would_give": None,
+        }
         return work.faces.record(with_face(die, face).model_copy(update=as_chosen), call)
 
     _swap_die(work, why, found, fixed)

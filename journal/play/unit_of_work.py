@@ -176,10 +176,10 @@ def keep_dice(store: Store, dice: list[tuple[Rolled, Call]]) -> None:
     last_on_record = store.head
     with store.new_entry("kept", store.present()):
         for die, call in dice:
-            changes: dict[str, object] = {
-                "kept": True,
-                "chance": call.stakes and call.stakes.chance,
-            }
+            changes: dict[str, object] = {"kept": True}
+            if call.stakes and not call.second:
+                result = None if call.edge else call.stakes.results.get(die.face or 0)
+                changes |= {"chance": call.stakes.chance, "would_give": result}
             if die.key and die.key > last_on_record:  # its key has been taken back
                 changes |= {"origin": "journal", "key": None, "sealed": None}
             store.append(die.model_copy(update=changes))

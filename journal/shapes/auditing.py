@@ -62,11 +62,14 @@ class Fate(TypedDict):
 
 
 class Suspicion(TypedDict):
+    """`roll` is the roll that it is about, as `DAY:NAME:ROLL`."""
+
     kind: str
     id: int | None
     entry: int | None
     day: int
     character: str | None
+    roll: str | None
     text: str
     flipped: bool
 

@@ -156,6 +156,13 @@ class Store:
                 if is_of_that_day or isinstance(event, Corrected):
                     yield DieOrChoice(id, span.entry, event)  # type: ignore[arg-type]
 
+    def dice_of_played_day(self, day: int) -> Iterator[tuple[int, Rolled]]:
+        """Those of that day and of any put in after it, each with its ID."""
+        for span in self.index.dice_spans(day):
+            for id, die in list(self.events(span.first, span.last, Rolled)):
+                if played_day(die.day_id) == day:
+                    yield id, die
+
     def opening_of(self, id: int, die: Rolled) -> Opened | None:
         """The start of the entry that recorded a die."""
         for span in self.index.dice_spans(played_day(die.day_id)):

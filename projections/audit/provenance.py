@@ -46,6 +46,7 @@ class Reading(NamedTuple):
     """A die as it was once judged, by the decision that starts at event `at`."""
 
     entry: int
+    deed: int
     at: int
     read: Read
 
@@ -58,7 +59,7 @@ def readings(store: Store, day_id: str, as_of: int) -> Iterator[Reading]:
     for placement in sorted(placements, key=lambda placement: placement.first):
         for read in store.step(placement).rolls:
             if slot_of(read).day_id == day_id:
-                yield Reading(placement.entry, placement.first, read)
+                yield Reading(placement.entry, placement.deed, placement.first, read)
 
 
 def first_readings(store: Store, day_id: str, as_of: int) -> dict[int, Reading]:

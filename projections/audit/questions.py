@@ -7,8 +7,9 @@ from projections import listings
 from projections.audit import explain as explaining
 from projections.audit import fairness as testing
 from projections.audit import suspicions as suspecting
+from projections.audit.spare_dice import spare_dice
 from projections.view import Part, View
-from projections.wording.rolls import slot
+from projections.wording import outcomes
 
 
 def explain(view: View, name: int | str) -> shapes.Explanation:
@@ -17,23 +18,21 @@ def explain(view: View, name: int | str) -> shapes.Explanation:
     return explaining.explain(view, finding.find_roll(view.store, view.present, name, view.as_of))
 
 
-def suspicions(view: View) -> list[shapes.Suspicion]:
-    rolls = listings.roll_list(view, None, True)
-    found = [
-        *suspecting.in_play(view.store, view.walk(Part()), view.names, view.as_of),
-        *suspecting.undone(view),
-        *suspecting.spare((r for r in rolls if not r["used"]), (r for r in rolls if r["used"])),
-    ]
-    return sorted((s for s in found if s["day"] <= view.through), key=lambda s: s["day"])
+def suspicions(view: View, part: Part) -> list[shapes.Suspicion]:
+    return suspecting.suspicions(view, part)
 
 
-def fairness(view: View) -> shapes.Fairness:
-    rolls = listings.roll_list(view, None, True)
-    in_use = {slot(roll) for roll in rolls if roll["used"]}
+def fairness(view: View, part: Part) -> shapes.Fairness:
+    last = min(part.last, view.through)
+    if part == Part():
+        in_use = listings.roll_list(view, None, False)
+    else:
+        reads = (read for step, _ in view.walk(part) for read in step.rolls)
+        in_use = [outcomes.as_roll(read, view.names) for read in reads]
     # A typed face that another replaced was a slip, and no die showed it.
-    return testing.fairness(
-        r for r in rolls if r["used"] or r["origin"] != "table" or slot(r) not in in_use
-    )
+    spare = spare_dice(view, part.first, last)
+    thrown = (one.roll for one in spare if one.die.origin != "table" or one.in_its_slot is None)
+    return testing.fairness([*in_use, *thrown])
 
 
 def _public_roll(view: View, name: int | str) -> Found:

@@ -1,29 +1,25 @@
 """`audit`: all that a suspicious player would ask about."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterator
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step
-from journal.dice.slots import PASSED
+from journal.aggregates.steps import Step, advance
 from journal.events import deeds as d
-from journal.events.modifiers import Modifier
-from journal.events.outcomes import Judged
-from journal.events.record import Consequence, Corrected
-from journal.rules.allocating import slot_of
-from journal.rules.saves import margin_of
-from journal.shapes import Roll, Suspicion
+from journal.events.record import Consequence, Corrected, Opened
+from journal.shapes import Suspicion
 from journal.store.finding import deeds_of
-from journal.store.store import Store
-from journal.text import listed
-from projections.audit import provenance
-from projections.view import View
-from projections.wording import deeds, outcomes, party, rolls
+from journal.store.folding import CHECKPOINT_DAYS
+from journal.store.index import NOW
+from projections.audit import spare_dice
+from projections.audit.findings import finding
+from projections.audit.notable import Notable
+from projections.audit.rolls_in_use import RollAuditor
+from projections.view import Part, View
+from projections.wording import deeds, party
 from projections.wording.deeds import Names
-from projections.wording.modifiers import source_of
 
-_TAKEN = ("camp", "boost", "aid", "dressed")
+_KIND_OF_CORRECTION = {"fix-roll": "replaced-face", "reroll": "reroll"}
+_MOST_CONSEQUENCES = 12
 _CONSEQUENCES = {
     "infected": "catches {bout}",
     "staged": "reaches stage {stage} of {bout}",
@@ -33,36 +29,82 @@ _CONSEQUENCES = {
     "died": "dies",
     "deepened": "has a wound deepen",
 }
-_KINDS = {"fix-roll": "replaced-face", "reroll": "reroll"}
 
 
-def in_play(
-    store: Store, walk: Iterable[tuple[Step, GameState]], names: Names, as_of: int
-) -> Iterator[Suspicion]:
-    firsts = lru_cache(2)(lambda day_id: provenance.first_readings(store, day_id, as_of))
-    for (_, before), (step, after) in pairwise(walk):
-        if kind := _kind(step, before):
-            yield _deed(kind, step, names)
-        yield from _unsealed(step, after, names)
-        if step.decided != step.entry or any(roll.id < step.id for roll in step.rolls):
-            for roll, state in provenance.moments(before, step) if step.rolls else ():
-                if isinstance(roll, Judged):
-                    yield from _after_the_face(
-                        state, step, roll, firsts(slot_of(roll).day_id)[roll.id], names
-                    )
+def suspicions(view: View, part: Part) -> list[Suspicion]:
+    first, last = part.first, min(part.last, view.through)
+    found = [*_in_play(view, first, last), *_undone(view), *spare_dice.findings(view, first, last)]
+    return sorted((one for one in found if first <= one["day"] <= last), key=lambda one: one["day"])
 
 
-def _deed(kind: str, step: Step, names: Names) -> Suspicion:
-    who, text = deeds.subject(step.deed, names), deeds.sentence(step.deed, names)
-    if isinstance(step.deed, Corrected) and step.deed.let_stand:
+def _in_play(view: View, first: int, last: int) -> Iterator[Suspicion]:
+    auditor = RollAuditor(view)
+    # A dawn may roll for the night before.
+    for start, end in _stretches(view, first, min(last + 1, NOW)):
+        state, steps = view.since(start)
+        for step in steps:
+            if step.day > end:
+                break
+            before, state = state, advance(state, step)
+            if kind := _kind(step, before):
+                yield _about_deed(kind, step, view.names)
+            yield from auditor.findings(step, before, state)
+
+
+def _stretches(view: View, first: int, last: int) -> list[tuple[int, int]]:
+    """The notable days, joined where it is quicker to read on than to start again."""
+    if view.as_of != NOW:
+        return [(first, last)]
+    stretches: list[tuple[int, int]] = []
+    for day in Notable(view.store.db).days(first, last):
+        if stretches and day - stretches[-1][1] <= CHECKPOINT_DAYS // 2:
+            stretches[-1] = (stretches[-1][0], day)
+        else:
+            stretches.append((day, day))
+    return stretches
+
+
+def _kind(step: Step, before: GameState) -> str | None:
+    match step.deed:
+        case Corrected(let_stand=True):
+            return "let-stand"
+        case Corrected(how=how):
+            return _KIND_OF_CORRECTION.get(how, "correction")
+        case d.OptionSet() | d.RulesAdopted() if step.entry > 1:
+            return "rule-change"
+        case d.DiceChosen() as deed if step.state == "standing" and _gets_round_a_seal(
+            deed, before
+        ):
+            return "unsealed"
+        case d.Boosted(pp=False) if step.state == "standing":
+            return "free-boost"
+        case d.Left() as deed if getattr(deed, "for_good", True):
+            return "overruling"
+    return "overruling" if isinstance(step.deed, d.OVERRULINGS) else None
+
+
+def _gets_round_a_seal(deed: d.DiceChosen, before: GameState) -> bool:
+    """Sealing again does too, since a new secret changes every sealed face to come."""
+    people = before.characters if deed.source == "sealed" or not deed.who else deed.who
+    own_dice = (before.characters[who].dice for who in people)
+    return "sealed" in (before.dice, *own_dice)
+
+
+def _about_deed(kind: str, step: Step, names: Names) -> Suspicion:
+    deed, text = step.deed, deeds.sentence(step.deed, names)
+    if isinstance(deed, d.DiceChosen) and deed.source == "sealed":
+        text += " They were sealed already, so a new secret changed the faces to come."
+    if isinstance(deed, Corrected):
         meant = [
-            *step.deed.would_bring_in_words,
-            *(_consequence(one, names) for one in step.deed.would_bring),
+            *deed.would_bring_in_words,
+            *(_consequence(one, names) for one in deed.would_bring),
         ]
-        text += "".join(f"\nIt would have meant: {change}" for change in meant[:12])
+        text += "".join(f"\nIt would have meant: {one}" for one in meant[:_MOST_CONSEQUENCES])
     if step.state != "standing":
         text += f" ({step.state})"
-    return _found(kind, step.id, step.entry, step.day, who, text)
+    found = finding(kind, step.day, text, step.entry)
+    found["id"], found["character"] = step.id, deeds.subject(deed, names)
+    return found
 
 
 def _consequence(one: Consequence, names: Names) -> str:
@@ -71,83 +113,13 @@ def _consequence(one: Consequence, names: Names) -> str:
     return f"Day {one.day}, {deeds.name(one.who, names)} {when} {does}."
 
 
-def _unsealed(step: Step, after: GameState, names: Names) -> Iterator[Suspicion]:
-    for roll in step.rolls:
-        typed = roll.origin in ("table", "reported")
-        if typed and after.dice_of(roll.who) == "sealed":
-            shown = outcomes.as_roll(roll, names)
-            text = f"{rolls.slot(shown)} was typed in while dice were sealed: {rolls.told(shown)}."
-            yield _found("unsealed", roll.id, step.decided, roll.day, shown["character"], text)
-
-
-def undone(view: View) -> Iterator[Suspicion]:
-    for entry in view.store.index.undone_entries(view.as_of):
-        said = deeds_of(view.store, entry)
-        if said and all(view.shows(entry.first, entry.day, deed) for deed in said):
-            text = f"Undone: {deeds.entry_sentence(said, entry.day, view.names)}"
-            yield _found("undone", None, entry.entry, entry.day, None, text)
-
-
-def spare(unused: Iterable[Roll], used: Iterable[Roll]) -> Iterator[Suspicion]:
-    in_use = {rolls.slot(roll): roll for roll in used}
-    for roll in unused:
-        text = f"{rolls.slot(roll)} showed {roll['face'] or roll['result']} ({roll['origin']})"
-        successor = in_use.get(rolls.slot(roll))
-        text += (
-            f"; {successor['face'] or successor['result']} took its place."
-            if successor
-            else ", and is not in use."
-        )
-        kind = "replaced-face" if successor else "unused-roll"
-        yield _found(kind, roll["id"], None, roll["day"], roll["character"], text)
-
-
-def _kind(step: Step, before: GameState) -> str | None:
-    deed = step.deed
-    if isinstance(deed, Corrected):
-        return "let-stand" if deed.let_stand else _KINDS.get(deed.how, "correction")
-    if isinstance(deed, d.OptionSet | d.RulesAdopted) and step.entry > 1:
-        return "rule-change"
-    if isinstance(deed, d.DiceChosen) and deed.source != "sealed" and step.state == "standing":
-        sources = [before.characters[who].dice for who in deed.who or before.characters]
-        return "unsealed" if "sealed" in (before.dice, *sources) else None
-    return "overruling" if isinstance(deed, d.OVERRULINGS) else None
-
-
-def _after_the_face(
-    state: GameState, step: Step, roll: Judged, reading: provenance.Reading, names: Names
-) -> Iterator[Suspicion]:
-    who, first = state.characters[roll.who], reading.read
-    late = provenance.late(roll, provenance.givers(who, roll, step.id), reading)
-    shown = outcomes.as_roll(roll, names)
-    changes = [f"{m.value:+} {source_of(m, roll.face)}" for m in late]
-    flipped = _decisive(roll, late)
-    if isinstance(first, Judged) and first.result != roll.result:
-        moved = first.target != roll.target and not who.bout(roll.bout or "")
-        changes += [f"a target of {roll.target}, not {first.target}"] * (moved and not late)
-        gone = (m for m in first.modifiers if m not in roll.modifiers and m.kind in _TAKEN)
-        changes += [f"{-m.value:+} for losing {source_of(m, roll.face)}" for m in gone]
-        flipped = True
-    if changes:
-        text = (
-            f"{rolls.slot(shown)} got {listed(changes)} after its face was "
-            f"seen: {rolls.reckoning(shown)}, {rolls.verdict(shown)}."
-        )
-        text += " That flipped the result." * flipped
-        found = _found("late-modifier", roll.id, step.decided, roll.day, shown["character"], text)
-        yield found | {"flipped": flipped}
-
-
-def _decisive(roll: Judged, late: list[Modifier]) -> bool:
-    if roll.total is None or roll.natural:
-        return False
-    margin = margin_of(roll.total, roll.target, roll.under)
-    return (margin - sum(modifier.value for modifier in late) >= 0) != (roll.result in PASSED)
-
-
-def _found(
-    kind: str, id: int | None, entry: int | None, day: int, who: str | None, text: str
-) -> Suspicion:
-    return Suspicion(
-        kind=kind, id=id, entry=entry, day=day, character=who, text=text, flipped=False
-    )
+def _undone(view: View) -> Iterator[Suspicion]:
+    store = view.store
+    for entry in store.index.undone_entries(view.as_of):
+        opened, day = store.event(entry.first), entry.day
+        if isinstance(opened, Opened) and entry.purpose == "play":
+            day = view.day_number(opened.day_id)
+        said = deeds_of(store, entry)
+        if said and all(view.shows(entry.first, day, deed) for deed in said):
+            text = f"Undone: {deeds.entry_sentence(said, day, view.names)}"
+            yield finding("undone", day, text, entry.entry)

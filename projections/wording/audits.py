@@ -16,6 +16,8 @@ _BASES = {"source": "Source text", "ruling": "Ague's ruling", "house": "House ru
 _HEADINGS = {
     "late-modifier": "Recorded after the face was seen",
     "unsealed": "Rolled around the sealed dice",
+    "typed-face": "Typed in while the journal had the dice",
+    "free-boost": "Boosts that cost nothing",
     "overruling": "Overrulings",
     "correction": "Corrections",
     "let-stand": "Mistakes let stand",
@@ -42,31 +44,19 @@ def as_markdown(document: Document) -> str:
 
 
 def of_roll(roll: Explanation) -> Document:
-    verdict = rolls.verdict(roll)
-    face = [
-        f"{capital(_ORIGINS[roll['origin']])}, and recorded "
-        f"{_when(roll['recorded'], roll['entry'])}."
-    ]
-    face += ["It was rolled late, when a correction called for it."] * roll["late"]
-    face += [f"Its sealed text is {roll['sealed']}"] * bool(roll["sealed"])
-    face += [
-        f"Also on record for this slot: {other['face'] or other['result']} ({other['origin']})."
-        for other in roll["other_faces"]
-    ]
     sections = {
-        f"The {roll['die']}": face,
-        "Modifiers": [
-            f"{cause['value']:+} {cause['source']}: {cause['text']}"
-            + (f" (day {cause['day']}{_deed(cause['id'])})" if cause["day"] else "")
-            + " Recorded after the face was seen." * cause["late"]
-            for cause in roll["causes"]
-        ],
-        "Target": [f"{roll['target']}. {roll['target_why']}", _needed(roll)]
-        * (roll["target"] is not None),
+        f"The {roll['die']}": _the_die(roll),
+        "Modifiers": [_cause(cause) for cause in roll["causes"]],
+        "Target": [],
         "Rules": [f"{_BASES[rule['basis']]}: {rule['text']}" for rule in roll["rules"]],
-        "What followed": (roll["followed"] or ["Nothing changed."]) * roll["used"],
-        "Judged": [_judged(each) for each in roll["judgements"]] * (len(roll["judgements"]) > 1),
     }
+    if roll["target"] is not None:
+        sections["Target"] = [f"{roll['target']}. {roll['target_why']}", _needed(roll)]
+    if roll["used"]:
+        sections["What followed"] = roll["followed"] or ["Nothing changed."]
+    if len(roll["judgements"]) > 1:
+        sections["Judged"] = [_judged(each) for each in roll["judgements"]]
+    verdict = rolls.verdict(roll)
     lead = f"{rolls.reckoning(roll)}{f': {verdict}' if verdict else ''}."
     title = f"{roll['character']}'s {rolls.spoken(roll['roll'])} on day {roll['day']}"
     return Document(title, lead, {heading: lines for heading, lines in sections.items() if lines})
@@ -95,9 +85,8 @@ def _judged(one: Judgement) -> str:
     sums = f", {one['total']} vs {one['target']}" if one["total"] is not None else ""
     why = f" Corrected because: {one['why']}" if one["why"] else ""
     outcome = f"face {one['face'] or 'unknown'}{sums}, {one['result'] or 'read'}"
-    return (
-        f"{capital(_when(one['at'], one['entry']))}: {outcome}{' (undone)' * one['undone']}.{why}"
-    )
+    undone = " (undone)" if one["undone"] else ""
+    return f"{capital(_when(one['at'], one['entry']))}: {outcome}{undone}.{why}"
 
 
 def _when(at: str, entry: int | None) -> str:

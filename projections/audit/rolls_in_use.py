@@ -1,0 +1,124 @@
+"""What to ask about a roll in use: whose dice made it, and what changed once it was seen."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from journal.aggregates.campaign import GameState
+from journal.aggregates.steps import Step
+from journal.dice.slots import PASSED
+from journal.events.modifiers import Modifier
+from journal.events.outcomes import Judged, Read
+from journal.events.record import Rolled
+from journal.rules.allocating import slot_of
+from journal.rules.saves import margin_of
+from journal.shapes import Suspicion
+from journal.text import listed, percent
+from projections.audit import provenance
+from projections.audit.findings import about_roll
+from projections.audit.notable import is_from_other_dice
+from projections.audit.provenance import Reading
+from projections.view import View
+from projections.wording import outcomes, rolls
+from projections.wording.modifiers import source_of
+
+_CAN_BE_TAKEN_AWAY = ("camp", "boost", "aid", "dressed")
+
+
+class RollAuditor:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._first_readings = lru_cache(4)(
+            lambda day_id: provenance.first_readings(view.store, day_id, view.as_of)
+        )
+
+    def findings(self, step: Step, before: GameState, after: GameState) -> Iterator[Suspicion]:
+        reads = step.rolls
+        for read in reads:
+            if is_from_other_dice(read, after):
+                yield from self._other_dice(step, read, after.dice_of(read.who))
+        if reads and (step.decided != step.entry or any(read.id < step.id for read in reads)):
+            for read, state in provenance.moments(before, step):
+                if isinstance(read, Judged):
+                    yield from self._changed_once_seen(step, read, state)
+
+    def _other_dice(self, step: Step, read: Read, chosen: str) -> Iterator[Suspicion]:
+        roll = outcomes.as_roll(read, self._view.names)
+        if read.origin in ("table", "reported"):
+            kind, whose = "typed-face", "the journal had the dice"
+            if chosen == "sealed":
+                kind, whose = "unsealed", "dice were sealed"
+            yield about_roll(
+                kind, roll, f"was typed in while {whose}: {rolls.told(roll)}.", step.decided
+            )
+        elif chosen == "sealed" and not self._is_still_secret(read):
+            text = f"was rolled by the journal, though dice were sealed: {rolls.told(roll)}."
+            yield about_roll("unsealed", roll, text, step.decided)
+
+    def _is_still_secret(self, read: Read) -> bool:
+        """A secret roll is never sealed, since the session's secret would give it away."""
+        die = self._die(read)
+        secrets = self._view.present.characters[read.who].secrets
+        return (
+            die.secret and not self._view.players and (die.about in secrets or read.roll == "dying")
+        )
+
+    def _changed_once_seen(self, step: Step, read: Judged, state: GameState) -> Iterator[Suspicion]:
+        die = self._die(read)
+        first = self._first_readings(slot_of(die).day_id)[read.id]
+        late = provenance.late(
+            read, provenance.givers(state.characters[read.who], read, step.id), first
+        )
+        changes = [f"{modifier.value:+} {source_of(modifier, read.face)}" for modifier in late]
+        flipped = _decided_it(read, late)
+        if isinstance(first.read, Judged) and first.read.result != read.result:
+            flipped = True
+            changes += _losses(first.read, read, state, only_losses=bool(late))
+        if die.would_give not in (None, read.result):
+            flipped = True
+        changes = changes or self._unannounced(step, read, die, first)
+        if changes:
+            roll = outcomes.as_roll(read, self._view.names)
+            now = f"{rolls.reckoning(roll)}, {rolls.verdict(roll)}"
+            text = f"got {listed(changes)} after its face was seen: {now}."
+            if flipped:
+                text += " That flipped the result."
+            found = about_roll("late-modifier", roll, text, step.decided)
+            found["flipped"] = flipped
+            yield found
+
+    def _unannounced(self, step: Step, read: Judged, die: Rolled, first: Reading) -> list[str]:
+        """Any other change of its odds, unless it only follows from a correction that is listed."""
+        if die.chance is not None and die.chance != read.chance:
+            return [f"a chance of {percent(read.chance)}, not {percent(die.chance)},"]
+        was = first.read
+        if not isinstance(was, Judged) or (was.chance, was.result) == (read.chance, read.result):
+            return []
+        if first.deed == step.id and self._view.correction(step.decided):
+            return []
+        if was.chance != read.chance:
+            return [f"a chance of {percent(read.chance)}, not {percent(was.chance)},"]
+        return ["another result"]
+
+    def _die(self, read: Read) -> Rolled:
+        die = self._view.store.event(read.id)
+        assert isinstance(die, Rolled)
+        return die
+
+
+def _losses(first: Judged, now: Judged, state: GameState, only_losses: bool) -> list[str]:
+    """What was taken from a roll that has flipped. A bout's own target follows from its stage."""
+    changes = []
+    is_of_a_bout = state.characters[now.who].bout(now.bout or "")
+    if first.target != now.target and not is_of_a_bout and not only_losses:
+        changes.append(f"a target of {now.target}, not {first.target}")
+    for modifier in first.modifiers:
+        if modifier not in now.modifiers and modifier.kind in _CAN_BE_TAKEN_AWAY:
+            changes.append(f"{-modifier.value:+} for losing {source_of(modifier, now.face)}")
+    return changes
+
+
+def _decided_it(read: Judged, late: list[Modifier]) -> bool:
+    if read.total is None or read.natural:
+        return False
+    without = margin_of(read.total, read.target, read.under) - sum(one.value for one in late)
+    return (without >= 0) != (read.result in PASSED)

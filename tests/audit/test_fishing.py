@@ -1,0 +1,217 @@
+"""Whatever the GM does, a slot's face and odds stay the same, or the players' audit says why not."""
+
+import os
+import random
+from contextlib import suppress
+
+import pytest
+
+from journal.api import Campaign, Refused
+from tests.support import chance
+from tests.support.game import Game
+
+SWAMP = "add Mara hp=8 pp=4 aspect=0 might=0; travel high"
+REFUSED = "heal Nobody 1"
+
+
+def kinds(game):
+    return {one["kind"] for one in game.audit(players=True)}
+
+
+@pytest.mark.parametrize(
+    "peek",
+    [
+        f"dice journal; dusk; {REFUSED}",
+        f"dice sealed; dusk; {REFUSED}",
+        f"session end; dusk; {REFUSED}",
+        f"phrase other; dusk; {REFUSED}",
+    ],
+)
+def test_a_refused_script_gets_round_no_sealed_face(given, peek):
+    game = given(f"{SWAMP}; session start; dice sealed")
+    game.backup("honest.ague")
+    game.refuses(peek, "Nobody")
+    for one in (game, Campaign("honest.ague")):
+        one.dusk()
+    assert game.rolls(players=True) == Campaign("honest.ague").rolls(players=True)
+    assert kinds(game) == {"replaced-face"}
+
+
+def test_a_secret_exposure_that_is_undone_gets_round_no_sealed_face(given):
+    game = given(f"{SWAMP}; dice sealed", "fever diseases")
+    game.backup("honest.ague")
+    game.when("expose Mara rashes --secret; undo")
+    for one in (game, Campaign("honest.ague")):
+        one.expose("Mara", "rashes")
+    assert game.rolls(players=True) == Campaign("honest.ague").rolls(players=True)
+    assert (game.last_roll()["origin"], game.last_roll()["roll"], game.verify()["ok"]) == (
+        "sealed",
+        "catch/rashes",
+        True,
+    )
+
+
+def test_sealing_again_is_listed(given):
+    game = given(f"{SWAMP}; dice sealed")
+    assert kinds(game) == set()
+    game.when("dice sealed")
+    assert kinds(game) == {"unsealed"}
+
+
+def test_a_roll_made_in_secret_under_sealed_dice_is_listed_once_it_is_revealed(given):
+    game = given(f"{SWAMP}; dice sealed", "fever diseases")
+    game.when("expose Mara rashes --secret")
+    assert (kinds(game), game.audit()) == (set(), [])
+    game.when("reveal Mara rashes")
+    assert kinds(game) == {"unsealed"}
+
+
+def test_odds_that_change_after_a_refused_command_showed_the_face_are_listed(given):
+    game = given(SWAMP, dice="journal", setting={"die": lambda sides: 5})
+    game.refuses("dusk", "does not need", "Nobody:check=1")
+    assert (len(game.rolls(all=True)), game.rolls(all=True, players=True), kinds(game)) == (
+        1,
+        [],
+        set(),
+    )
+    game.when("travel low; dusk")
+    (found,) = game.audit(players=True)
+    assert (found["kind"], found["flipped"], found["roll"]) == (
+        "late-modifier",
+        True,
+        "1:Mara:check",
+    )
+
+
+def test_a_kept_face_that_the_party_then_walks_away_from_is_listed(given):
+    game = given(SWAMP, dice="journal")
+    game.refuses(f"dusk; {REFUSED}", "Nobody")
+    game.when("travel none; day")
+    assert kinds(game) == {"unused-roll"}
+
+
+def test_a_secret_does_not_take_a_public_die(given):
+    faces = iter([2, 3])
+    game = given(SWAMP, "fever diseases", dice="journal", setting={"die": lambda _: next(faces)})
+    game.when(
+        "expose Mara rashes; undo; expose Mara rashes --secret; cure Mara rashes --why x; expose Mara rashes"
+    )
+    assert [(roll["roll"], roll["face"]) for roll in game.rolls(players=True)] == [
+        ("catch/rashes", 2)
+    ]
+    assert game.verify()["ok"]
+
+
+@pytest.mark.parametrize(
+    ("line", "listed"),
+    [
+        ("dusk --roll Mara:check=9", {"typed-face"}),
+        ("dusk --assume pass", {"typed-face"}),
+        ("boost Mara check 3", {"free-boost"}),
+        ("boost Mara check --advantage", {"free-boost"}),
+        ("boost Mara check 3 --pp", set()),
+    ],
+)
+def test_what_the_gm_simply_grants_is_listed(given, line, listed):
+    game = given(SWAMP, dice="journal")
+    game.when(line)
+    assert kinds(game) == listed
+
+
+def test_a_fix_that_is_undone_is_not_told_backwards(given):
+    game = given(SWAMP)
+    game.when("dusk; fix-roll 1:Mara:check 10 --why x; undo", "check=7")
+    (found,) = (one for one in game.audit(players=True) if one["kind"] == "replaced-face")
+    assert (
+        found["text"]
+        == "1:Mara:check was changed to 10 (table), and that was taken back: 7 stands."
+    )
+
+
+def test_the_audit_of_some_days_is_that_part_of_the_whole(demo):
+    whole = demo.audit()
+    assert demo.audit(days="4-6") == [one for one in whole if 4 <= one["day"] <= 6] != []
+    assert demo.audit(as_of=demo.about()["entry"]) == whole
+
+
+TRICKS = [
+    "dusk", "dawn", "day", "rest", "undo", "undo", "undo 2", "redo",
+    "travel low", "travel high", "travel none --who {who}", "join {who}", "camp netting",
+    "set {who} aspect=3", "set {who} might=4", "damage {who} 1", "dress {who}", "dose {who}",
+    "bless {who}", "boost {who} check 2 --pp", "boost {who} morning --advantage", "leave {who}",
+    "expose {who} rashes", "expose {who} rashes", "expose {who} rashes --secret",
+    "expose {who} rashes --advantage", "infect {who} fever --secret --why x",
+    "infect {who} rashes --secret --on {day} --why x", "infect {who} fever --secret --on {day} --why x",
+    "cure {who} rashes --why x", "cure {who} fever --why x", "reveal {who} rashes",
+    "dice journal", "dice sealed", "dice table --who {who}", "phrase herons", "session start",
+    "session end", "dusk --roll {who}:check=9", "dusk --roll Nobody:check=9", "dusk --assume pass",
+    "reroll {day}:{who}:check --why x", "fix-roll {day}:{who}:check 9 --why x",
+    "camp netting --on {day} --why x", "travel low --on {day} --why x",
+    "rules set fever.survivor_bonus=2",
+]  # fmt: skip
+
+
+class CheatingGM:
+    """Notes every public face that the GM can come to know, with the odds that it then had."""
+
+    def __init__(self, seed):
+        self.rng = random.Random(seed)
+        setting = {"die": chance.seeded_die(seed), "prompter": chance.Asked()}
+        script = ";".join([*chance.party(hp=50), "travel moderate"])
+        self.game = Game.given(script, "fever diseases", dice="journal", setting=setting)
+        if seed % 2:
+            self.game.when("dice sealed")
+        self.seen = {}
+
+    def try_something(self):
+        rng, today = self.rng, self.game.status()["day"]
+        lines = [rng.choice(TRICKS) for _ in range(rng.choice((1, 1, 2, 3)))]
+        script = "\n".join(lines).format(who=rng.choice(chance.NAMES), day=rng.randint(1, today))
+        if rng.random() < 0.3:
+            self.peek(script)
+        else:
+            with suppress(Refused):
+                self.game.run_text(script, yes=True)
+        for roll in self.game.rolls(players=True):
+            self.seen.setdefault(slot(roll), roll)
+
+    def peek(self, script):
+        """Has it refused at its last line, then finds out on a copy what its dice would have done."""
+        with suppress(Refused):
+            self.game.run_text(f"{script}\n{REFUSED}", yes=True)
+        kept = {roll["id"] for roll in self.game.rolls(all=True) if not roll["used"]}
+        copy = Game(f"copy{self.rng.random()}.ague", prompter=chance.Asked())
+        self.game.backup(copy.path)
+        with suppress(Refused):
+            copy.run_text(script, yes=True)
+            known = [(r["day"], r["character"], r["face"]) for r in copy.rolls() if r["id"] in kept]
+            for roll in copy.rolls(players=True):
+                if (roll["day"], roll["character"], roll["face"]) in known:
+                    self.seen.setdefault(slot(roll), roll)
+
+
+def slot(roll):
+    return f"{roll['day']}:{roll['character']}:{roll['roll']}"
+
+
+@pytest.mark.parametrize("seed", range(400 if os.environ.get("AGUE_SOAK") else 8))
+def test_no_face_or_odds_change_unseen(seed):
+    gm = CheatingGM(seed)
+    for _ in range(35):
+        gm.try_something()
+    game = gm.game
+    game.day(
+        max((roll["day"] for roll in gm.seen.values()), default=1)
+    )  # every kept die has had its turn
+    found, now = game.audit(players=True), {slot(roll): roll for roll in game.rolls(players=True)}
+    listed = {one["roll"].partition("#")[0] for one in found if one["roll"]}
+    corrected_from = min(
+        (one["day"] for one in found if "correction" in one["text"]), default=10**9
+    )
+    for name, first in gm.seen.items():
+        last = now.get(name)
+        if name.partition("#")[0] not in listed:
+            assert last and last["face"] == first["face"], name
+            assert last["chance"] == first["chance"] or corrected_from <= first["day"], name
+    assert game.audit(players=True, as_of=game.about()["entry"]) == found
+    assert game.verify()["ok"]
