@@ -36,10 +36,6 @@ class Rolls(Projection):
         else:
             self.rows.append((*die, "[]", None, None, None, None, None, 0, 0, read.entered_by, 0))
 
-    def ids(self) -> set[int]:
-        """Of every die in use, whichever side asks."""
-        return {id for (id,) in self.db.execute("SELECT id FROM rolls")}
-
     def read(self, names: Names, who: str | None, through: int, first: int = 0) -> Iterator[Roll]:
         for row in self.select({"who = ?": who, **within(first, through)}):
             del row["n"]

@@ -57,8 +57,8 @@ def test_a_removed_days_faces_are_unused_and_listed(marsh):
     assert [(day, face) for day, _, face, _ in faces(marsh)] == [(1, 2), (2, 5)]
     assert [(one["kind"], one["day"]) for one in marsh.audit()] == [
         ("correction", 1),
-        ("replaced-face", 1),
-        ("replaced-face", 1),
+        ("unused-roll", 1),
+        ("unused-roll", 1),
     ]
 
 

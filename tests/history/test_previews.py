@@ -64,9 +64,9 @@ def test_it_leads_with_fates_and_points_out_the_notes_that_they_outdate(tamsin_d
     assert len(short.splitlines()) <= 12
     for told in ("no longer dies on day 8", "no longer catches fever on day 1", "They sink Tamsin"):
         assert told in short
-    assert "morning roll" not in short
+    assert "Morning Save" not in short
     assert (
-        "morning roll is no longer needed" in ague("travel upland --on 1 --dry-run --details").out
+        "Morning Save is no longer needed" in ague("travel upland --on 1 --dry-run --details").out
     )
 
 
