@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from journal.shapes import Explanation, Judgement, Suspicion
+from journal.shapes import Cause, Explanation, Judgement, Suspicion
 from journal.text import capital, counted, markdown, percent
 from projections.wording import rolls
 
@@ -60,6 +60,28 @@ def of_roll(roll: Explanation) -> Document:
     lead = f"{rolls.reckoning(roll)}{f': {verdict}' if verdict else ''}."
     title = f"{roll['character']}'s {rolls.spoken(roll['roll'])} on day {roll['day']}"
     return Document(title, lead, {heading: lines for heading, lines in sections.items() if lines})
+
+
+def _the_die(roll: Explanation) -> list[str]:
+    origin, when = capital(_ORIGINS[roll["origin"]]), _when(roll["recorded"], roll["entry"])
+    lines = [f"{origin}, and recorded {when}."]
+    if roll.get("by") == "player":
+        lines.append("It came from the player's own page.")
+    if roll["late"]:
+        lines.append("It was rolled late, when a correction called for it.")
+    if roll["sealed"]:
+        lines.append(f"Its sealed text is {roll['sealed']}")
+    for other in roll["other_faces"]:
+        face = other["face"] or other["result"]
+        lines.append(f"Also on record for this slot: {face} ({other['origin']}).")
+    return lines
+
+
+def _cause(cause: Cause) -> str:
+    text = f"{cause['value']:+} {cause['source']}: {cause['text']}"
+    if cause["day"]:
+        text += f" (day {cause['day']}{_deed(cause['id'])})"
+    return f"{text} Recorded after the face was seen." if cause["late"] else text
 
 
 def of_suspicions(found: list[Suspicion]) -> Document:
