@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from journal.events.outcomes import Aided, BoutChanged, Counted, Scheduled, Staged
+from journal.events.outcomes import Aided, BoutChanged, Counted, Scheduled, Staged, Surfaced
 
 
 class Mark(NamedTuple):
@@ -56,6 +56,8 @@ def evolve(bout: Bout, event: BoutChanged, deed: int) -> Bout:
             return bout._replace(
                 stage=event.stage, pending=0, effects=event.effects, restrictions=event.restrictions
             )
+        case Surfaced():
+            return bout._replace(secret=False)
         case Scheduled():
             return bout._replace(**{event.timer: event.clock})  # type: ignore[arg-type]
         case Counted():

@@ -195,6 +195,12 @@ class BoutChanged(CharacterOutcome):
     bout: str
 
 
+class Surfaced(BoutChanged):
+    """A hidden bout is public from here on, since a save against catching it was seen to fail."""
+
+    kind = "surfaced"
+
+
 class Staged(BoutChanged):
     kind = "staged"
     stage: int

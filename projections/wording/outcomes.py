@@ -32,6 +32,8 @@ def sentence(event: Outcome, names: Names) -> Said | None:
             return f"{who} catches {what}{source}.", "bad"
         case o.Staged():
             return _staged(event, who, what)
+        case o.Surfaced():
+            return f"{who}'s {what} comes to light.", "bad"
         case o.Ended() if event.by in _ENDED:
             after = f" after {counted(event.days, 'day')}" if event.days else ""
             return _ENDED[event.by].format(who=who, what=what) + f"{after}.", "good"
