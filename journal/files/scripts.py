@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from journal.errors import Refused
 from journal.text import UNPRINTABLE, visible
 
-_PIECE = r"""\$'(?:[^'\\]|\\.)*+'|'[^']*+'|"(?:[^"\\]|\\.)*+"|\\.|(?:[^\s'"\\$]|\$(?!'))++"""
+_BARE = r"""(?:[^\s'"\\$]|\$(?!')|(?<=\w)'(?=\w))++"""  # Ta'vi opens no quotation
+_PIECE = rf"""\$'(?:[^'\\]|\\.)*+'|'[^']*+'|"(?:[^"\\]|\\.)*+"|\\.|{_BARE}"""
 _PIECES = re.compile(_PIECE, re.DOTALL)
 _TOKENS = re.compile(rf"(\n)|[^\S\n]++|\\\n|#[^\n]*+|((?:{_PIECE})++)|(.)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)

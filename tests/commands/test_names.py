@@ -26,7 +26,7 @@ def test_either_apostrophe_names_one_character(given):
 
 def test_a_word_that_one_name_has_will_do(given):
     game = given(PARTY)
-    game.when("damage ta’vi 2; dress Ta’vi --by anselm")
+    game.when("damage ta'vi 2; dress Ta'vi --by anselm")
     assert game.card("Brother Ta'vi")["stats"]["hp"] == 6
     game.refuses("damage Brother 1", "could be Brother Anselm or Brother Ta'vi")
     game.refuses("damage Ans 1", "Nobody is called")

@@ -14,7 +14,8 @@ _INTRO = """# Commands
 `make docs` generates this page from the program's help.
 
 The campaign is the file given by `-c FILE`, else by `AGUE_CAMPAIGN`, else the only `.ague` file in
-the working folder. Names match in any letter case. `ague --install-completion` sets up the shell.
+the working folder. Names match in any letter case, with either apostrophe, and by a word that only
+one name has. `ague --install-completion` sets up the shell.
 
 | Exit | Meaning |
 |---|---|

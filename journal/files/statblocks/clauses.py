@@ -162,6 +162,10 @@ def _doubt_what_it_qualifies(found: list[Clause], index: int) -> None:
     """A clause can take back earlier ones: "dead, unless ...", "clumsy 1, slowed 1, or ..."."""
     clause = found[index]
     lower = clause.words.lower()
+    before = found[index - 1].meaning if index else None
+    is_second_damage = clause.joint == " and " and before and before.kind == "damage"
+    if is_second_damage and re.match(rf"{DICE} {DAMAGE_TYPE} damage (?:for|{_MAYBE})", lower):
+        found[index - 1].meaning = None  # "1d6 fire and 1d6 cold damage for lying" may mean both
     if index == 0 or clause.joint not in (", ", " ", "—"):
         return
     is_last = index == len(found) - 1 or found[index + 1].joint.startswith((".", ";"))
