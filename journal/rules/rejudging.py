@@ -18,25 +18,31 @@ class Disagreement(NamedTuple):
     problem: str
 
 
-def disagreements(
+def rejudged(
     state: GameState, steps: Iterable[Step], rules_cache: RulesCache
-) -> Iterator[Disagreement]:
-    """Where today's engine, given the same dice, would decide otherwise than the record."""
+) -> Iterator[tuple[Step, GameState, Disagreement | None]]:
+    """Each step, the state that it leaves, and how today's engine differs, given the same dice."""
     allocator = SlotAllocator(rules_cache, _no_new_die)
     for step, day_id in allocator.by_day(steps, state.day_id):
-        if step.state == "retracted":
-            continue
-        try:
-            fresh, after = allocator.judge(state, step)
-            problem = _difference(step, fresh)
-        except Impossible as refusal:
-            problem = "" if step.state == "lapsed" else f"the rules refuse it. {refusal.message}"
-            after = state
+        before, problem = state, ""
+        if step.state != "retracted":
+            try:
+                fresh, state = allocator.judge(before, step)
+                problem = _difference(step, fresh)
+            except Impossible as refusal:
+                problem = (
+                    "" if step.state == "lapsed" else f"the rules refuse it. {refusal.message}"
+                )
         if problem:
-            yield Disagreement(step, state, problem)
             allocator.keep(step, day_id)
-            after = advance(state, step)
-        state = after
+            state = advance(before, step)
+        yield step, state, Disagreement(step, before, problem) if problem else None
+
+
+def disagreements(
+    state: GameState, steps: Iterable[Step], rules_cache: RulesCache
+) -> list[Disagreement]:
+    return [found for _, _, found in rejudged(state, steps, rules_cache) if found]
 
 
 def reason_for_lapse(before: GameState, step: Step, rules_cache: RulesCache) -> str:

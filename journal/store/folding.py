@@ -1,13 +1,13 @@
 """Keeps all that is derived from the events in step with them."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step, advance
+from journal.aggregates.steps import Step, walk
 from journal.errors import Broken
-from journal.events.base import Outcome
+from journal.events.base import Event, Outcome
 from journal.events.catalogue import MEANINGS, topics_of
 from journal.events.deeds import DawnBroke
 from journal.shapes import Progress
@@ -39,6 +39,8 @@ class Projections(Protocol):
 
 
 ProjectionsFor = Callable[[sqlite3.Connection], Projections]
+Walk = Callable[[GameState, Iterable[Step]], Iterator[tuple[Step, GameState]]]
+"""Gives each step with the state that it leaves. `verify` has one that judges as it goes."""
 
 
 def project(
@@ -51,16 +53,20 @@ def project(
 
 
 def refold(
-    store: Store, projections: Projections, day: int, progress: Progress | None = None
+    store: Store,
+    projections: Projections,
+    day: int,
+    progress: Progress | None = None,
+    walk: Walk = walk,
 ) -> GameState:
     """Forgets all that was derived from that day on, and derives it again."""
     store.index.drop_checkpoints(day + 1)
     state, steps = store.since(day)
     store.index.drop_checkpoints(day)
     projections.rewind(day)
-    for count, step in enumerate(steps, 1):
-        before, state = state, advance(state, step)
-        project(store, projections, before, step, state)
+    for count, (step, after) in enumerate(walk(state, steps), 1):
+        project(store, projections, state, step, after)
+        state = after
         if count % _BATCH == 0:
             store.index.flush()
             if progress:
@@ -68,8 +74,8 @@ def refold(
     return state
 
 
-def derive(store: Store, projections: Projections, progress: Progress | None = None) -> GameState:
-    """Makes the index, the checkpoints and the projections from the events alone."""
+def reindex(store: Store, check: Callable[[int, Event], None] | None = None) -> None:
+    """Makes the index from the events alone. `check` is shown each that is not an outcome."""
     if store.stream.recorder.count() != store.head:
         ids = (id for id, _, _ in store.stream.rows())
         raise Broken(
@@ -80,10 +86,18 @@ def derive(store: Store, projections: Projections, progress: Progress | None = N
     note = store.indexer.note
     for id, event in store.stream.events(topics=_ALL_BUT_OUTCOMES):
         note(id, event)
+        if check:
+            check(id, event)
         if id % _BATCH == 0:
             store.index.flush()
+
+
+def reproject(
+    store: Store, projections: Projections, progress: Progress | None, walk: Walk = walk
+) -> GameState:
+    """Makes the checkpoints and the projections afresh, and gives the present."""
     projections.create()
-    present = refold(store, projections, 0, progress)
+    present = refold(store, projections, 0, progress, walk)
     projections.finish(store, present)
     store.index.flush()
     return present
@@ -91,6 +105,7 @@ def derive(store: Store, projections: Projections, progress: Progress | None = N
 
 def rebuild(store: Store, projections: Projections, progress: Progress | None = None) -> None:
     """Replaces all that is derived, the snapshot included."""
-    present = derive(store, projections, progress)
+    reindex(store)
+    present = reproject(store, projections, progress)
     store.stream.journal.tables.snapshots.create_table()
     store.save_snapshot(present)

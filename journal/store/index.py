@@ -175,9 +175,6 @@ class Index:
     def last_day_with_dice(self) -> int:
         return self._row("SELECT max(day) FROM _dice")[0] or 0
 
-    def key_ids(self) -> list[int]:
-        return [id for (id,) in self._rows("SELECT id FROM _keys ORDER BY id")]
-
     def last_key(self) -> int | None:
         id: int | None = self._row("SELECT max(id) FROM _keys")[0]
         return id

@@ -16,11 +16,8 @@ from journal.text import brief
 _SNAPSHOT_TOPIC = "snapshot"
 
 
-class Recorded(NamedTuple):
-    """An event, under its ID."""
-
-    originator_version: int
-    event: Event
+Recorded = tuple[int, Event]
+"""An event, under its ID. A named tuple would make every rebuild slower."""
 
 
 class Snapshot(NamedTuple):
@@ -44,8 +41,8 @@ class EventMapper(persistence.Mapper[str]):
         event_class, version = meaning
         try:
             if version == event_class.version:
-                return Recorded(id, event_class.__pydantic_validator__.validate_json(state))
-            return Recorded(id, self._upcast(meaning, state))
+                return id, event_class.__pydantic_validator__.validate_json(state)
+            return id, self._upcast(meaning, state)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Broken(id, "is damaged and cannot be read") from None
 

@@ -1,6 +1,7 @@
 """A campaign's record within one transaction: appending entries, and reading the order of play."""
 
 import sqlite3
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -22,7 +23,7 @@ from journal.store.application import Journal
 from journal.store.file import REBUILD
 from journal.store.index import NOW, Index, Placement
 from journal.store.indexing import Indexer
-from journal.store.mapper import Recorded, Snapshot, decode_state
+from journal.store.mapper import Snapshot, decode_state
 from journal.store.stream import Clock, Stream, fresh_salt, wall_clock
 
 _OF_STEPS = topics_of(Deed, Outcome, Redecided)
@@ -202,15 +203,11 @@ class Store:
         return fold(*self.since(NOW, as_of))
 
     def _read_steps(self, run: list[Placement], as_of: int) -> Iterator[Step]:
-        recorded: list[Recorded] = list(self.stream.events(run[0].first, run[-1].last, _OF_STEPS))
-        at = 0
+        recorded = dict(self.stream.events(run[0].first, run[-1].last, _OF_STEPS))
+        ids, events = list(recorded), list(recorded.values())
         for placement in run:
-            events: list[Any] = []
-            while at < len(recorded) and (id := recorded[at].originator_version) <= placement.last:
-                if id >= placement.first:
-                    events.append(recorded[at].event)
-                at += 1
-            yield self._step_of(placement, events, as_of)
+            start, end = bisect_left(ids, placement.first), bisect_right(ids, placement.last)
+            yield self._step_of(placement, events[start:end], as_of)
 
     def _step_of(self, placement: Placement, events: list[Any], as_of: int) -> Step:
         day, position, entry, id, first, _ = placement

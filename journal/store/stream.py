@@ -85,7 +85,7 @@ class Stream:
 
     def append(self, event: Event) -> int:
         id = self.head = self.head + 1
-        self._pending.append(Recorded(id, event))
+        self._pending.append((id, event))
         return id
 
     def extend(self, events: Iterable[Event]) -> None:

@@ -1,14 +1,13 @@
 """What must hold of every die and every roll, whichever revision of the engine judged it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.steps import Step
 from journal.dice import notation, sources
 from journal.dice.slots import without_ordinal
 from journal.errors import Broken
-from journal.events.base import Event
 from journal.events.outcomes import Judged, Read
 from journal.events.record import KeyMade, Rolled
 from journal.rules import saves
@@ -24,11 +23,11 @@ def check_face(id: int, die: Rolled) -> None:
 
 
 def sealing_key(
-    id: int, die: Rolled, keys: Mapping[int, Event], revealed: Mapping[str, int]
+    id: int, die: Rolled, keys: Mapping[int, KeyMade], revealed: Container[str]
 ) -> KeyMade:
-    """The key that gives this sealed face. `revealed` has the ID at which each secret was."""
+    """The key that gives this sealed face. `revealed` has the secrets that were out by then."""
     key = keys.get(die.key or 0)
-    if not isinstance(key, KeyMade) or revealed.get(key.secret, id) < id:
+    if key is None or key.secret in revealed:
         raise Broken(id, "names no sealed secret that was in use", UNTRUSTED)
     if die.sealed is None or not _is_text_of_its_slot(die.sealed, die):
         raise Broken(id, "has a sealed text that is not its slot's", UNTRUSTED)
@@ -37,28 +36,26 @@ def sealing_key(
     return key
 
 
-def check_reading(read: Read, die: Event) -> None:
-    """The outcome has its die's face, and its sum is right."""
-    face = face_of(read)
-    as_read = (slot_of(read), face.value, face.reported, face.origin, face.entered_by)
-    if not isinstance(die, Rolled) or as_read != (
-        slot_of(die),
-        die.face,
-        die.reported,
-        die.origin,
-        die.entered_by,
+def check_reading(read: Read, die: Rolled | None) -> None:
+    """The outcome has its die's slot and face."""
+    if (
+        die is None
+        or slot_of(read) != slot_of(die)
+        or (read.face, read.origin, read.entered_by) != (die.face, die.origin, die.entered_by)
+        or (face_of(read).reported if read.face is None else None) != die.reported
     ):
         raise Broken(read.id, "is a die that its outcome misreads", UNTRUSTED)
-    if isinstance(read, Judged):
-        kept = read.kept_face
-        if read.total != (None if kept is None else saves.total_of(kept, read.bonus, read.under)):
-            raise Broken(read.id, "is a die whose outcome does not add up", UNTRUSTED)
 
 
 def check_results(step: Step, rules: Rules) -> None:
-    """Each result follows from the face, the modifiers and the target that are on record."""
+    """Each sum and result follows from the face, the modifiers and the target on record."""
     for read in step.rolls:
-        if not isinstance(read, Judged) or read.kept_face is None:
+        if not isinstance(read, Judged):
+            continue
+        kept = read.kept_face
+        if read.total != (None if kept is None else saves.total_of(kept, read.bonus, read.under)):
+            raise Broken(read.id, "is a die whose outcome does not add up", UNTRUSTED)
+        if kept is None:
             continue
         bonus = 0 if read.under else read.bonus
         about = disease_of(read.bout) if read.bout else None
@@ -66,7 +63,7 @@ def check_results(step: Step, rules: Rules) -> None:
             saves.stakes_of(rules.diseases[name].check, save, read.target, bonus, 0).results
             for name, save in saves.saves_named(rules, read.roll, about)
         )
-        if not any(results.get(read.kept_face) == read.result for results in possible):
+        if not any(results.get(kept) == read.result for results in possible):
             raise Broken(read.id, "is a die whose result does not follow from it", UNTRUSTED)
 
 

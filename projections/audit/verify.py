@@ -2,16 +2,18 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import lru_cache
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
 from journal.dice import sources
 from journal.errors import Broken, Refused
-from journal.events.record import KeyRevealed, Rolled
+from journal.events.base import Event
+from journal.events.record import KeyMade, KeyRevealed, Rolled
 from journal.rules import decide
-from journal.rules.rejudging import disagreements
+from journal.rules.rejudging import Disagreement, rejudged
 from journal.shapes import Progress, Verdict
 from journal.store import chain, comparing, folding, index
 from journal.store.chain import Seal
@@ -21,6 +23,9 @@ from journal.text import counted
 from projections import projector
 from projections.audit import checks
 from projections.audit.checks import UNTRUSTED
+
+# Dice are read this many events at a time, since each is near the one before.
+_PAGE, _PAGES_KEPT = 500, 8
 
 
 def verify(db: sqlite3.Connection, seal: str | None, progress: Progress | None) -> Verdict:
@@ -32,10 +37,12 @@ def verify(db: sqlite3.Connection, seal: str | None, progress: Progress | None) 
         )
         try:
             _check_chain(store, wanted)
-            present = folding.derive(store, projector.Projector(derived), progress)
+            dice, judging = _DiceCheck(), _JudgingCheck(store)
+            folding.reindex(store, dice.check)
             _check_engines(store)
-            verdict["notices"] += _check_dice(store)
-            verdict["notices"] += _check_judging(store)
+            verdict["notices"] += dice.notices()
+            present = folding.reproject(store, projector.Projector(derived), progress, judging.walk)
+            verdict["notices"] += judging.notices
             _check_derived(store, derived, present)
         except Refused as fault:
             verdict["ok"], verdict["problem"], verdict["hint"] = False, fault.message, fault.hint
@@ -63,38 +70,61 @@ def _check_engines(store: Store) -> None:
         raise Broken(entry.first, problem, UNTRUSTED)
 
 
-def _check_dice(store: Store) -> Iterator[str]:
-    keys = {id: store.event(id) for id in store.index.key_ids()}
-    revealed = {key.secret: id for id, key in keys.items() if isinstance(key, KeyRevealed)}
-    sealed_faces = Counter[str]()
-    for id, die in store.events(only=Rolled):
-        checks.check_face(id, die)
-        if die.origin == "sealed":
-            sealed_faces[checks.sealing_key(id, die, keys, revealed).secret] += 1
-    for secret in revealed:
-        faces = counted(sealed_faces[secret], "sealed face")
-        yield f"The secret with the commitment {sources.commitment(secret)} gives its {faces}."
+class _DiceCheck:
+    """Each die has a face that it could show, and a sealed one the face that its secret gives."""
+
+    def __init__(self) -> None:
+        self._keys: dict[int, KeyMade] = {}
+        self._revealed: list[str] = []
+        self._sealed_faces = Counter[str]()
+
+    def check(self, id: int, event: Event) -> None:
+        """Takes the events in the order of record."""
+        if type(event) is Rolled:
+            checks.check_face(id, event)
+            if event.origin == "sealed":
+                key = checks.sealing_key(id, event, self._keys, self._revealed)
+                self._sealed_faces[key.secret] += 1
+        elif type(event) is KeyMade:
+            self._keys[id] = event
+        elif type(event) is KeyRevealed:
+            self._revealed.append(event.secret)
+
+    def notices(self) -> Iterator[str]:
+        for secret in self._revealed:
+            faces = counted(self._sealed_faces[secret], "sealed face")
+            yield f"The secret with the commitment {sources.commitment(secret)} gives its {faces}."
 
 
-def _check_judging(store: Store) -> Iterator[str]:
-    state, steps = store.since(0)
-    for step, before, problem in disagreements(
-        state, _with_their_dice(store, steps), store.rules_cache
-    ):
-        entry = store.index.entry(step.decided)
+class _JudgingCheck:
+    """Each step reads its dice rightly, and its outcomes follow from them."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._dice_on = lru_cache(_PAGES_KEPT)(self._read_dice)
+        self.notices: list[str] = []
+
+    def walk(self, state: GameState, steps: Iterable[Step]) -> Iterator[tuple[Step, GameState]]:
+        for step, after, disagreement in rejudged(state, steps, self._store.rules_cache):
+            for read in step.rolls:
+                checks.check_reading(read, self._dice_on(read.id // _PAGE).get(read.id))
+            if disagreement:
+                self._excuse(disagreement)
+            yield step, after
+
+    def _read_dice(self, page: int) -> dict[int, Rolled]:
+        return dict(self._store.events(page * _PAGE, (page + 1) * _PAGE - 1, only=Rolled))
+
+    def _excuse(self, disagreement: Disagreement) -> None:
+        """Only an older engine may have decided otherwise, and even it had to add up."""
+        step, before, problem = disagreement
+        entry = self._store.index.entry(step.decided)
         if entry is None or entry.engine == decide.ENGINE:
             what = f"({step.deed.kind}, day {step.day}) is wrong: {problem.removesuffix('.')}"
             raise Broken(step.id, what, UNTRUSTED)
-        checks.check_results(step, store.rules_cache.rules(before))
+        checks.check_results(step, self._store.rules_cache.rules(before))
         deed = f"Day {step.day}, {step.deed.kind}"
-        yield f"{deed}: another release decided this otherwise, and it stands."
-
-
-def _with_their_dice(store: Store, steps: Iterator[Step]) -> Iterator[Step]:
-    for step in steps:
-        for read in step.rolls:
-            checks.check_reading(read, store.event(read.id))
-        yield step
+        self.notices.append(f"{deed}: another release decided this otherwise, and it stands.")
 
 
 def _check_derived(store: Store, derived: sqlite3.Connection, present: GameState) -> None:

@@ -47,9 +47,7 @@ def test_the_library_works_within_our_transaction(given):
         app = store.stream.journal
         assert db.execute("PRAGMA synchronous").fetchone() == (2,)
         assert store.present().characters["mara"].stats["hp"] == 9
-        assert [e.originator_version for e in app.events.get(STREAM)] == list(
-            range(1, store.head + 1)
-        )
+        assert [id for id, _ in app.events.get(STREAM)] == list(range(1, store.head + 1))
         assert app.recorder.max_notification_id() == store.head
         with store.new_entry("kept", store.present()):
             pass
@@ -74,7 +72,7 @@ def test_the_event_store_reads_pages_forwards_and_back(demo):
         assert [id for id, _ in app.events.get(STREAM, lte=10, desc=True, limit=2)] == [10, 9]
         assert list(app.events.get("another")) == []
         page = app.notification_log.select(2, 2, topics=["opened.2"])
-        assert [type(app.mapper.to_domain_event(one).event) for one in page] == [Opened] * 2
+        assert [type(app.mapper.to_domain_event(one)[1]) for one in page] == [Opened] * 2
 
 
 @pytest.mark.parametrize("snapshot", ["none", "old"])
