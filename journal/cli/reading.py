@@ -120,7 +120,7 @@ def _rolls(rows: list[Roll]) -> None:
     for roll in rows:
         lead = f"{roll['id'] or '':>6} {roll['day']:>4}  {pad(roll['character'], size)}  "
         say(
-            wording.marked(wording.told(roll), roll),
+            wording.marked(wording.told(roll, mark_typed=True), roll),
             wording.tone(roll) if roll["used"] else "faint",
             lead,
         )

@@ -77,8 +77,16 @@ def salvaging(path: Path) -> Iterator[sqlite3.Connection]:
     with _refusing(path), closing(_connect(path)) as db:
         db.execute("PRAGMA writable_schema = ON")  # it also stops the check of the file's length
         db.execute("PRAGMA query_only = ON")
-        _begin(db, path, write=False)
-        yield db
+        # The list of views may be lost, so whatever comes by way of one is denied.
+        db.set_authorizer(lambda *ask: sqlite3.SQLITE_DENY if ask[-1] else 0)
+        try:
+            db.execute("BEGIN")
+            _check_format(db, path)
+            yield db
+        except sqlite3.Error as error:
+            if not is_damage(error):
+                raise
+            raise Refused(f"Too little is left of {path}.", "Go back to a backup.") from error
 
 
 @contextmanager
@@ -100,6 +108,26 @@ def abandon(db: sqlite3.Connection) -> None:
 def copy_to(db: sqlite3.Connection, path: Path) -> None:
     with closing(sqlite3.connect(path)) as copy:
         db.backup(copy)
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return _code(error) == sqlite3.SQLITE_CORRUPT
+
+
+def has_sound_pages(db: sqlite3.Connection) -> bool:
+    try:
+        return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            raise
+        return False
+
+
+def damaged(path: Path) -> Refused:
+    return Refused(
+        f"{path} is damaged or cut short.",
+        "Save its events with `ague export -o saved.jsonl`, and `ague restore` those.",
+    )
 
 
 def format_of(db: sqlite3.Connection) -> int:
@@ -132,6 +160,11 @@ def _connect(path: Path) -> sqlite3.Connection:
 def _begin(db: sqlite3.Connection, path: Path, write: bool) -> None:
     db.execute("PRAGMA synchronous = FULL")
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    _check_format(db, path)
+    _bar_triggers_and_views(db)
+
+
+def _check_format(db: sqlite3.Connection, path: Path) -> None:
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID or format_of(db) < 1:
         raise _not_ours(path)
     if (found := format_of(db)) > FORMAT:
@@ -139,7 +172,6 @@ def _begin(db: sqlite3.Connection, path: Path, write: bool) -> None:
             f"{path} is in format {found}, made by a newer release; this one reads {FORMAT}.",
             "Upgrade Ague.",
         )
-    _bar_triggers_and_views(db)
 
 
 def _migrated_on_disk(db: sqlite3.Connection, path: Path, write: bool, migrate: Migrate) -> bool:
@@ -214,10 +246,7 @@ def _refusal(error: sqlite3.Error, path: Path) -> Refused:
                 "Make a clean copy with `ague export --format jsonl` and `ague restore`.",
             )
         case sqlite3.SQLITE_CORRUPT:
-            return Refused(
-                f"{path} is damaged: {error}.",
-                "Save its events with `ague export -o saved.jsonl`, and `ague restore` those.",
-            )
+            return damaged(path)
     if re.search("stored_events|'topic'", str(error)):
         return Refused(f"The events in {path} are damaged: {error}.", "Go back to a backup.")
     return Refused(f"A table in {path} is missing or damaged: {error}.", REBUILD)

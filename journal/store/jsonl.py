@@ -11,18 +11,18 @@ from journal.store import chain
 from journal.store.application import PAGE
 from journal.store.file import FORMAT
 from journal.store.library import persistence
-from journal.store.persistence import STREAM
+from journal.store.persistence import STREAM, EventRecorder
 from journal.store.stream import Stream
 
 _LONGEST_LINE = 150 * MB
 _AGAIN = "Export it again, with `ague export --format jsonl`."
 
 
-def lines(stream: Stream, extent: chain.Extent) -> Iterator[str]:
+def lines(events: EventRecorder, extent: chain.Extent) -> Iterator[str]:
     """The header has the oldest format that holds these events, so an old export is unchanged."""
     note = "The whole record: it holds every secret."
     yield json.dumps({"ague": extent.format, "events": extent.last, "note": note}) + "\n"
-    for id, topic, state in stream.rows(1, extent.last):
+    for id, topic, state in events.rows(1, extent.last):
         yield json.dumps({"id": id, "topic": topic, "state": state.decode()}) + "\n"
 
 

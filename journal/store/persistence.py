@@ -5,11 +5,14 @@ The library's own SQLite module forces a write-ahead log, and people mail and sy
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any, NoReturn
 from uuid import UUID
 
+from journal.errors import Broken
 from journal.events.catalogue import MEANINGS
+from journal.store.file import is_damage
 from journal.store.library import persistence, utils
 
 STREAM = "campaign"
@@ -54,7 +57,24 @@ class StreamRecorder(persistence.AggregateRecorder):
 
     def rows(self, first: int = 1, last: int = _NO_END) -> Iterator[tuple[int, str, bytes]]:
         """The very bytes that are stored, for the chain and the lossless export."""
-        return self.db.execute(f"{self._select} ORDER BY 1", (first, last))
+        sql = f"{self._select} ORDER BY 1 LIMIT ?"  # or the cursor would read on past the last
+        return self.db.execute(sql, (first, last, max(0, last - first + 1)))
+
+    def readable_rows(self) -> Iterator[tuple[int, str, bytes]]:
+        """Every row up to the first damaged page of the file, and then it raises `Broken`."""
+        last_read = 0
+        try:
+            for row in self.rows():
+                last_read = row[0]
+                yield row
+        except sqlite3.Error as error:
+            if not is_damage(error):
+                raise
+            # A cursor reads one row ahead, so it has lost the last that is whole.
+            with suppress(sqlite3.Error):
+                yield from self.rows(last_read + 1, last_read + 1)
+                last_read += 1
+            raise Broken(last_read + 1, "is in a damaged or missing part of the file") from None
 
     def _fetch(self, sql: str, bounds: tuple[int, ...]) -> list[Any]:
         return self.db.execute(sql, bounds).fetchall()

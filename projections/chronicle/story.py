@@ -202,5 +202,9 @@ class _StoryBuilder:
 def _row(read: o.Read, names: Names) -> RollRow:
     roll = outcomes.as_roll(read, names)
     return RollRow(
-        read.day, roll["character"], read.roll, rolls.reckoning(roll), rolls.verdict(roll)
+        read.day,
+        roll["character"],
+        read.roll,
+        rolls.reckoning(roll),
+        rolls.verdict(roll, mark_typed=True),
     )

@@ -2,25 +2,26 @@
 
 import os
 import sqlite3
+from itertools import islice
 from pathlib import Path
 
-from journal.errors import Broken
+from journal.errors import Refused
 from journal.files.drafts import drafted
 from journal.files.text import FilePath
 from journal.shapes import Exported
 from journal.store import chain, file, jsonl
 from journal.store.index import NOW
-from journal.store.stream import Stream
+from journal.store.persistence import EventRecorder
 from projections.exports.destination import Destination
 
 
 def export(db: sqlite3.Connection, to: Destination, last_event: int = NOW) -> Exported:
     """Of a damaged record, it writes the whole entries before the damage, and then raises."""
-    stream = Stream(db)
-    extent = chain.sound_extent(stream.rows(1, last_event))
+    events = EventRecorder(db)
+    extent = chain.sound_extent(islice(events.readable_rows(), last_event))
     done = Exported(format="jsonl", files=[], secrets=True)
     if extent.damage is None:
-        return to.write(jsonl.lines(stream, extent), done)
+        return to.write(jsonl.lines(events, extent), done)
     if not extent.last:
         extent.damage.hint = "Go back to a backup."
     elif isinstance(to.output, str | os.PathLike) and Path(to.output).exists():
@@ -29,7 +30,7 @@ def export(db: sqlite3.Connection, to: Destination, last_event: int = NOW) -> Ex
             f"Give a new name to save the {extent.last:,} events before the damage."
         )
     else:
-        to.write(jsonl.lines(stream, extent), done)
+        to.write(jsonl.lines(events, extent), done)
         extent.damage.hint = (
             f"The {extent.last:,} events of the whole entries before it were exported: "
             "`ague restore` makes a campaign of them."
@@ -43,7 +44,13 @@ def backup(campaign: Path, to: FilePath, force: bool) -> None:
         with file.transaction(campaign) as db:
             file.copy_to(db, draft)
         with file.transaction(draft) as copy:
-            damage: Broken | None = chain.sound_extent(Stream(copy).rows()).damage
+            damage = _damage_in(copy, campaign)
         if damage:
             damage.message = f"No backup was made. {damage.message}"
             raise damage
+
+
+def _damage_in(copy: sqlite3.Connection, campaign: Path) -> Refused | None:
+    if broken := chain.sound_extent(EventRecorder(copy).readable_rows()).damage:
+        return broken
+    return None if file.has_sound_pages(copy) else file.damaged(campaign)

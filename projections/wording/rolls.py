@@ -71,17 +71,27 @@ def reckoning(roll: Roll) -> str:
     return f"{roll['face']}{added} vs {roll['target']}"
 
 
-def verdict(roll: Roll) -> str:
+def is_typed(roll: Roll) -> bool:
+    """Whether a person gave its face or its result, and not the program."""
+    return roll["origin"] in ("table", "reported")
+
+
+def verdict(roll: Roll, *, mark_typed: bool = False) -> str:
     word = VERDICTS[roll["result"]] if roll["result"] and roll["target"] is not None else ""
-    flags = (
-        ["natural"] * roll["natural"] + ["late"] * roll["late"] + ["unused"] * (not roll["used"])
-    )
+    holds = {
+        "typed": mark_typed and is_typed(roll),
+        "natural": roll["natural"],
+        "late": roll["late"],
+        "unused": not roll["used"],
+    }
+    flags = [flag for flag in holds if holds[flag]]
     return f"{word} ({', '.join(flags)})".strip() if flags else word
 
 
-def told(roll: Roll, name: str = "") -> str:
+def told(roll: Roll, name: str = "", *, mark_typed: bool = False) -> str:
     """Under the name that a command takes, unless another is given."""
-    return ", ".join(filter(None, (f"{name or roll['roll']}: {reckoning(roll)}", verdict(roll))))
+    parts = (f"{name or roll['roll']}: {reckoning(roll)}", verdict(roll, mark_typed=mark_typed))
+    return ", ".join(filter(None, parts))
 
 
 def tone(roll: Roll) -> Tone:

@@ -118,6 +118,14 @@ def test_what_the_gm_simply_grants_is_listed(given, line, listed):
     assert kinds(game) == listed
 
 
+@pytest.mark.parametrize("line", ["rolls", "export --format md", "export --format html"])
+def test_a_typed_face_is_marked_and_a_rolled_one_is_not(given, ague, line):
+    game = given(SWAMP, dice="journal", setting={"die": lambda sides: 10})
+    game.when("day 2", "2:Mara:check=9")
+    typed = [row for row in ague(f"{line} --players").out.splitlines() if "(typed)" in row]
+    assert ["9 +0 Aspect" in row for row in typed] == [True]
+
+
 def test_a_fix_that_is_undone_is_not_told_backwards(given):
     game = given(SWAMP)
     game.when("dusk; fix-roll 1:Mara:check 10 --why x; undo", "check=7")
