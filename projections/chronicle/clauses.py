@@ -98,7 +98,7 @@ class ClauseWriter:
         if isinstance(fact, f.Caught):
             says = self._pick("turn bad", "become infected")
             if fact.outcome:
-                says += f", for {grammar.days(max(fact.outcome.days, 1))}"
+                says += f", and takes {grammar.days(max(fact.outcome.days, 1))} to come clean"
             return says
         if isinstance(fact, f.Staged) and fact.depth:
             return f"{self._pick('rot', 'worsen')}, and is now {grammar.depth(fact.depth)}"
@@ -119,8 +119,10 @@ class ClauseWriter:
         return self._of(fact.who, self._pick("are bandaged", "are patched up"))
 
     def _escaped(self, fact: f.Escaped, beside: list[f.Personal]) -> Clause:
-        caught = {other.bout.key for other in beside if isinstance(other, f.Caught)}
-        if caught == {fact.disease}:
+        caught = [other for other in beside if isinstance(other, f.Caught)]
+        if {other.bout.key for other in caught} == {fact.disease}:
+            if any(other.outcome for other in caught):  # a recovery is told in between
+                return self._of(fact.who, f"escape {grammar.the_disease(fact.disease)}")
             return self._of(fact.who, self._pick("escape", "are spared"), "good")
         source = f"{self._names[fact.by]}'s " if fact.by else ""
         ending = self._pick("to no ill effect", "but nothing comes of it")

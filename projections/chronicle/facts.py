@@ -38,7 +38,7 @@ class Footnote(Written):
 
 @dataclass(kw_only=True, eq=False)
 class Journey(Fact):
-    """`slowed_by` and `carried` are there only when they are news.
+    """`slowed_by` and `carried` are there only when they are news, and may hold only `in_part`.
 
     A trek across several hexes has the Miasma of each in `airs_crossed`, and lasts `days`.
     """
@@ -53,6 +53,8 @@ class Journey(Fact):
     carried: list[str] = field(default_factory=list)
     airs_crossed: list[str] = field(default_factory=list)
     days: int = 1
+    in_part: bool = False
+    is_return: bool = False
 
     @property
     def is_bare_hex(self) -> bool:
@@ -92,6 +94,7 @@ class Renamed(Personal):
 class Damaged(Personal):
     amount: int
     causes: list[str]
+    max_hp: int = 0
 
 
 @dataclass(kw_only=True, eq=False)

@@ -10,6 +10,7 @@ from journal.dice.slots import without_ordinal
 from journal.events import deeds as d
 from journal.events import outcomes as o
 from journal.events.record import Corrected
+from journal.text import slug, spaced
 from projections.bouts import BoutRecord
 from projections.chronicle import facts as f
 from projections.chronicle.tracks import Occurrence, Tracks
@@ -27,6 +28,7 @@ class FactGatherer:
         self._damage_causes: dict[str, list[str]] = {}
         self._told_slowed_on: int | None = None
         self._carried: list[str] = []
+        self._seen: set[str | None] = set()
 
     def add(self, step: Step, after: GameState) -> list[f.Fact]:
         """Takes in a standing step."""
@@ -45,7 +47,7 @@ class FactGatherer:
         if isinstance(step.deed, d.DuskFell):
             self._damage_causes = {}
         elif isinstance(step.deed, d.SessionStarted):
-            self._told_slowed_on, self._carried = None, []
+            self._told_slowed_on, self._carried, self._seen = None, [], set()
         self._before = after
         return facts
 
@@ -84,7 +86,8 @@ class FactGatherer:
                 cause = getattr(deed, "cause", None)
                 causes = [cause] if cause else []
                 self._damage_causes.setdefault(who, []).extend(causes)
-                yield f.Damaged(day=day, who=who, amount=deed.amount, causes=causes)
+                most = after.characters[who].stats.get("max_hp", 0)
+                yield f.Damaged(day=day, who=who, amount=deed.amount, causes=causes, max_hp=most)
             case d.Wounded():
                 depth = SEVERITIES.index(deed.severity)
                 yield f.Wound(day=day, who=who, label=deed.label, change="taken", depth=depth)
@@ -140,6 +143,10 @@ class FactGatherer:
         )
         if not deed.who:
             self._add_burdens(journey, after)
+            # "The marsh" may be any marsh, but a name is one place.
+            is_a_name = journey.is_named and now.place != f"the {spaced(slug(deed.where))}"
+            journey.is_return = is_a_name and now.place != was.place and now.place in self._seen
+            self._seen.add(now.place)
         yield journey
 
     def _add_burdens(self, journey: f.Journey, state: GameState) -> None:

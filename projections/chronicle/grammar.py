@@ -24,6 +24,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SINGULAR = {"are": "is", "have": "has", "will": "will", "must": "must", "can": "can"}
 _A_WOUND_ITSELF = re.compile(r"(?i)\b(wound|cut|gash|bite|burn|scratch|graze|sting|slash)$")
 _ENDS_A_SENTENCE = re.compile(":|, but |, now and ")
+_TITLES = "Sir|Ser|Dame|Brother|Sister|Father|Mother|Friar|Old|Young"
 _SHORT_CLAUSE = 60
 
 
@@ -148,7 +149,9 @@ def disease(key: str) -> str:
 
 
 def the_disease(key: str) -> str:
-    return f"the {spaced(key.partition('/')[0]).removeprefix('the ')}"
+    """`the fever`, but `rashes`."""
+    name = spaced(key.partition("/")[0])
+    return name if re.search("[^isu]s$", name) else f"the {name.removeprefix('the ')}"
 
 
 def wound(label: str) -> str:
@@ -168,6 +171,8 @@ def depth(steps: int) -> str:
 
 def _without_epithet(name: str) -> str | None:
     """Not `Son of Grom`: before an `of`, one word alone may be no name."""
+    if titled := re.fullmatch(rf"((?:{_TITLES}) [^\sa-z]\S+) [^\sa-z]\S+", name):
+        return titled[1]
     found = re.fullmatch(r"(\S.*?) (the|of|de|du|von|van) \S.*", name)
     if not found or (found[2] == "of" and " " not in found[1]):
         return None

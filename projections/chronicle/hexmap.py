@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from math import ceil
 from textwrap import wrap
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from projections.wording.deeds import Names
 
 MOST_ACROSS = 60
 """Of a larger map, only this many columns and rows around the party are drawn."""
+_SHEET_COLUMNS, _SHEET_ROWS = 7, 9
 _MOST_NAMED = 3
 _MOST_PLACES = 6
 _LETTERS_ACROSS = 12
@@ -63,28 +65,28 @@ class MapDrawer:
         """For play: all that is known, with the route but not its mishaps."""
         return self._drawn(self._known, {}, [])
 
-    def travelled(self, names: Names, labels: DayLabels, only: str | None) -> Drawing | None:
+    def travelled(self, names: Names, labels: DayLabels, only: str | None) -> Iterator[Drawing]:
         """For the chronicle: the country round the route, and words on its worst places."""
-        if not self._visited:
-            return None
-        columns = [hex.column for hex in self._visited.values()]
-        rows = [hex.row for hex in self._visited.values()]
-        near = _within(
-            self._known,
-            range(min(columns) - 1, max(columns) + 2),
-            range(min(rows) - 1, max(rows) + 2),
-        )
         mishaps: dict[str, list[Mishap]] = defaultdict(list)
         for mishap in self._route.mishaps:
             if only in (None, mishap.who) and (hex := self._grid.find(mishap.spot)):
                 mishaps[hex.id].append(mishap)
         worst = sorted(mishaps, key=lambda id: -len(mishaps[id]))[:_MOST_PLACES]
-        places = [
-            (_title(self._visited.get(id), id), " ".join(_told(here, names, labels)))
-            for id, here in mishaps.items()
-            if id in worst or any(mishap.key is None for mishap in here)
-        ]
-        return self._drawn(near, mishaps, places)
+        for visited in _sheets(list(self._visited.values())):
+            columns, rows = [hex.column for hex in visited], [hex.row for hex in visited]
+            near = _within(
+                self._known,
+                range(min(columns) - 1, max(columns) + 2),
+                range(min(rows) - 1, max(rows) + 2),
+            )
+            places = [
+                (_title(hex), " ".join(_told(here, names, labels)))
+                for hex in visited
+                if (here := mishaps.get(hex.id))
+                and (hex.id in worst or any(mishap.key is None for mishap in here))
+            ]
+            if drawing := self._drawn(near, mishaps, places):
+                yield drawing
 
     def _drawn(
         self, hexes: list[Hex], mishaps: dict[str, list[Mishap]], places: list[tuple[str, str]]
@@ -107,6 +109,8 @@ class MapDrawer:
             for leg in self._route.legs
             if leg.who
         ]
+        start = stops[0] if stops and stops[0] != self._here else None
+        drawn = {hex.id for hex in hexes}
         return Drawing(
             box=f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}",
             width=round(width * _LARGEST_SCALE),
@@ -115,11 +119,29 @@ class MapDrawer:
             tiles=[_tile(hex, mishaps.get(hex.id, [])) for hex in hexes],
             party_path=_path(pairwise(stops)),
             apart_path=_path(apart),
-            start=stops[0] if stops and stops[0] != self._here else None,
-            here=self._here,
+            start=start if start and start.id in drawn else None,
+            here=self._here if self._here and self._here.id in drawn else None,
             airs=airs_in(hex.miasma for hex in hexes),
             places=places,
         )
+
+
+def _sheets(visited: list[Hex]) -> Iterable[list[Hex]]:
+    """A long route in parts that can be read on a phone or a page, in the order of travel."""
+    across = _parts([hex.column for hex in visited], _SHEET_COLUMNS)
+    down = _parts([hex.row for hex in visited], _SHEET_ROWS)
+    sheets: dict[tuple[int, int], list[Hex]] = defaultdict(list)
+    for hex in visited:
+        sheets[across[hex.column], down[hex.row]].append(hex)
+    return sheets.values()
+
+
+def _parts(numbers: list[int], longest: int) -> dict[int, int]:
+    """Which part each number is in, when their span is cut into equal parts."""
+    first = min(numbers, default=0)
+    span = max(numbers, default=0) - first + 1
+    length = ceil(span / ceil(span / longest))
+    return {number: (number - first) // length for number in numbers}
 
 
 def _window(middle: int, numbers: list[int]) -> range:
@@ -145,8 +167,8 @@ def _path(legs: Iterable[tuple[Hex | None, Hex | None]]) -> str:
     return "".join(f"M{start.x} {start.y}L{end.x} {end.y}" for start, end in ways)
 
 
-def _title(hex: Hex | None, id: str) -> str:
-    return f"{capital(hex.name)} ({id})" if hex and hex.name else f"Hex {id}"
+def _title(hex: Hex) -> str:
+    return f"{capital(hex.name)} ({hex.id})" if hex.name else f"Hex {hex.id}"
 
 
 def _told(mishaps: list[Mishap], names: Names, labels: DayLabels) -> Iterator[str]:

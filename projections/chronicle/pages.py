@@ -36,7 +36,7 @@ def hex_map(drawing: Drawing | None, link: str | None = None) -> str:
     return _html().get_template("map.html").render(map=drawing, link=link)
 
 
-def html(story: Story, drawing: Drawing | None) -> Iterator[str]:
+def html(story: Story, drawings: Iterable[Drawing]) -> Iterator[str]:
     strips = ChartDrawer(story.tracks, story.names, story.labels, story.only).strips()
     return (
         _html()
@@ -45,7 +45,7 @@ def html(story: Story, drawing: Drawing | None) -> Iterator[str]:
             story=story,
             stylesheet=Markup(stylesheet()),
             chart=Markup(chart(strips)),
-            map=Markup(hex_map(drawing)),
+            map=Markup("".join(map(hex_map, drawings))),
             hp_line=_hp_line,
         )
     )

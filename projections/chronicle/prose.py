@@ -122,12 +122,17 @@ class Narrator:
             span = f"in the next {grammar.days(journey.days)}" if journey.days > 1 else "in the day"
             verb = self._pick("crosses", "covers")
             goes = f"{verb} {hexes} hexes {span}, {_air_crossed(journey.airs_crossed)}"
+        elif journey.is_return:
+            goes = f"{self._pick('returns', 'comes back')} {self._way(journey)}"
         elif journey.place:
             verb = self._pick("comes", "goes on", "pushes on", "makes its way")
             goes = f"{verb} {self._way(journey)}"
         else:
             goes = f"{self._pick('travels', 'moves on')} {self._way(journey)}"
-        if burden := self._burden(journey):
+        burden = self._burden(journey)
+        if burden and journey.in_part:
+            return capital(f"{when} the party {goes}. For part of the way it is {burden}.".lstrip())
+        if burden:
             when = f"{when}, {burden}," if when else f"{burden},"
         return capital(f"{when} the party {goes}.".lstrip())
 
@@ -138,8 +143,9 @@ class Narrator:
         if len(slow) > 2 or (slow and slow == journey.travellers):
             return "slowed by sickness"
         if len(slow) == 1:
-            return self._pick("slowed by {}", "held to {}'s pace").format(self._listed(slow))
-        return f"slowed by {self._listed(slow)}" if slow else ""
+            wording = self._pick("slowed by {}'s illness", "held back by {}'s sickness")
+            return wording.format(self._listed(slow))
+        return f"slowed by the sickness of {self._listed(slow)}" if slow else ""
 
     def _way(self, journey: f.Journey) -> str:
         if journey.place is None:

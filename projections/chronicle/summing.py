@@ -11,6 +11,7 @@ from projections.chronicle import facts as f
 
 LONGEST_STRETCH = 21
 """A longer chapter is summed up in equal stretches, so that nothing is told far out of its time."""
+_SLIGHT_SHARE = 1 / 3
 
 
 def summed_up(facts: list[f.Fact], states: dict[int, GameState]) -> Iterator[f.Fact]:
@@ -21,7 +22,7 @@ def summed_up(facts: list[f.Fact], states: dict[int, GameState]) -> Iterator[f.F
     length = ceil(days / ceil(days / LONGEST_STRETCH))
     for _, stretch in groupby(facts, key=lambda fact: (fact.day - first) // length):
         told = crowds.thinned(list(stretch), states)
-        yield from _treks_joined(_repeats_joined(_wasting_joined(told)))
+        yield from _treks_joined(_without_scratches(_repeats_joined(_wasting_joined(told))))
 
 
 def one_journey(journeys: list[f.Journey]) -> f.Journey:
@@ -32,6 +33,7 @@ def one_journey(journeys: list[f.Journey]) -> f.Journey:
         last,
         day=journeys[0].day,
         miasma_before=journeys[0].miasma_before,
+        in_part=bool(earlier),
         by_way_of=[place for place in dict.fromkeys(between) if place and place != last.place],
         slowed_by=list(dict.fromkeys(who for journey in journeys for who in journey.slowed_by)),
         carried=list(dict.fromkeys(who for journey in journeys for who in journey.carried)),
@@ -79,6 +81,23 @@ def _repeats_joined(facts: list[f.Fact]) -> list[f.Fact]:
             blows = {}
         kept.append(fact)
     return kept
+
+
+def _without_scratches(facts: list[f.Fact]) -> list[f.Fact]:
+    """Slight damage is bookkeeping if nobody says what did it, and nothing comes of it."""
+    noted = {fact.day for fact in facts if isinstance(fact, f.Note)}
+    followed = {
+        (fact.who, fact.day)
+        for fact in facts
+        if isinstance(fact, f.Caught | f.Staged | f.Wound | f.Dressed | f.Healed | f.Suffering)
+    }
+
+    def is_scratch(fact: f.Damaged) -> bool:
+        is_slight = fact.amount < fact.max_hp * _SLIGHT_SHARE
+        matters = fact.causes or fact.day in noted or (fact.who, fact.day) in followed
+        return is_slight and not matters
+
+    return [fact for fact in facts if not (isinstance(fact, f.Damaged) and is_scratch(fact))]
 
 
 def _treks_joined(facts: list[f.Fact]) -> list[f.Fact]:

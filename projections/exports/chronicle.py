@@ -36,8 +36,8 @@ def as_text(view: View, part: Part, format: str, with_rolls: bool) -> Text:
         return Text([discord.in_one_text(messages)], told.secrets, messages)
     if format == "html":
         drawer = MapDrawer(_grid(view), told.route, view.players)
-        drawing = drawer.travelled(told.names, told.labels, told.only)
-        return Text(pages.html(told, drawing), told.secrets)
+        drawings = drawer.travelled(told.names, told.labels, told.only)
+        return Text(pages.html(told, drawings), told.secrets)
     return Text(pages.markdown(told), told.secrets)
 
 

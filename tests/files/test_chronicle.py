@@ -78,7 +78,7 @@ def test_a_plural_disease_is_never_a_subject(given):
     game = given(HILD, rules="diseases")
     game.when("expose Hild digestive-issues", "catch/digestive-issues=1", who="Hild")
     game.when("day 3", "course/digestive-issues=1", who="Hild")
-    assert re.search(r"Hild \w+s into the second stage of the digestive issues\.", story(game))
+    assert re.search(r"Hild \w+s into the second stage of digestive issues\.", story(game))
 
 
 def test_wasting_is_told_once_and_adds_up(given):
@@ -204,3 +204,31 @@ def test_any_play_is_told_in_whole_sentences_with_every_death(seed):
         assert re.search(rf"{death['character']}[^.]* dies?\b", told)
     for part in ({"players": True}, {"name": "Mara"}, {"days": "2-"}):
         assert "</html>" in game.export("html", **part)["content"]
+
+
+def test_a_scratch_stays_out_and_a_heavy_blow_is_told(given):
+    assert "damage" not in story(given(f"{HILD}; damage Hild 2; day"))
+    assert "Hild takes 4 damage" in story(given(f"{HILD}; damage Hild 2; damage Hild 2; day"))
+
+
+def test_a_place_that_the_party_has_seen_is_returned_to(given):
+    road = "travel upland --place Ley; note a; day; travel upland --place Carr; note b; day"
+    told = story(given(f"{HILD}; {road}; travel upland --place Ley; note c"))
+    assert len(re.findall("(?:returns|comes back) to Ley", told)) == 1
+
+
+def test_a_days_illness_does_not_slow_a_whole_trek(given):
+    hexes = "hex 0101 upland; hex 0102 upland; hex 0103 upland"
+    trek = "travel 0101; day; travel 0102; infect Hild fever --why bitten; travel 0103"
+    assert re.search(
+        r"three hexes .*\. For part of the way it is .* by Hild's",
+        story(given(f"{TWO}; {hexes}; {trek}")),
+    )
+
+
+def test_a_long_route_is_drawn_in_sheets_that_lose_no_hex(given):
+    ids = [f"{column:02}03" for column in range(1, 21)]
+    game = given("; ".join([HILD, *(f"hex {id} upland; travel {id}" for id in ids)]))
+    sheets = [hexes(sheet) for sheet in game.export("html")["content"].split('<figure class="map')]
+    assert [len(sheet) for sheet in sheets[1:]] == [8, 9, 7]
+    assert {id for sheet in sheets for id in sheet} == set(ids)
