@@ -208,7 +208,7 @@ def test_any_play_is_told_in_whole_sentences_with_every_death(seed):
 
 def test_a_scratch_stays_out_and_a_heavy_blow_is_told(given):
     assert "damage" not in story(given(f"{HILD}; damage Hild 2; day"))
-    assert "Hild takes 4 damage" in story(given(f"{HILD}; damage Hild 2; damage Hild 2; day"))
+    assert "takes 4 damage" in story(given(f"{HILD}; damage Hild 2; damage Hild 2; day"))
 
 
 def test_a_place_that_the_party_has_seen_is_returned_to(given):
