@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.steps import Step
-from journal.events.outcomes import Ended, Infected, Staged
+from journal.events.outcomes import Ended, Infected, Staged, Surfaced
 from journal.shapes import BoutRow, EndedBy
+from projections.players.veils import point
 from projections.rows import Projection
 from projections.wording.deeds import Names, name
 
@@ -41,6 +42,7 @@ class BoutRecord:
     closed: int | None = None
     n: int = 0
     deed: int = 0  # the ID of the step in which it began
+    point: str = ""  # and where in the order of play
 
     @property
     def disease(self) -> str:
@@ -87,7 +89,7 @@ class Bouts(Projection):
     columns: ClassVar = {
         "n": int, "who": str, "disease": str, "wound": str, "caught_from": str, "began": int,
         "stages": str, "peak_stage": int, "ended": int, "ended_by": str, "closed": int,
-        "deed": int,
+        "deed": int, "point": str,
     }  # fmt: skip
 
     def create(self, views: "Database") -> None:
@@ -101,13 +103,17 @@ class Bouts(Projection):
         return BoutHistory(_running(dict(zip(self.columns, row, strict=True))) for row in rows)
 
     def add(self, step: Step) -> None:
-        for day, event in step.dated():
+        for index, (day, event) in enumerate(step.dated()):
             if isinstance(event, BoutEvent):
                 bout = self._history.add(step.day, day, event)
                 if isinstance(event, Infected):
                     bout.n, bout.deed = self.number(step.day), step.id
+                    bout.point = point(step.position, index)
                 elif isinstance(event, Ended):
                     self.rows.append(_row(bout))
+            elif isinstance(event, Surfaced):
+                bout = self._history.running[event.who, event.bout]
+                bout.stages.append(StageChange(day, bout.stage_on(day), step.day))
 
     def rewind(self, day: int) -> None:
         super().rewind(day)
@@ -123,8 +129,14 @@ class Bouts(Projection):
 
     def read(self, names: Names, who: str | None, through: int) -> Iterator[BoutRow]:
         for row in self.select({"who = ?": who, "began <= ?": through}):
+            if row["began"] > through:  # for the players, it came to light later
+                continue
             bout = _running(row)
-            bout.stages = [change for change in bout.stages if change.day <= through]
+            bout.stages = [
+                change
+                for at, change in enumerate(bout.stages)
+                if change.day <= through and not is_surfacing(bout.stages, at)
+            ]
             over = row["ended"] is not None and row["ended"] <= through
             shown = BoutRow(
                 character=name(bout.who, names),
@@ -142,6 +154,11 @@ class Bouts(Projection):
             yield shown
 
 
+def is_surfacing(stages: list[StageChange], at: int) -> bool:
+    """The table notes when a bout came to light as a change to the stage that it had already."""
+    return stages[at].stage == (stages[at - 1].stage if at else 0)
+
+
 def _running(row: dict[str, Any]) -> BoutRecord:
     """A row's bout, without its end."""
     return BoutRecord(
@@ -152,6 +169,7 @@ def _running(row: dict[str, Any]) -> BoutRecord:
         stages=[StageChange(*change) for change in json.loads(row["stages"])],
         n=row["n"],
         deed=row["deed"],
+        point=row["point"],
     )
 
 
@@ -159,5 +177,5 @@ def _row(bout: BoutRecord) -> tuple[Any, ...]:
     stages = str([list(change) for change in bout.stages])  # JSON, and quicker than json.dumps
     return (
         bout.n, bout.who, bout.disease, bout.wound, bout.caught_from, bout.began,
-        stages, bout.peak_stage, bout.ended, bout.ended_by, bout.closed, bout.deed,
+        stages, bout.peak_stage, bout.ended, bout.ended_by, bout.closed, bout.deed, bout.point,
     )  # fmt: skip

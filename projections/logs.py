@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from journal.aggregates.steps import Step, advance
+from journal.aggregates.steps import Step
 from journal.errors import Refused, suggest
 from journal.events import outcomes as o
 from journal.events import record
@@ -109,12 +109,11 @@ def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
 
 def _in_play(view: View) -> dict[int, _InPlay]:
     found = {}
-    state, filtered = view.player_filter.since_the_eve(0)
-    for step, public in filtered:
-        state = advance(state, step)
+    _, filtered = view.player_filter.since_the_eve(0)
+    for step, after, public in filtered:
         found[step.id] = _InPlay(
             day=step.day,
-            session=step.session(state),
+            session=step.session(after),
             decided=step.decided,
             state=step.state,
             is_secret=is_secret_deed(public),

@@ -18,7 +18,7 @@ from projections.sessions import Sessions
 from projections.telling import tell
 from projections.timeline import Timeline
 
-_OF_BOUTS = frozenset((outcomes.Infected, outcomes.Staged, outcomes.Ended))
+_OF_BOUTS = frozenset((outcomes.Infected, outcomes.Staged, outcomes.Surfaced, outcomes.Ended))
 _OF_SESSIONS = (deeds.SessionStarted, deeds.SessionEnded)
 _BATCH = 5000
 TABLES = (

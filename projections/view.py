@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step, advance, fold, walk
+from journal.aggregates.steps import Step, fold, walk
 from journal.calendars.dates import ends_of
 from journal.errors import Refused
 from journal.events.base import Deed
@@ -96,11 +96,10 @@ class View:
             yield from ((step, after, step) for step, after in self.walk(part))
             return
         last = min(part.last, self.through)
-        state, filtered = self.player_filter.since_the_eve(part.first, last)
-        for step, public in filtered:
-            state = advance(state, step)
-            if step.day >= part.first and part.session in (None, step.session(state)):
-                yield step, state, public
+        _, filtered = self.player_filter.since_the_eve(part.first, last)
+        for step, after, public in filtered:
+            if step.day >= part.first and part.session in (None, step.session(after)):
+                yield step, after, public
 
     @cached_property
     def present(self) -> GameState:

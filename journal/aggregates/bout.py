@@ -29,6 +29,7 @@ class Bout(NamedTuple):
     ends: int | None = None
     recovers: int | None = None
     calm: int | None = None
+    unseen_days: int = 0  # for the players: how long it ran before `began`, when it came to light
 
     @property
     def disease(self) -> str:

@@ -111,6 +111,8 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
             return who._replace(stats=who.stats | {event.stat: event.after})
         case outcomes.Infected():
             new = Bout(event.bout, event.track, day, event.pending, event.secret)
+            if event.unseen_days:
+                new = new._replace(unseen_days=event.unseen_days)
             return who._replace(bouts=(*who.bouts, new))
         case outcomes.Ended():
             return _ended(who, event)

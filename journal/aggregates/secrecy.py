@@ -33,6 +33,8 @@ def subject_of(event: Deed | Rolled) -> Subject:
         case deeds.Boosted():
             purpose, _, bout = event.save.partition("/")
             diseases = [bout.partition("/")[0]] if purpose == "course" else []
+            if event.against:
+                diseases = [event.against]
             return Subject([event.who], diseases, event.veiled)
     return Subject([], [], getattr(event, "secret", False))
 

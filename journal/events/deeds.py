@@ -188,6 +188,7 @@ class Boosted(Personal):
     kind = "boost"
     save: Name
     veiled: bool = False
+    against: str | None = None  # the disease, if the save is the course save of a running bout
     amount: Number = 0
     pp: bool = False
     advantage: bool = False

@@ -126,10 +126,20 @@ class SheetWritten(CharacterOutcome):
 
 
 class Adjusted(CharacterOutcome):
+    """In the players' copy, `unseen` stands for a cause that they may not know."""
+
     kind = "adjusted"
     stat: str
     before: int
     after: int
+    unseen: bool = False
+
+
+class Withheld(CharacterOutcome):
+    """Only the players get it: something unseen made a rest restore less."""
+
+    kind = "withheld"
+    stat: str
 
 
 class WoundChanged(CharacterOutcome):
@@ -182,6 +192,7 @@ class Infected(CharacterOutcome):
     pending: int = 0
     from_: str | None = None
     secret: bool = False
+    unseen_days: int = 0  # in the players' copy of a bout that comes to light
 
 
 class Ended(CharacterOutcome):

@@ -42,7 +42,7 @@ def backdate(work: UnitOfWork, command: DeedCommand, options: Options) -> None:
     with work.entry("correction") as entry:
         added = []
         for deed in told:
-            deed = with_ids(deed, then, work.state)
+            deed = with_ids(deed, then, work.store.rules_cache, work.state)
             id = work.store.append(deed)
             position = position_before(anchor.position, id) if anchor else position_last(id)
             added.append(Step(id, day, position, entry, entry, deed))
@@ -60,7 +60,7 @@ def amend(work: UnitOfWork, command: Amend, options: Options) -> None:
     with work.entry("correction") as entry:
         added = []
         for deed in told:
-            deed = with_ids(deed, then, work.state)
+            deed = with_ids(deed, then, work.store.rules_cache, work.state)
             if isinstance(deed, deeds.Added) and isinstance(old.deed, deeds.Added):
                 deed = deed.model_copy(update={"who": old.deed.who})
             id = work.store.append(deed)

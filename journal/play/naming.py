@@ -4,12 +4,15 @@ from journal.aggregates.campaign import GameState
 from journal.aggregates.secrecy import stamped
 from journal.errors import Refused
 from journal.events.base import Deed
-from journal.events.deeds import Added, Renamed, Turning
+from journal.events.deeds import Added, Boosted, Renamed, Turning
 from journal.names import called, with_word
+from journal.rules.in_force import Rules, RulesCache
 from journal.text import folded
 
 
-def with_ids(deed: Deed, then: GameState, today: GameState | None = None) -> Deed:
+def with_ids(
+    deed: Deed, then: GameState, books: RulesCache, today: GameState | None = None
+) -> Deed:
     """The deed as it is recorded where the state is `then`. Today's names serve in the past too."""
     if isinstance(deed, Turning):
         return deed
@@ -29,7 +32,18 @@ def with_ids(deed: Deed, then: GameState, today: GameState | None = None) -> Dee
     deed = deed.renamed(find)
     if isinstance(deed, Renamed):
         _refuse_look_alike(deed.new, deed.who, then)
+    if isinstance(deed, Boosted):
+        deed = _with_its_disease(deed, then, books.rules(then))
     return stamped(deed, then)
+
+
+def _with_its_disease(boost: Boosted, state: GameState, rules: Rules) -> Boosted:
+    """A save such as `morning` does not name the bout that it is for, which may be a secret."""
+    for bout in state.characters[boost.who].bouts:
+        course = rules.diseases[bout.disease].course
+        if course and course.roll and course.roll.casefold() == boost.save.casefold():
+            return boost.model_copy(update={"against": bout.disease})
+    return boost
 
 
 def _refuse_look_alike(name: str, owner: str | None, state: GameState) -> None:

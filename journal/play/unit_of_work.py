@@ -59,7 +59,7 @@ class UnitOfWork:
         if type(deed) is DawnBroke:
             deed, day = next_dawn(deed, before), day + 1
         else:
-            deed = with_ids(deed, before)
+            deed = with_ids(deed, before, store.rules_cache)
         id, entry = store.append(deed), store.entry + 1
         step = Step(id, day, position_last(id), entry, entry, deed)
         self.faces.stand_at(step, before, before)

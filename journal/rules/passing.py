@@ -74,7 +74,8 @@ def worsens_on(bout: Bout, disease: Disease, after: int) -> int | None:
         or (disease.beyond != "stack" and bout.stage >= len(disease.stages))
     ):
         return None
-    return bout.began + 1 + every * max(1, (after - bout.began - 1) // every + 1)
+    began = bout.began - bout.unseen_days
+    return began + 1 + every * max(1, (after - began - 1) // every + 1)
 
 
 def next_timer(rules: Rules, who: Character) -> tuple[int, str, Bout] | None:

@@ -109,7 +109,7 @@ def _catchings_before(view: View, who: str, part: Part) -> Iterator[Link]:
         day = max(bout["began"], bout["n"] // PER_DAY)
         if day < part.first:
             for step, after, public in view.walk_both_sides(Part(day, day + 1)):
-                if step.id == bout["deed"]:
+                if bout["point"].startswith(f"{step.position} "):
                     yield Link(step, _scene(view, who, step, after, public), True)
 
 

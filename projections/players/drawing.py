@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 
-from journal.aggregates.bout import disease_of
+from journal.aggregates.bout import Bout, disease_of
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
 from journal.dice.slots import is_second_die, ordinal_of
@@ -18,6 +18,7 @@ from projections.players.veils import DEED, LAST_OUTCOME, OPEN, Ending, Veil, Ve
 
 _DAYS_AT_A_TIME = 10
 _BEGINNINGS = (deeds.Exposed, deeds.InfectionRuled)
+_TURNS_OF_A_VEIL = (o.Infected, o.Surfaced, o.Ended)
 
 
 class VeilDrawer:
@@ -53,6 +54,8 @@ class VeilDrawer:
                 self._draw(_over_bout(step, index, event), step.day)
             elif isinstance(event, o.Ended):
                 self._close(step, index, event)
+            elif isinstance(event, o.Surfaced):
+                self._surface(step, index, event, after.characters[event.who].bout(event.bout))
         return step.day
 
     def hide_in_hindsight(self, store: Store, hidden: Veil, day: int) -> int:
@@ -71,7 +74,7 @@ class VeilDrawer:
             last=point(start.position, LAST_OUTCOME),
             until_day=last_day,
             ending=None,
-            carried=None,
+            unseen_days=0,
         )
         self._draw(over_start, day)
         for step in store.steps(start.day, day, self._as_of):
@@ -82,10 +85,13 @@ class VeilDrawer:
 
     def _hide_bouts_in(self, step: Step, hidden: Veil, day: int) -> None:
         for index, event in enumerate(step.outcomes):
-            if not isinstance(event, o.Infected | o.Ended) or not _is_about(event, hidden):
+            if not isinstance(event, _TURNS_OF_A_VEIL) or not _is_about(event, hidden):
                 continue
             if isinstance(event, o.Ended):
                 self._close(step, index, event)
+            elif isinstance(event, o.Surfaced):
+                if step.position > str(hidden.hidden_at):
+                    self._surface(step, index, event, None)
             elif hidden.first <= point(step.position, index) < str(hidden.hidden_at):
                 veil = _over_bout(step, index, event)
                 self._draw(
@@ -131,6 +137,12 @@ class VeilDrawer:
                 veil = veil._replace(immune_until=_immunity(step, veil))
             self._save(veil._replace(until_day=step.day))
 
+    def _surface(self, step: Step, index: int, event: o.Surfaced, bout: Bout | None) -> None:
+        for veil in self._over(event.who, event.bout):
+            if veil.last == OPEN:
+                age = step.day - (bout.began if bout else veil.first_day)
+                self._save(_closed(veil, step, index, "surfaced")._replace(unseen_days=age))
+
     def _draw_over_step(self, step: Step, who: str, disease: str) -> None:
         veil = _over_step(step, who, disease)
         self._draw(veil._replace(immune_until=_immunity(step, veil)), step.day)
@@ -175,6 +187,13 @@ def veils_as_played(step: Step, before: GameState) -> list[Veil]:
     for index, event in enumerate(step.outcomes):
         if isinstance(event, o.Infected) and event.secret:
             veils.append(_over_bout(step, index, event))
+        elif isinstance(event, o.Surfaced):
+            veils = [
+                _closed(v, step, index, "surfaced")
+                if (v.who, v.bout) == (event.who, event.bout)
+                else v
+                for v in veils
+            ]
     return veils
 
 

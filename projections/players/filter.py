@@ -30,6 +30,7 @@ class Filtered(NamedTuple):
     """`public` is the step itself if nothing in it is secret, and None if everything is."""
 
     step: Step
+    after: GameState
     public: Step | None
 
 
@@ -45,7 +46,7 @@ class PlayerFilter:
         """The players' state before that day's dawn, and their steps from there on."""
         start, filtered = self.since_the_eve(day)
         state = public_state(start, self._veils, day - 1)
-        steps = (public for _, public in filtered if public)
+        steps = (public for _, _, public in filtered if public)
         for step in steps:
             if step.day >= day:
                 return state, chain([step], steps)
@@ -59,9 +60,11 @@ class PlayerFilter:
         """
         start, steps = self._store.since(day - 1, self._as_of)
         wanted = takewhile(lambda step: step.day <= last_day, steps)
-        return start, self._filtered(wanted, day - 1)
+        return start, self._filtered(start, wanted, day - 1)
 
-    def _filtered(self, steps: Iterable[Step], first_day: int) -> Iterator[Filtered]:
+    def _filtered(
+        self, state: GameState, steps: Iterable[Step], first_day: int
+    ) -> Iterator[Filtered]:
         veils, outcomes = VeilsByDay(self._veils, first_day), OutcomeFilter(self._recoveries)
         for day, group in groupby(steps, key=lambda step: step.day):
             outcomes.begin_day(day, veils.on(day))
@@ -70,7 +73,8 @@ class PlayerFilter:
             for step in that_day:
                 is_secret = step.id in withdrawn or self._is_secret(step, outcomes)
                 deed = None if is_secret else self.asides.deed(step.deed, step.day)
-                yield Filtered(step, _public(step, deed, outcomes))
+                before, state = state, advance(state, step)
+                yield Filtered(step, state, _public(step, deed, outcomes, before, state))
 
     def _withdrawn(self, steps: list[Step]) -> set[int | None]:
         """A deed that was amended into a secret one must not live on as its retracted self."""
@@ -91,7 +95,7 @@ class PlayerFilter:
         return not self.asides.shows(step.id, step.day, deed, step.position)
 
 
-def public_as_played(step: Step, before: GameState) -> Step | None:
+def public_as_played(step: Step, before: GameState, after: GameState) -> Step | None:
     """What the players see of the newest step. Nothing can have reached back over it yet."""
     deed, outcomes = step.deed, OutcomeFilter(lambda who: [])
     outcomes.begin_day(step.day, veils_as_played(step, before))
@@ -99,12 +103,14 @@ def public_as_played(step: Step, before: GameState) -> Step | None:
         is_secret = outcomes.covers_deed(step, deed) and not isinstance(deed, deeds.Revealed)
     else:
         is_secret = subject_of(deed).secret
-    return _public(step, None if is_secret else deed, outcomes)
+    return _public(step, None if is_secret else deed, outcomes, before, after)
 
 
-def _public(step: Step, deed: Deed | None, outcomes: OutcomeFilter) -> Step | None:
+def _public(
+    step: Step, deed: Deed | None, outcomes: OutcomeFilter, before: GameState, after: GameState
+) -> Step | None:
     """`deed` is the step's own as the players get it, or None if it is secret."""
-    shown = outcomes.public(step, is_secret=deed is None)
+    shown = outcomes.public(step, before, after, is_secret=deed is None)
     if deed is None:
         return step._replace(deed=Unseen(), outcomes=shown) if shown else None
     if type(deed) is deeds.Exposed and outcomes.hides_source(step, deed):

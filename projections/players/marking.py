@@ -5,7 +5,8 @@ from itertools import groupby
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
-from journal.shapes import Scene
+from journal.events.outcomes import Adjusted, Withheld
+from journal.shapes import Line, Scene
 from projections.bouts import Bouts
 from projections.players.filter import Unseen, public_as_played
 from projections.players.tables import PlayersRolls, PlayersTimeline, VeiledBouts, VeiledDays
@@ -61,10 +62,22 @@ def marked_scene(step: Step, before: GameState, after: GameState) -> Scene:
     """Of a step as it is played, when the states on either side of it say what is hidden."""
     names = after.names | before.names
     scene = scenes.scene(step, after, names)
-    public = public_as_played(step, before)
+    public = public_as_played(step, before, after)
     if public is not step:
         mark_scene(scene, public, after, names)
+        scene["lines"] += _to_tell_instead(public, names) if public else ()
     return scene
+
+
+def _to_tell_instead(public: Step, names: Names) -> Iterator[Line]:
+    """The players need these to keep their sheets right."""
+    felt = [
+        event
+        for event in public.outcomes
+        if isinstance(event, Withheld) or (isinstance(event, Adjusted) and event.unseen)
+    ]
+    for line in scenes.lines(public.with_outcomes(felt), names):
+        yield line | {"text": f"Tell them: {line['text']}"}
 
 
 def _marked(

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from journal.aggregates import campaign
 from journal.aggregates.bout import disease_of
+from journal.aggregates.campaign import GameState
+from journal.aggregates.character import Character
 from journal.aggregates.steps import Step
 from journal.dice.slots import is_second_die, ordinal_of, with_ordinal, without_ordinal
 from journal.events import deeds
 from journal.events import outcomes as o
 from journal.events.base import Outcome
 from journal.events.modifiers import Modifier
-from projections.players.veils import DEED, Veil, point
+from projections.players import unseen
+from projections.players.veils import DEED, LAST_OUTCOME, Veil, point
 
 _FELT_ON_THE_SHEET = (o.Adjusted, o.Died, o.BeganDying, o.Rallied, o.WoundChanged)
 _OF_A_RUNNING_BOUT = (o.BoutChanged, o.Ended)
@@ -50,21 +54,51 @@ class OutcomeFilter:
     def hides_source(self, step: Step, deed: deeds.Exposed) -> bool:
         return self._is_hidden(deed.from_, str(deed.disease), step, DEED)
 
-    def public(self, step: Step, is_secret: bool) -> Sequence[Outcome]:
-        """The step's own outcomes, if it changes none of them."""
+    def public(
+        self, step: Step, before: GameState, after: GameState, is_secret: bool
+    ) -> Sequence[Outcome]:
+        """The step's own outcomes, if it changes none of them. The states are the GM's."""
         shown: list[Outcome] = []
         for index, event in enumerate(step.outcomes):
             if isinstance(event, o.Read):
                 shown += self._roll(step, index, event, is_secret)
+            elif isinstance(event, o.Surfaced) and self._is_covered(step, index, event):
+                shown += self._surfacing(step, index, event, before)
             elif isinstance(event, o.CharacterOutcome):
                 shown += self._personal(step, index, event, is_secret)
             elif not is_secret:
                 shown += self._general(event)
+        for who in self._veils:
+            if who in before.characters and step.outcomes:
+                shown += self._felt(step, before.characters[who], after.characters[who])
         if type(step.deed) is deeds.DawnBroke:
             shown += self._expiry_of_boosts(step.deed)
         if any(type(event) is o.Ticked for event in shown):
             shown = list(_without_idle_ticks(shown))
         return step.outcomes if shown == step.outcomes else shown
+
+    def _surfacing(
+        self, step: Step, index: int, event: o.Surfaced, before: GameState
+    ) -> Iterator[Outcome]:
+        if self._is_covered(step, index + 1, event):  # it has been hidden again
+            return
+        then = campaign.fold(before, step.deed, step.id, step.outcomes[:index])
+        if bout := then.characters[event.who].bout(event.bout):
+            yield from unseen.as_caught_now(event.who, bout, then.day)
+
+    def _felt(self, step: Step, was: Character, now: Character) -> Iterator[Outcome]:
+        """What their hidden bouts did to the sheet, that no outcome tells."""
+        if type(step.deed) is not deeds.Rested and "dr" not in now.stats:
+            return
+        at_first, at_last = self._hidden(was, step, DEED), self._hidden(now, step, LAST_OUTCOME)
+        surfaced = {e.bout for e in step.outcomes if type(e) is o.Surfaced and e.who == now.id}
+        rested = now._replace(bouts=(*was.bouts, *(b for b in now.bouts if not was.bout(b.key))))
+        yield from unseen.withheld_by_rest(step, rested, (at_first - surfaced) | at_last)
+        penalties = unseen.penalties(was, at_first), unseen.penalties(now, at_last)
+        yield from unseen.changed_penalties(step, now.id, *penalties, now.stats)
+
+    def _hidden(self, who: Character, step: Step, index: int) -> set[str]:
+        return {bout.key for bout in who.bouts if self._is_hidden(who.id, bout.key, step, index)}
 
     def _roll(self, step: Step, index: int, roll: o.Read, is_secret: bool) -> list[Outcome]:
         base, ordinal = without_ordinal(roll.roll), ordinal_of(roll.roll)
@@ -106,7 +140,11 @@ class OutcomeFilter:
             if not isinstance(event, _FELT_ON_THE_SHEET):
                 return []
             event = event.model_copy(update={"bout": None})
+            if isinstance(event, o.Adjusted):
+                event = event.model_copy(update={"unseen": True})
         match event:
+            case o.Ended() if unseen_days := self._unseen_days(event):
+                event = event.model_copy(update={"days": max(0, event.days - unseen_days)})
             case o.BeganDying():
                 event = event.model_copy(update={"dies_on": None})
             case o.Infected():
@@ -119,6 +157,10 @@ class OutcomeFilter:
             case o.Died():
                 self._public_boosts = {one for one in self._public_boosts if one[0] != event.who}
         return [event]
+
+    def _unseen_days(self, ended: o.Ended) -> int:
+        veils = self._veils.get(ended.who, ())
+        return next((v.unseen_days for v in veils if v.bout == ended.bout and v.unseen_days), 0)
 
     def _general(self, event: Outcome) -> list[Outcome]:
         if isinstance(event, o.Marked) and event.mark in BOOSTS:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step, advance
+from journal.aggregates.steps import Step
 from journal.events import deeds
 from journal.events import outcomes as o
 from journal.events.base import Outcome
@@ -23,6 +23,7 @@ from projections.telling import tell
 from projections.timeline import Timeline
 
 _REACH_BACK = (deeds.Hid, deeds.Revealed)
+_MAY_MEET_A_SECRET = (deeds.Medical, deeds.Boosted, deeds.Rested, deeds.SheetChanged, Corrected)
 TABLES = (
     Veils.name,
     VeiledDays.name,
@@ -71,25 +72,21 @@ class PlayersProjector:
         """Call once the GM's rows are written."""
         public = PlayerFilter(store, self.veils, self._as_of)
         for first, last in _stretches(sorted(self._stale)):
-            state, filtered = public.since_the_eve(first, last)
-            for day, group in groupby(filtered, key=lambda one: one.step.day):
-                steps = []
-                for one in group:
-                    state = advance(state, one.step)
-                    steps.append((one, state))
+            _, filtered = public.since_the_eve(first, last)
+            for day, steps in groupby(filtered, key=lambda one: one.step.day):
                 if day in self._stale:
-                    self._write(day, steps)
+                    self._write(day, list(steps))
         self._stale, self._is_first_step = set(), True
 
-    def _write(self, day: int, steps: list[tuple[Filtered, GameState]]) -> None:
+    def _write(self, day: int, steps: list[Filtered]) -> None:
         if self.days.rows_of(day):
             for table in (self.days, self.rolls, self.timeline):
                 table.clear(day)
-        if all(one.public is one.step for one, _ in steps):
+        if all(one.public is one.step for one in steps):
             return
         self.rolls.start(day)
         self.timeline.start(day)
-        for (_, public), after in steps:
+        for _, after, public in steps:
             if public:
                 tell(public, after, self.rolls, self.timeline)
         if any(ours.rows != gms.rows_of(day) for ours, gms in self._gms):
@@ -109,7 +106,7 @@ class PlayersProjector:
         if not self._has_veils:
             return False
         diseases = self._diseases_hidden_near(step.day)
-        if diseases and isinstance(deed, deeds.Medical | deeds.Boosted | Corrected):
+        if diseases and isinstance(deed, _MAY_MEET_A_SECRET):
             return True
         return any(_may_show_a_secret(event, diseases) for event in step.outcomes)
 

@@ -2,9 +2,11 @@
 
 from itertools import takewhile
 
+from journal.aggregates.bout import Bout
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from projections.players.outcomes import BOOSTS
+from projections.players.unseen import penalties
 from projections.players.veils import Veil, Veils
 
 
@@ -24,7 +26,7 @@ def public_state(state: GameState, veils: Veils, day: int) -> GameState:
 
 def _character(who: Character, running: list[Veil], veils: Veils, day: int) -> Character:
     hidden = [veil for veil in running if veil.bout and veil.last_day >= day]
-    keys = {veil.bout for veil in hidden}
+    keys = {str(veil.bout) for veil in hidden}
     dying = who.dying
     if dying:
         dying = dying._replace(dies_on=None, bout=None if dying.bout in keys else dying.bout)
@@ -33,7 +35,8 @@ def _character(who: Character, running: list[Veil], veils: Veils, day: int) -> C
         known = (veil for veil in veils.revealed_recoveries(who.id) if veil.last_day < day)
         survived.update(str(veil.track) for veil in known)
     return who.unmarked(*BOOSTS)._replace(
-        bouts=tuple(bout._replace(secret=False) for bout in who.bouts if bout.key not in keys),
+        stats=who.stats | {stat: who.stats[stat] + n for stat, n in penalties(who, keys).items()},
+        bouts=_known_bouts(who, running, keys),
         dying=dying,
         secrets=(),
         survived=tuple(sorted(survived)),
@@ -45,3 +48,14 @@ def _character(who: Character, running: list[Veil], veils: Veils, day: int) -> C
             and not any(veil.disease == disease for veil in hidden)
         ),
     )
+
+
+def _known_bouts(who: Character, running: list[Veil], hidden: set[str]) -> tuple[Bout, ...]:
+    """One that came to light began, for the players, on that day."""
+    ages = {veil.bout: veil.unseen_days for veil in running}
+    known = []
+    for bout in who.bouts:
+        if bout.key not in hidden:
+            age = ages.get(bout.key, 0)
+            known.append(bout._replace(secret=False, began=bout.began + age, unseen_days=age))
+    return tuple(known)

@@ -4,12 +4,13 @@ On most days their rows are the GM's. A day on which they differ is listed in `_
 has its rows again, as the filter leaves them, in tables of the same shape.
 """
 
+import json
 from collections.abc import Iterator
 from heapq import merge
 from operator import itemgetter
 from typing import ClassVar
 
-from projections.bouts import Bouts
+from projections.bouts import Bouts, StageChange, is_surfacing
 from projections.players.veils import Veil, Veils
 from projections.rolls import Rolls
 from projections.rows import PER_DAY, Conditions, Projection, Row
@@ -45,10 +46,16 @@ class PlayersBouts(Bouts):
     """It has no rows of its own: each veil names the bout that it is over."""
 
     def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
+        rows = self._known(super().select(conditions))
+        return iter(sorted(rows, key=itemgetter("point"), reverse=newest_first))
+
+    def _known(self, rows: Iterator[Row]) -> Iterator[Row]:
         veils = Veils(self.db)
         veiled = VeiledBouts(veils)
-        for row in super().select(conditions, newest_first):
-            if veiled.over(row):
+        for row in rows:
+            if over := veiled.over(row):
+                if over[-1].ending == "surfaced":
+                    yield _since_it_surfaced(row, over[-1])
                 continue
             if row["caught_from"] and _has_hidden(veils, row["caught_from"], row):
                 row["caught_from"] = None
@@ -65,6 +72,13 @@ class VeiledBouts:
             return []
         key = f"{bout['disease']}/{bout['wound']}" if bout["wound"] else bout["disease"]
         return self._veils.over_bout(bout["who"], key, bout["deed"])
+
+
+def _since_it_surfaced(bout: Row, veil: Veil) -> Row:
+    changes = [StageChange(*change) for change in json.loads(bout["stages"])]
+    last = max(at for at in range(len(changes)) if is_surfacing(changes, at))
+    known = {"began": veil.last_day, "point": veil.last, "stages": json.dumps(changes[last:])}
+    return bout | known | {"caught_from": None}
 
 
 def _has_hidden(veils: Veils, who: str, caught: Row) -> bool:

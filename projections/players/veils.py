@@ -41,7 +41,7 @@ class Veil(NamedTuple):
     until_day: int = NOW  # past `last_day` for a bout that surfaced and ran on
     ending: Ending | None = None
     immune_until: int | None = None  # the immunity that came of it
-    carried: str | None = None  # as JSON, the timers and counts of a bout as it surfaced
+    unseen_days: int = 0  # the age of a bout as it surfaced
     hidden_by: int | None = None  # the `hide` that drew it back over what began in the open
     hidden_at: str | None = None  # and that deed's position
     lifted_day: int | None = None
@@ -64,7 +64,7 @@ class Veils(Projection):
     columns: ClassVar = {
         "n": int, "who": str, "disease": str, "deed": int, "first_day": int, "first": str,
         "bout": str, "track": str, "last_day": int, "last": str, "until_day": int, "ending": str,
-        "immune_until": int, "carried": str, "hidden_by": int, "hidden_at": str,
+        "immune_until": int, "unseen_days": int, "hidden_by": int, "hidden_at": str,
         "lifted_day": int, "lifted_by": int, "lifted_at": str,
     }  # fmt: skip
 
@@ -87,7 +87,7 @@ class Veils(Projection):
         for change in (
             "lifted_day = NULL, lifted_by = NULL, lifted_at = NULL WHERE lifted_day >= :day",
             "until_day = :now, immune_until = NULL WHERE until_day >= :day",
-            "last_day = :now, last = :open, ending = NULL, carried = NULL WHERE last_day >= :day",
+            "last_day = :now, last = :open, ending = NULL, unseen_days = 0 WHERE last_day >= :day",
         ):
             self.db.execute(f"UPDATE _veils SET {change}", values)
 

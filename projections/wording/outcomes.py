@@ -10,7 +10,7 @@ from journal.shapes import Due, Roll, Tone
 from journal.text import counted, listed, spaced, stat_name
 from projections.wording import party
 from projections.wording.deeds import Names, name
-from projections.wording.modifiers import as_bonuses
+from projections.wording.modifiers import UNSEEN, as_bonuses
 
 Said = tuple[str, Tone]
 _ENDED = {
@@ -41,8 +41,14 @@ def sentence(event: Outcome, names: Names) -> Said | None:
             change = event.after - event.before
             verb = f"gains {change}" if change > 0 else f"loses {-change}"
             tone: Tone = "good" if (change > 0) != (event.stat == "fatigue") else "bad"
+            what = UNSEEN if event.unseen else what
             cause = f" to {what}" if what and change < 0 else ""
+            if event.unseen and change > 0:
+                cause = f" from {UNSEEN}"
             return f"{who} {verb} {stat_name(event.stat)}{cause} (now {event.after}).", tone
+        case o.Withheld():
+            less = "lifts less" if event.stat == "fatigue" else "restores no"
+            return f"Because of {UNSEEN}, {who}'s rest {less} {stat_name(event.stat)}.", "bad"
         case o.SheetWritten() if event.capped:
             held = (f"{stat_name(stat)} at {event.stats[stat]}" for stat in event.capped)
             return f"The maximum holds {who}'s {listed(held)}.", "plain"
