@@ -60,6 +60,10 @@ def split(
             else:
                 typed[word.name], loose = loose, []
     if loose:
+        if dashed := next((text for text in words if re.match("[–—]-?[a-z]+", text)), None):
+            raise Misused(
+                f"{brief(dashed)} starts with a dash.", "Start an option with two hyphens."
+            )
         raise Misused(f"`{command.kind}` did not expect {brief(loose[0])}.", _usage(command))
     return typed
 

@@ -10,7 +10,8 @@ from journal.errors import Refused
 from journal.text import UNPRINTABLE, visible
 
 _BARE = r"""(?:[^\s'"\\$]|\$(?!')|(?<=\w)'(?=\w))++"""  # Ta'vi opens no quotation
-_PIECE = rf"""\$'(?:[^'\\]|\\.)*+'|'[^']*+'|"(?:[^"\\]|\\.)*+"|\\.|{_BARE}"""
+_CURLY = r"“[^”\n]*+”"  # as a word processor leaves them
+_PIECE = rf"""{_CURLY}|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|"(?:[^"\\]|\\.)*+"|\\.|{_BARE}"""
 _PIECES = re.compile(_PIECE, re.DOTALL)
 _TOKENS = re.compile(rf"(\n)|[^\S\n]++|\\\n|#[^\n]*+|((?:{_PIECE})++)|(.)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
@@ -30,7 +31,8 @@ def commands(script: str, name: str) -> Iterator[tuple[int, list[str]]]:
             )
         if word:
             start = start if words else line
-            words.append(_PIECES.sub(_unquoted, word) if re.search(r"""['"\\]""", word) else word)
+            is_plain = not re.search(r"""['"“\\]""", word)
+            words.append(word if is_plain else _PIECES.sub(_unquoted, word))
             if len(words) > _MOST_WORDS:
                 raise Refused(f"{name}, line {line}: over {_MOST_WORDS:,} words.", "Split it up.")
         elif newline and words:
@@ -59,7 +61,7 @@ def _unquoted(found: re.Match[str]) -> str:
         return _ESCAPE.sub(_unescaped, piece[2:-1])
     if piece[0] == '"':
         return re.sub(r'\\(["\\$`])', r"\1", piece[1:-1])
-    if piece[0] == "'":
+    if piece[0] == "'" or re.fullmatch(_CURLY, piece):
         return piece[1:-1]
     return piece[1:].strip("\n") if piece[0] == "\\" else piece
 

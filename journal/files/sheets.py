@@ -1,7 +1,9 @@
 """Sheets of rolls: a row for each roll, or a row for each day and a column for each character."""
 
 import re
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from journal.calendars.dates import Dates
@@ -20,7 +22,7 @@ from journal.files.tables import (
     whole_number,
 )
 from journal.files.text import FilePath, read_bytes
-from journal.names import name_key
+from journal.names import called, name_key, with_word, words_in
 from journal.text import brief, counted, listed
 
 COLUMNS = ("day", "character", "roll", "face")
@@ -60,6 +62,7 @@ class Sheet:
         self.used: set[_Key] = set()
         self._faces: dict[_Key, _Written] = {}
         self._characters: dict[str, str] = {}  # each column's heading, by its folded name
+        self._lines: dict[int | str, dict[str, int]] | None = None  # by day, and then by name
         data = read_bytes(path)
         try:
             table = parse_table(data, path, _BY_ROLL)
@@ -105,6 +108,29 @@ class Sheet:
                 self.used.add(key)
                 return Offer(written.face, f"{self.path}, line {written.line}")
         return None
+
+    def refuse_misspelt(
+        self, day: int, name: str, known: Collection[str], everyone: Mapping[str, str]
+    ) -> None:
+        """For a roll that the sheet lacks, since a die that is once drawn must stand."""
+        if self._lines is None:
+            self._lines = defaultdict(dict)
+            for key, written in self._faces.items():
+                self._lines[key.day].setdefault(key.name, written.line)
+        spellings = [name_key(name), *words_in(name)]
+        lines = self._lines.get(day, {})
+        for typed in (
+            near for word in spellings for near in get_close_matches(word, lines, 3, 0.75)
+        ):
+            if (
+                typed not in known
+                and not called(typed, everyone)
+                and len(with_word(typed, everyone)) != 1
+            ):
+                raise Refused(
+                    f"{self.path}, line {lines[typed]}: {brief(typed)} is no one character's name.",
+                    f"Did you mean {name}? If not, leave those faces out.",
+                )
 
     def notices(self) -> list[str]:
         spare = len(self._faces) - len(self.used)

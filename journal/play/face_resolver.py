@@ -117,6 +117,8 @@ class FaceResolver:
             names = self._names(slot.who)
             if offer := sheet.offer(call.day, names, call.roll, lambda: self.rolls_before(call)):
                 return self._typed(call, slot, 0, offer, None)
+            everyone = self._then.names | self._today.names
+            sheet.refuse_misspelt(call.day, everyone[slot.who], names, everyone)
         if self.given.assume_pass and call.catching and call.bands:
             return self.record(with_face(self.new_die(call, slot, 0), "success"), call)
         return None

@@ -85,3 +85,19 @@ def test_a_missing_stat_is_refused_before_any_face_is_asked_for(given, dice, dry
         game.day(3, dry_run=dry_run)
     assert isinstance(caught.value, MissingStat)
     assert game.rolls() == []
+
+
+@pytest.mark.parametrize("name", ["Anslem", "Brother", "Brother Anselmo"])
+def test_a_misspelt_name_in_a_sheet_is_refused_before_a_die_is_drawn(given, name):
+    game = given(PARTY, dice="journal")
+    Path("dice.csv").write_text(f"day,character,roll,face\n1,{name},check,7", encoding="utf-8")
+    with pytest.raises(Refused, match=r"(?s)line 2: .*Did you mean Brother Anselm"):
+        game.dusk(rolls="dice.csv")
+    assert game.rolls(all=True) == []
+
+
+def test_a_script_from_a_word_processor(given):
+    game = given("add “Old Nan” hp=8; add “Bo” hp=8")
+    assert [card["name"] for card in game.status()["characters"]] == ["Old Nan", "Bo"]
+    with pytest.raises(Refused, match="starts with a dash"):
+        game.when("day –camp netting")
