@@ -226,9 +226,11 @@ def _festering(fact: f.Festering) -> str:
 def _wasted(fact: f.Wasted, beside: list[f.Personal]) -> str:
     what = grammar.the_disease(fact.bout.key) if fact.bout else "something unseen"
     span = grammar.days(fact.day - fact.since + 1)
+    is_named = any(isinstance(o, f.Caught | f.Staged) and o.bout is fact.bout for o in beside)
     if fact.since == fact.day:
-        return f"lose {'a last ' if fact.left == 0 else ''}{fact.lost} HP to {what}"
-    if any(isinstance(other, f.Staged) and other.bout is fact.bout for other in beside):
+        lose = f"lose {'a last ' if fact.left == 0 else ''}{fact.lost} HP"
+        return lose if is_named else f"{lose} to {what}"
+    if is_named:
         return f"have wasted to {fact.left} HP, losing {fact.lost} in {span}"
     return f"are down to {fact.left} HP, having lost {fact.lost} to {what} in {span}"
 

@@ -92,7 +92,7 @@ class Narrator:
 
     def _when(self, at: int | None, days_later: int) -> str:
         if days_later > 1:
-            later = capital(f"{grammar.days(days_later)} {self._pick('later', 'on')}")
+            later = capital(f"{grammar.days(days_later)} {self._pick('later', 'afterwards')}")
         else:
             later = self._pick("The next day", "A day later") if days_later else ""
         if at is None:
@@ -110,7 +110,7 @@ class Narrator:
             return f"{self._pick('The next', 'The following')} {hour}"
         if time == "dawn":
             return self._pick("At dawn", "At first light")
-        return self._pick("At dusk", "That evening", "At nightfall")
+        return self._pick("At dusk", "At sundown", "At nightfall")
 
     def _journey(self, journey: f.Journey, when: str) -> str:
         if journey.apart:
