@@ -64,6 +64,18 @@ def position_after(position: str, id: int) -> str:
     return position + position_last(id)
 
 
+def position_to_follow(old: str, others: Iterable[str]) -> str:
+    """The shortest position that a new deed can go after, to come straight after `old`.
+
+    Without it, a deed's position would grow longer each time that it was amended.
+    """
+    parent = old[: -len(position_last(0))]
+    if not parent.endswith("~"):
+        return old
+    later = (other for other in others if other > old and not other.startswith(old))
+    return old if any(other.startswith(parent) for other in later) else parent
+
+
 def advance(state: GameState, step: Step) -> GameState:
     if step.state != "standing":
         return state

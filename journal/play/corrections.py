@@ -7,6 +7,7 @@ from journal.aggregates.steps import (
     position_after,
     position_before,
     position_last,
+    position_to_follow,
 )
 from journal.commands import parser
 from journal.commands.base import DeedCommand, Options, checked_reason
@@ -26,6 +27,7 @@ from journal.play.redeciding import correct
 from journal.play.unit_of_work import UnitOfWork
 from journal.rules.allocating import FaceSource, slots_held
 from journal.store.finding import Found, find_deed, find_roll
+from journal.store.index import NOW
 
 
 def backdate(work: UnitOfWork, command: DeedCommand, options: Options) -> None:
@@ -57,6 +59,8 @@ def amend(work: UnitOfWork, command: Amend, options: Options) -> None:
     old = _changeable(work, command.id)
     then = state_before(work, old.day, old.position)
     work.faces.given.add(faces)
+    that_day = work.store.index.placements(old.day, old.day, NOW)
+    followed = position_to_follow(old.position, (placed.position for placed in that_day))
     with work.entry("correction") as entry:
         added = []
         for deed in told:
@@ -64,7 +68,7 @@ def amend(work: UnitOfWork, command: Amend, options: Options) -> None:
             if isinstance(deed, deeds.Added) and isinstance(old.deed, deeds.Added):
                 deed = deed.model_copy(update={"who": old.deed.who})
             id = work.store.append(deed)
-            position = position_after(old.position, id)
+            position = position_after(followed, id)
             added.append(Step(id, old.day, position, entry, entry, deed, held=slots_held(old)))
         correct(work, Edit(why, old, then, added=added, removed=frozenset([old.id])))
     work.refold(old.day)

@@ -246,3 +246,24 @@ def test_an_older_engines_answer_is_a_notice_and_is_listed_apart(given, monkeypa
     monkeypatch.setattr(decide, "ENGINE", decide.ENGINE + 1)
     assert (game.verify()["ok"], len(game.verify()["notices"])) == (True, 1)
     assert len(game.note("x", on=1, why="y", dry_run=True)["preview"]["engine"]) == 1
+
+
+def test_the_last_of_many_amendments_writes_no_more_than_an_early_one(given):
+    game, written = given("add Mara hp=9; damage Mara 1; note After; day 2"), []
+    for n in range(30):
+        game.amend(game.id_of("damage"), f"damage Mara {2 + n % 2}", why="x", yes=True)
+        written.append(sql(game, "SELECT sum(length(state)) FROM stored_events")[0][0])
+    assert written[-1] - written[-2] < 1.05 * (written[3] - written[2])
+    standing = [row["deed"] for row in game.log(deeds=True) if row["state"] == "standing"]
+    assert (standing[-6:-4], game.card()["hp"]) == (["damage", "note"], 6)
+
+
+def test_a_deed_that_came_by_an_amendment_keeps_its_place_when_amended(given):
+    game = given("add Mara hp=9; note First; day")
+    game.amend(game.id_of("note"), "note Second", why="x", yes=True)
+    second = game.id_of("note")
+    game.when(f"note Before --before {second} --why x")
+    before = next(row["id"] for row in game.log(deeds=True) if row["command"] == "note Before")
+    game.when(f"amend {before} 'note Sooner' --why x; amend {second} 'note Later' --why x")
+    notes = [row for row in game.log(deeds=True, kind="note") if row["state"] == "standing"]
+    assert [row["command"] for row in notes] == ["note Sooner", "note Later"]
