@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from journal.api import Campaign
-from tests.benchmarks.targets import AGUE, ague, ratio
+from tests.benchmarks.timing import AGUE, ague, ratio
 
 BLOCKS = """
 Wasp Venom (poison) Saving Throw DC 18 Fortitude; Stage 1 1d4 poison damage (1 round); Stage 2 1d6 poison damage and clumsy 1 (1 round); Stage 3 1d8 poison damage and clumsy 2 (1 round)
@@ -19,15 +19,15 @@ MIXED = "moderate:8,high:15,low:7"
 
 # The label, the target, the rulebooks, the party's size, what each of them has, and the route.
 CASES = [
-    ("Six with fever alone", 5, "fever", 6, "", MIXED),
-    ("Six who each have rashes, in high Miasma", 12, "fever diseases", 6, RASHES, "high:30"),
-    ("The same, on a mixed road", 12, "fever diseases", 6, RASHES, MIXED),
-    ("Eight who each have a wound", 25, "fever diseases", 8, WOUND, MIXED),
-    ("Eight with a wound and rashes", 25, "fever diseases", 8, f"{WOUND}\n{RASHES}", MIXED),
-    ("Eight with one-round stages", 25, "pf2e", 8, "infect {0} wasp-venom --why x", "none:30"),
-    ("Eight with rolled intervals", 25, "pf2e", 8, "infect {0} crypt-lung --why x", "none:30"),
+    ("six with fever alone", 5, "fever", 6, "", MIXED),
+    ("six who each have rashes, in high Miasma", 12, "fever diseases", 6, RASHES, "high:30"),
+    ("the same, on a mixed road", 12, "fever diseases", 6, RASHES, MIXED),
+    ("eight who each have a wound", 25, "fever diseases", 8, WOUND, MIXED),
+    ("eight with a wound and rashes", 25, "fever diseases", 8, f"{WOUND}\n{RASHES}", MIXED),
+    ("eight with one-round stages", 25, "pf2e", 8, "infect {0} wasp-venom --why x", "none:30"),
+    ("eight with rolled intervals", 25, "pf2e", 8, "infect {0} crypt-lung --why x", "none:30"),
     (
-        "Eight with four illnesses from four rulebooks",
+        "eight with four illnesses from four rulebooks",
         25,
         "named-fevers diseases pf2e dnd5e",
         8,
@@ -57,13 +57,13 @@ def measure(label, limit, file, route):
     line = f"odds --route {route}"
     odds = json.loads(subprocess.check_output([*AGUE, *line.split(), "--json", "-c", file]))
     method = "exact" if odds["exact"] else f"within {100 * odds['margin']:.1f} points"
-    ratio(f"{label} ({method})", limit, ague(line, file), ague("status", file), 3)
+    ratio(
+        f"`odds` / `status`: {label} ({method})", limit, ague(line, file), ague("status", file), 2
+    )
 
 
 def ratios():
     dice = Random("odds")
-    print("| `odds` for 30 days / `status` | ms | Against, ms | Ratio | Target |")
-    print("|---|--:|--:|--:|--:|")
     for number, (label, limit, books, size, deeds, route) in enumerate(CASES):
         party(f"{number}.ague", books, size, deeds, dice)
         measure(label, limit, f"{number}.ague", route)
