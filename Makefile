@@ -16,7 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Compiled first, as an installed copy would be.
+# Compiled first, as an installed copy would be. PARTS=--help lists the parts.
 bench: .venv/installed-dev
 	$(BIN)/python -m compileall -q journal projections
 	$(BIN)/python -m tests.benchmarks $(PARTS)

@@ -82,7 +82,7 @@ GM_FIELDS = {
     "rolls": "day={day}",
     "roll": "id={roll}",
     "why": "who=C0",
-    "odds": "asked=1&days=1",
+    "odds": "asked=1&a-where=none&a-days=1",
     "discord": "session={session}",
     "download": "format=html&session={session}",
     "deed": "command=damage",

@@ -64,7 +64,7 @@ def on_a_copy(file, work):
 
 def copy(file, to):
     shutil.copy(file, to)
-    with open(to, "rb+") as written:
+    with Path(to).open("rb+") as written:
         os.fsync(written)  # or the first write would pay for the copy
 
 
