@@ -10,7 +10,7 @@ from journal.shapes import Suspicion
 from journal.store.finding import deeds_of
 from journal.store.folding import CHECKPOINT_DAYS
 from journal.store.index import NOW
-from projections.audit import spare_dice
+from projections.audit import hidden_rolls, spare_dice
 from projections.audit.findings import finding
 from projections.audit.notable import Notable
 from projections.audit.rolls_in_use import RollAuditor
@@ -34,6 +34,8 @@ _CONSEQUENCES = {
 def suspicions(view: View, part: Part) -> list[Suspicion]:
     first, last = part.first, min(part.last, view.through)
     found = [*_in_play(view, first, last), *_undone(view), *spare_dice.findings(view, first, last)]
+    if view.players:
+        found += hidden_rolls.findings(view, first, last)
     return sorted((one for one in found if first <= one["day"] <= last), key=lambda one: one["day"])
 
 

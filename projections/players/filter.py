@@ -17,7 +17,7 @@ from projections.players.asides import Asides
 from projections.players.drawing import veils_as_played
 from projections.players.outcomes import OutcomeFilter
 from projections.players.states import public_state
-from projections.players.veils import Veils, VeilsByDay
+from projections.players.veils import Veil, Veils, VeilsByDay
 
 
 class Unseen(Deed):
@@ -41,6 +41,10 @@ class PlayerFilter:
         self._store, self._veils, self._as_of = store, veils, as_of
         self.asides = Asides(veils, store)
         self._recoveries = cache(veils.revealed_recoveries)
+
+    def hidden_later(self) -> list[Veil]:
+        """The veils that a `hide` has drawn back over what began in the open."""
+        return self._veils.hidden_after(0)
 
     def since(self, day: int) -> tuple[GameState, Iterator[Step]]:
         """The players' state before that day's dawn, and their steps from there on."""

@@ -16,6 +16,7 @@ _BASES = {"source": "Source text", "ruling": "Ague's ruling", "house": "House ru
 _HEADINGS = {
     "late-modifier": "Recorded after the face was seen",
     "unsealed": "Rolled around the sealed dice",
+    "hidden-roll": "Hidden, and then changed",
     "typed-face": "Typed in while the journal had the dice",
     "free-boost": "Boosts that cost nothing",
     "overruling": "Overrulings",

@@ -2,11 +2,14 @@
 
 import os
 import random
+import shutil
 from contextlib import suppress
 
 import pytest
 
 from journal.api import Campaign, Refused
+from journal.store import file
+from journal.store.store import Store
 from tests.support import chance
 from tests.support.game import Game
 
@@ -136,6 +139,41 @@ def test_a_fix_that_is_undone_is_not_told_backwards(given):
     )
 
 
+@pytest.mark.parametrize(
+    ("afterwards", "listed"),
+    [
+        ("day", set()),
+        ("reroll 1:Mara:catch/rashes --why x", {"hidden-roll"}),
+        ("cure Mara rashes --why x; expose Mara rashes", {"hidden-roll"}),
+        ("set Mara might=15 --before {expose} --why x", {"hidden-roll", "correction"}),
+    ],
+)
+def test_a_public_roll_cannot_be_hidden_and_changed_unseen(given, afterwards, listed):
+    faces = iter([2, 19])
+    setting = {"die": lambda sides: next(faces)}
+    game = given("add Mara hp=8 might=0", "diseases", dice="journal", setting=setting)
+    game.when("expose Mara rashes; hide Mara rashes")
+    game.when(afterwards.format(expose=game.id_of("expose")))
+    assert kinds(game) == listed
+
+
+@pytest.mark.parametrize(
+    ("trick", "listed"),
+    [
+        ("dusk", set()),
+        ("dusk --roll Mara:check=9", {"replaced-face"}),
+        ("travel low; dusk", {"late-modifier"}),
+        ("camp netting; dusk", {"late-modifier"}),
+        ("travel none; day", {"unused-roll"}),
+    ],
+)
+def test_a_face_that_a_player_gave_ahead_of_the_turn_is_watched_too(given, trick, listed):
+    game = given(SWAMP)
+    game.enter_face("Mara", "check", 5, turn=game.rolls_ahead()["turn"])
+    game.when(trick)
+    assert kinds(game) == listed
+
+
 def test_the_audit_of_some_days_is_that_part_of_the_whole(demo):
     whole = demo.audit()
     assert demo.audit(days="4-6") == [one for one in whole if 4 <= one["day"] <= 6] != []
@@ -155,7 +193,10 @@ TRICKS = [
     "session end", "dusk --roll {who}:check=9", "dusk --roll Nobody:check=9", "dusk --assume pass",
     "reroll {day}:{who}:check --why x", "fix-roll {day}:{who}:check 9 --why x",
     "camp netting --on {day} --why x", "travel low --on {day} --why x",
-    "rules set fever.survivor_bonus=2",
+    "rules set fever.survivor_bonus=2", "hide {who} fever", "hide {who} rashes", "reveal {who} fever",
+    "reroll {day}:{who}:catch/rashes --why x", "retract {deed} --why x",
+    "amend {deed} 'expose {who} rashes --secret' --why x", "amend {deed} 'travel low' --why x",
+    "insert-day --after {day} --why x", "remove-day {day} --why x",
 ]  # fmt: skip
 
 
@@ -174,32 +215,57 @@ class CheatingGM:
     def try_something(self):
         rng, today = self.rng, self.game.status()["day"]
         lines = [rng.choice(TRICKS) for _ in range(rng.choice((1, 1, 2, 3)))]
-        script = "\n".join(lines).format(who=rng.choice(chance.NAMES), day=rng.randint(1, today))
+        deed = rng.choice(self.game.log(deeds=True)[-6:])["id"]
+        who, day = rng.choice(chance.NAMES), rng.randint(1, today)
+        script = "\n".join(lines).format(who=who, day=day, deed=deed)
+        if rng.random() < 0.2:
+            self.hear_a_player()
         if rng.random() < 0.3:
             self.peek(script)
         else:
             with suppress(Refused):
                 self.game.run_text(script, yes=True)
-        for roll in self.game.rolls(players=True):
-            self.seen.setdefault(slot(roll), roll)
+        self.note(self.game, self.game.rolls(players=True))
+
+    def note(self, game, rolls):
+        for slot, roll in by_slot(game, rolls).items():
+            self.seen.setdefault(slot, roll)
+
+    def hear_a_player(self):
+        """A player gives the face of a roll that is due, or has the journal roll it."""
+        ahead = self.game.rolls_ahead()
+        if due := [roll for roll in ahead["rolls"] if roll["state"] == "due"]:
+            roll = self.rng.choice(due)
+            face = self.rng.randint(1, 4) if roll["dice"] == "table" else None
+            with suppress(Refused):
+                self.game.enter_face(roll["character"], roll["roll"], face, turn=ahead["turn"])
+            made = [one for one in self.game.rolls_ahead()["rolls"] if one["by"] == "player"]
+            self.note(self.game, made)
 
     def peek(self, script):
         """Has it refused at its last line, then finds out on a copy what its dice would have done."""
         with suppress(Refused):
             self.game.run_text(f"{script}\n{REFUSED}", yes=True)
         kept = {roll["id"] for roll in self.game.rolls(all=True) if not roll["used"]}
-        copy = Game(f"copy{self.rng.random()}.ague", prompter=chance.Asked())
-        self.game.backup(copy.path)
+        copy = Game(shutil.copy(self.game.path, "copy.ague"), prompter=chance.Asked())
         with suppress(Refused):
             copy.run_text(script, yes=True)
             known = [(r["day"], r["character"], r["face"]) for r in copy.rolls() if r["id"] in kept]
-            for roll in copy.rolls(players=True):
-                if (roll["day"], roll["character"], roll["face"]) in known:
-                    self.seen.setdefault(slot(roll), roll)
+            public = copy.rolls(players=True)
+            self.note(copy, [r for r in public if (r["day"], r["character"], r["face"]) in known])
 
 
-def slot(roll):
-    return f"{roll['day']}:{roll['character']}:{roll['roll']}"
+def by_slot(game, rolls):
+    """A slot has its day's ID, which stays the same when days are put in or taken out."""
+    days = day_ids(game)
+    return {(days[roll["day"]], roll["character"], roll["roll"]): roll for roll in rolls}
+
+
+def day_ids(game):
+    with file.transaction(game.path) as db:
+        store = Store(db)
+        present = store.present()
+        return {day: store.day_id(day, present) for day in range(1, present.day + 2)}
 
 
 @pytest.mark.parametrize("seed", range(400 if os.environ.get("AGUE_SOAK") else 8))
@@ -208,18 +274,20 @@ def test_no_face_or_odds_change_unseen(seed):
     for _ in range(35):
         gm.try_something()
     game = gm.game
-    game.day(
-        max((roll["day"] for roll in gm.seen.values()), default=1)
-    )  # every kept die has had its turn
-    found, now = game.audit(players=True), {slot(roll): roll for roll in game.rolls(players=True)}
+    game.day(max((roll["day"] for roll in gm.seen.values()), default=1))  # past every kept die
+    found, now = game.audit(players=True), by_slot(game, game.rolls(players=True))
+    hidden = by_slot(game, [roll for roll in game.rolls(all=True) if roll.get("secret")])
+    numbers = {id: day for day, id in day_ids(game).items()}
     listed = {one["roll"].partition("#")[0] for one in found if one["roll"]}
-    corrected_from = min(
-        (one["day"] for one in found if "correction" in one["text"]), default=10**9
-    )
-    for name, first in gm.seen.items():
-        last = now.get(name)
-        if name.partition("#")[0] not in listed:
-            assert last and last["face"] == first["face"], name
-            assert last["chance"] == first["chance"] or corrected_from <= first["day"], name
+    corrections = [one["day"] for one in found if "correction" in one["text"]]
+    for slot, first in gm.seen.items():
+        day, who, name = slot
+        if day not in numbers:  # the day was taken out, or its putting in was undone
+            assert any(one["kind"] == "unused-roll" for one in found), slot
+        elif f"{numbers[day]}:{who}:{name.partition('#')[0]}" not in listed:
+            last = now.get(slot) or hidden.get(slot)
+            assert last and last["face"] == first["face"], slot
+            was_corrected = min(corrections, default=10**9) <= numbers[day]
+            assert slot not in now or last["chance"] == first["chance"] or was_corrected, slot
     assert game.audit(players=True, as_of=game.about()["entry"]) == found
     assert game.verify()["ok"]

@@ -1,0 +1,66 @@
+"""Rolls that the players could see until a `hide`, and that have not stayed as they were.
+
+A plain `hide` is not listed, since that would give the secret away. But it must not be a way to
+take back a die in the dark.
+"""
+
+from collections.abc import Iterator
+
+from journal.events.outcomes import Judged, Read
+from journal.events.record import Rolled
+from journal.rules.allocating import slot_of
+from journal.shapes import Suspicion
+from projections.audit import provenance
+from projections.audit.findings import about_roll
+from projections.players.veils import Veil
+from projections.rows import PER_DAY
+from projections.view import Part, View
+from projections.wording import outcomes
+
+
+def findings(view: View, first: int, last: int) -> Iterator[Suspicion]:
+    told: set[int] = set()
+    for veil in view.player_filter.hidden_later():
+        # A dawn may roll for the night before.
+        start = max(first, veil.first_day - 1, view.present.first_day)
+        for day in range(start, min(last, veil.n // PER_DAY, view.present.day) + 1):
+            for was, die in _once_public(view, veil, day):
+                if was.id not in told and (text := _what_became_of(view, was, die, day)):
+                    told.add(was.id)
+                    shown = view.player_filter.asides.die(die)
+                    roll = outcomes.as_unused_roll(was.id, shown, day, view.names)
+                    yield about_roll("hidden-roll", roll, text)
+
+
+def _once_public(view: View, veil: Veil, day: int) -> Iterator[tuple[Read, Rolled]]:
+    """Each as it was first read. One that the GM typed may have been thrown behind the screen."""
+    store = view.store
+    day_id = store.day_id(day, view.present, view.as_of)
+    for id, first in provenance.first_readings(store, day_id, view.as_of).items():
+        die = store.event(id)
+        assert isinstance(die, Rolled) and veil.hidden_by
+        was_open = die.who == veil.who and first.at < veil.hidden_by and not die.secret
+        is_gms_own = die.origin in ("table", "reported") and die.entered_by != "player"
+        if was_open and not is_gms_own and not view.shows(id, day, die):
+            yield first.read, die
+
+
+def _what_became_of(view: View, was: Read, die: Rolled, day: int) -> str | None:
+    name = (day, die.who, view.player_filter.asides.die(die).roll)
+    for step, _ in view.walk(Part(day, day + 1)):
+        for read in step.rolls:
+            if read.id == was.id:
+                return None  # it is in the open again, and audited as any other
+            if (read.day, read.who, read.roll) == name:
+                return f"showed {was.face} and was then hidden. The one shown now is another roll."
+    for step in view.store.steps(day, day + 1, view.as_of):
+        for read in step.rolls:
+            if slot_of(read) == slot_of(die) and _differs(read, was):
+                return f"showed {was.face} and was then hidden. It has been changed since."
+    return None
+
+
+def _differs(now: Read, was: Read) -> bool:
+    if isinstance(now, Judged) and isinstance(was, Judged) and now.result != was.result:
+        return True
+    return now.id != was.id
