@@ -1,5 +1,6 @@
 """What a writing command did, as the API reports it."""
 
+from journal.dice.slots import Call
 from journal.errors import NeedsFaces
 from journal.play import results
 from journal.play.results import Missing, WriteResult
@@ -57,12 +58,19 @@ def needs_faces(so_far: WriteResult) -> NeedsFaces:
 def as_dues(missing: list[Missing], names: Names) -> list[Due]:
     """Each once, though several corrections of a script may miss it."""
     calls = {(one.call.day, one.call.who, one.call.roll): one.call for one in missing}
-    return [as_due(call, names) for call in calls.values()]
+    return [_marked_due(call, names) for call in calls.values()]
+
+
+def _marked_due(call: Call, names: Names) -> Due:
+    due = as_due(call, names)
+    if call.secret:
+        due["secret"] = True
+    return due
 
 
 def _typed_before(result: WriteResult) -> list[TypedFace]:
     return [
-        TypedFace(due=as_due(call, result.state.names), face=str(die.face or die.reported))
+        TypedFace(due=_marked_due(call, result.state.names), face=str(die.face or die.reported))
         for _, call, die in result.reused
         if die.origin in ("table", "reported")
     ]

@@ -257,13 +257,13 @@ class Reader:
         with self._view(**seen) as view:
             return lazy.chronicle.chart(view, view.part(days, None, None, last), link)
 
-    def map(self, *, link: str | None = None, **seen: Unpack[Seen]) -> str:
+    def map(self, *, link: str | None = None, days: Moment = None, **seen: Unpack[Seen]) -> str:
         """The map as HTML, for `stylesheet()`, or nothing if no hex has a column and a row.
 
-        A hex links to `link` and its number.
+        A hex links to `link` and its number. With `days`, the route is that of those days.
         """
         with self._view(**seen) as view:
-            return lazy.chronicle.hex_map(view, link)
+            return lazy.chronicle.hex_map(view, link, days)
 
     def dates(
         self, days: Iterable[int], *, short: bool = False, as_of: Moment = None

@@ -31,6 +31,7 @@ class Due(TypedDict):
     when: NotRequired[str]
     edge: NotRequired[int]
     results: NotRequired[list[Result]]
+    secret: NotRequired[bool]
 
 
 class Roll(Due):
@@ -44,7 +45,6 @@ class Roll(Due):
     natural: bool
     by: NotRequired[EnteredBy]
     cover: NotRequired[bool]
-    secret: NotRequired[bool]
 
 
 class Illness(TypedDict):

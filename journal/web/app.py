@@ -14,7 +14,7 @@ def application(site: Site) -> ASGIApp:
     theirs = players.routes(site)
     mounts = [
         Mount(site.gm_root, routes=gm.routes(site)),
-        Mount(site.players_root, routes=theirs),
+        Mount("/players/{tables_token}", routes=theirs),
         Mount("/character/{token}", routes=theirs),
     ]
     return Guard(Starlette(routes=mounts), site)

@@ -49,7 +49,9 @@ class Guard:
         side, _, rest = scope["path"].removeprefix("/").partition("/")
         if not self._admits(side, rest.partition("/")[0]):
             if side == "gm":
-                return _forbidden("Use the link that `ague serve` printed when it last started.")
+                return _forbidden(
+                    "This link has ended. Use the one that Ague gave when it last started."
+                )
             return dead_link()
         if scope["method"] in ("GET", "HEAD"):
             return None

@@ -12,6 +12,7 @@ _ROLL = r"[\w-]+(?:/[\w-]+)*(?:#\d+)?"
 _ROLL_OF_A_DISEASE = re.compile(
     r"(?<![\w:/])((?:catch|contact|course|treat|onset|duration)(?:/[\w-]+)+(?:#\d+)?)(?: roll\b)?"
 )
+_MOMENT = re.compile(r"(?<=\bat )day (\d+), (dawn|dusk|\d\d(?::\d\d)+)")
 
 
 def url(view: str, /, **query: object) -> str:
@@ -21,7 +22,8 @@ def url(view: str, /, **query: object) -> str:
 
 
 def spoken(sentence: str) -> str:
-    """With `course/mire-lung` and its like put as people say them."""
+    """With `course/mire-lung`, `at day 3, dusk` and their like put as people say them."""
+    sentence = _MOMENT.sub(r"\2 on day \1", sentence)
     return _ROLL_OF_A_DISEASE.sub(lambda found: rolls.spoken(found[1]), sentence)
 
 

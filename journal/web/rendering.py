@@ -8,6 +8,7 @@ from starlette.routing import Route
 
 from journal import text
 from journal.api import Reader
+from journal.web import prose
 from projections.wording import odds, party, rolls
 
 _SHARED = Path(__file__).parent
@@ -23,6 +24,7 @@ def templates_in(folder: Path) -> Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"party": party, "rolls": rolls, "odds": odds, "text": text}
+    templates.globals |= {"url": prose.url, "spoken": prose.spoken}
     return templates
 
 

@@ -7,9 +7,11 @@ import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import NamedTuple
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from journal.api import Campaign, Refused
 from journal.web import tokens
@@ -17,6 +19,7 @@ from journal.web.app import application
 from journal.web.site import Site
 from journal.web.tokens import Tokens
 
+_LOOPBACK = "127.0.0.1"
 _IN_USE = "another program is using it, perhaps an `ague serve` that is still running"
 _FORBIDDEN = "this user is not allowed to"
 # Windows has its own numbers for these, and no words.
@@ -41,26 +44,42 @@ class Links(NamedTuple):
 
 def serve(path: Path | None, settings: Settings, ready: Callable[[Links], None]) -> None:
     # The port comes first, so that a start which fails does not end the old links.
-    with _listen(settings) as listener, suppress(KeyboardInterrupt):
+    interface = "0.0.0.0" if settings.share else _LOOPBACK
+    with _listen(interface, settings.port) as listener, suppress(KeyboardInterrupt):
         port = listener.getsockname()[1]
-        host = lan_address() if settings.share else "127.0.0.1"
+        host = lan_address() if settings.share else _LOOPBACK
         theirs, lasting = _tokens(path, settings.new_links) if path else (Tokens(), True)
         site = Site(
-            path, secrets.token_urlsafe(24), theirs, settings.share, f"http://{host}:{port}"
+            path=path,
+            gm_token=secrets.token_urlsafe(24),
+            tokens=theirs,
+            shared=settings.share,
+            address=f"http://{host}:{port}",
+            listen_on_network=lambda: _listen_on_network(app, port),
         )
-        gm_link = f"http://127.0.0.1:{port}{site.gm_root}"
-        # No access log: every path holds a token.
-        config = uvicorn.Config(
-            application(site),
-            access_log=False,
-            log_level="warning",
-            proxy_headers=False,
-            server_header=False,
-        )
+        app: ASGIApp = application(site)
+        gm_link = f"http://{_LOOPBACK}:{port}{site.gm_root}"
         ready(Links(gm_link, site.players_link, site.character_links(), lasting))
         if settings.browse:
             webbrowser.open(gm_link)
-        uvicorn.Server(config).run([listener])
+        _server(app).run([listener])
+
+
+def _server(app: ASGIApp) -> uvicorn.Server:
+    # No access log: every path holds a token.
+    config = uvicorn.Config(
+        app, access_log=False, log_level="warning", proxy_headers=False, server_header=False
+    )
+    return uvicorn.Server(config)
+
+
+def _listen_on_network(app: ASGIApp, port: int) -> str:
+    """A second listener on the same port, so that the GM's own link goes on working."""
+    host = lan_address()
+    if host == _LOOPBACK:
+        raise Refused("This computer is on no network.", "Join the players' Wi-Fi, and try again.")
+    Thread(target=_server(app).run, args=([_listen(host, port)],), daemon=True).start()
+    return f"http://{host}:{port}"
 
 
 def lan_address() -> str:
@@ -69,19 +88,17 @@ def lan_address() -> str:
         try:
             probe.connect(("192.0.2.1", 9))
         except OSError:
-            return "127.0.0.1"
+            return _LOOPBACK
         return str(probe.getsockname()[0])
 
 
-def _listen(settings: Settings) -> socket.socket:
+def _listen(interface: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server(
-            ("0.0.0.0" if settings.share else "127.0.0.1", settings.port)
-        )
+        listener = socket.create_server((interface, port))
     except OSError as error:
         why = _WHY_NOT.get(error.errno or 0, f"the system gives error {error.errno}")
         raise Refused(
-            f"Cannot listen on port {settings.port}: {why}.",
+            f"Cannot listen on port {port}: {why}.",
             "Choose another with --port N. The players' links hold the port, so keep to one.",
         ) from None
     # Or each small response would wait 40 ms for an acknowledgement.
@@ -100,7 +117,6 @@ def _tokens(path: Path, renew: bool) -> tuple[Tokens, bool]:
         tokens.save(file, new)
     except OSError:
         if old:
-            hint = "Delete that file, and start again."
-            raise Refused(f"The old links are in {file}, which cannot be written.", hint) from None
+            raise tokens.cannot_replace(file) from None
         return new, False
     return new, True

@@ -1,5 +1,6 @@
 """What the two sides of one running page share."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,13 +13,17 @@ from journal.web.tokens import Tokens
 
 @dataclass
 class Site:
-    """`address` is where the players reach it. `called` is the turn whose rolls are called for."""
+    """`address` is where the players reach it. `called` is the turn whose rolls are called for.
+
+    `listen_on_network` starts to answer other devices too, and gives the address for them.
+    """
 
     path: Path | None
     gm_token: str
     tokens: Tokens
     shared: bool
     address: str
+    listen_on_network: Callable[[], str]
     called: str | None = None
 
     @property
@@ -53,6 +58,20 @@ class Site:
         self.path = path
         with suppress(OSError):  # the next start says that they cannot be kept
             tokens.save(tokens.file_for(self.campaign.identity()), self.tokens)
+
+    def share(self) -> None:
+        if not self.shared:
+            self.address, self.shared = self.listen_on_network(), True
+
+    def renew_links(self) -> None:
+        """The old links end only once the new ones are kept, or a restart would bring them back."""
+        new, file = Tokens(), tokens.file_for(self.campaign.identity())
+        try:
+            tokens.save(file, new)
+        except OSError:
+            if tokens.load(file):
+                raise tokens.cannot_replace(file) from None
+        self.tokens = new
 
     def called_rolls(self) -> RollsAhead | None:
         """A call ends with its turn, however that was closed."""

@@ -15,6 +15,8 @@ from pathlib import Path
 
 from platformdirs import user_state_path
 
+from journal.api import Refused
+
 _SECRET_BYTES = 32
 _HANDLE = 8  # letters
 _SIGNATURE = 22  # letters, of 6 bits each
@@ -62,6 +64,12 @@ def save(file: Path, tokens: Tokens) -> None:
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with open(file, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as private:
         private.write(tokens.secret)
+
+
+def cannot_replace(file: Path) -> Refused:
+    return Refused(
+        f"The old links are in {file}, which cannot be written.", "Delete that file, and try again."
+    )
 
 
 def _letters(digest: bytes) -> str:

@@ -16,7 +16,7 @@ from projections.chronicle.story import Brief, Story
 from projections.chronicle.tracks import Tracks
 from projections.exports.destination import Destination
 from projections.exports.vault import Vault
-from projections.view import Part, View
+from projections.view import Moment, Part, View
 
 _DAYS_OF_TRAIL = 60
 
@@ -62,13 +62,13 @@ def chart(view: View, part: Part, link: str | None) -> str:
     )
 
 
-def hex_map(view: View, link: str | None) -> str:
+def hex_map(view: View, link: str | None, days: Moment) -> str:
     """The GM's has the recent route. The players' needs all of it, to know what they have seen."""
     grid = _grid(view)
     if not grid.hexes:
         return ""
-    route = _route(view, view.part(None, None, None, None if view.players else _DAYS_OF_TRAIL))
-    if route.here.word is None and route.here.place and not grid.find(route.here):
+    route = _route(view, view.part(days, None, None, None if view.players else _DAYS_OF_TRAIL))
+    if days is None and route.here.word is None and route.here.place and not grid.find(route.here):
         route = _route(view, Part())  # only the journey there says which hex the place is in
     return pages.hex_map(MapDrawer(grid, route, view.players).whole(), link)
 

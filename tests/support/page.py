@@ -47,7 +47,7 @@ class Page:
 
 
 def site_for(path, shared=False):
-    return Site(path, "gm-token", TOKENS, shared, HOME)
+    return Site(path, "gm-token", TOKENS, shared, HOME, lambda: HOME)
 
 
 def application_for(path, shared=False):

@@ -293,3 +293,28 @@ def test_in_an_empty_folder_it_makes_a_campaign_and_adds_the_party():
         assert not re.search("<script>x|<b>Fens", response.text)
     assert os.listdir() == ["the-b-fens-b.ague"]
     assert Campaign("the-b-fens-b.ague").status()["characters"][0]["hp"] == 8
+
+
+def test_each_late_rolls_result_is_shown_before_the_next_is_asked_for(given):
+    game = given("add Mara hp=8 aspect=1; day --days 3")
+    page = open_page(game.path)
+    asked = page.post("do", command="travel", where="high", on=1, reason="We were", yes="on")
+    again = form_in(page, asked).send(typed="2")
+    assert "2 +1 Aspect = 3 vs 8 fails" in text_of(again)
+    assert "Mara Morning Save" in text_of(again)
+
+
+def test_a_secret_roll_is_marked_where_it_is_asked_for_and_on_its_card(given):
+    game = given(
+        "add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; infect Mara fever --why x;"
+        "infect Odo fever --secret --why x; dusk"
+    )
+    shown = text_of(open_page(game.path).get())
+    assert "secret Odo Morning Save" in shown and "secret Mara" not in shown
+    assert (shown.count("secret Fever, stage 1"), shown.count("Fever, stage 1")) == (1, 2)
+
+
+def test_a_second_save_says_that_its_sum_waits_on_the_first(given):
+    game = given("add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; travel high; damage Mara 1")
+    shown = text_of(open_page(game.path).get())
+    assert "Mara wound save If that passes: d10" in shown and shown.count("If that passes") == 1

@@ -112,7 +112,6 @@ def test_no_page_speaks_the_command_line(pages):
     found = {
         name: re.findall(rf".{{0,40}}(?:{COMMAND_LINE.pattern}).{{0,20}}", words_on(text))
         for name, text in pages.items()
-        if name != "links?"  # it says how to start the server
     }
     assert {name: words for name, words in found.items() if words} == {}
 

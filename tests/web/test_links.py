@@ -9,11 +9,14 @@ from urllib.parse import urlsplit
 
 import pytest
 import segno
+from starlette.testclient import TestClient
 
 from journal.api import Campaign, Refused
 from journal.cli.serving import qr_code
 from journal.web import server, tokens
-from tests.support.page import Page, open_page, serving, site_for
+from journal.web.app import application
+from tests.support.page import HOME, Page, open_page, phone_of, serving, site_for
+from tests.web.forms import form_in
 
 
 @pytest.fixture
@@ -100,6 +103,44 @@ def test_it_listens_on_the_loopback_address_unless_shared(monkeypatch, share, ad
     monkeypatch.setattr(server.socket, "create_server", refuse_as_windows_does)
     with pytest.raises(Refused, match="another program is using it"):
         server.serve(None, server.Settings(0, share), print)
+
+
+def test_the_screen_lets_phones_in_without_a_restart(given, monkeypatch):
+    monkeypatch.setattr(server, "lan_address", lambda: "127.0.0.2")  # this machine's, too
+    site = site_for(given("add Mara hp=8").path)
+    page, started = Page(HOME + site.gm_root, TestClient(app := application(site))), []
+    make = server._server
+    monkeypatch.setattr(server, "_server", lambda app: started.append(make(app)) or started[0])
+    with socket.create_server(("127.0.0.1", 0)) as first:
+        port = first.getsockname()[1]
+        site.listen_on_network = lambda: server._listen_on_network(app, port)
+        assert "Let phones" in page.get("links").text
+        for _ in range(2):
+            assert "Let phones" not in page.post("share", then="links").text
+        link = site.character_links()["Mara"]
+        try:
+            assert link.startswith(f"http://127.0.0.2:{port}/")
+            assert "· Mara</title>" in Page(link).get().text
+        finally:
+            started[0].should_exit = True
+
+
+def test_with_no_network_the_screen_says_so_and_stays_unshared(given, monkeypatch):
+    monkeypatch.setattr(server, "lan_address", lambda: "127.0.0.1")
+    site = site_for(given().path)
+    site.listen_on_network = lambda: server._listen_on_network(None, 0)
+    answer = Page(HOME + site.gm_root, TestClient(application(site))).post("share")
+    assert ("on no network" in answer.text, site.shared) == (True, False)
+
+
+def test_the_screen_ends_the_links_once_and_the_new_ones_last(given, start):
+    game = given("add Mara hp=8")
+    page = open_page(game.path)
+    form = form_in(page, page.get("links"))
+    new, again = (re.search(r"/players/[\w-]+/", form.send().text)[0] for _ in range(2))
+    assert new == again == start(game.path)["table"]
+    assert page.client.get(HOME + new).status_code == 200
+    assert [phone_of(page, who).get().status_code for who in (None, "mara")] == [403, 403]
 
 
 def test_the_terminals_code_is_dark_on_light_whatever_its_theme():

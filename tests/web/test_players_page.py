@@ -162,3 +162,19 @@ def test_a_face_that_was_drawn_early_is_not_shown_before_its_roll_is_called_for(
     game.refuses("dusk", "needs 1 face")
     assert len(game.rolls(all=True)) == 1
     assert all_that_can_be_fetched(page) == before
+
+
+def test_the_map_shows_only_where_the_party_has_been(given):
+    game = given("add Mara hp=8; hex 0101 none --name Ford; hex 0505 high --name Lair; travel 0101")
+    phone = phone_of(open_page(game.path))
+    assert 'href="map"' in phone.get("past").text
+    assert ("Ford" in phone.get("map").text, "Lair" in phone.get("map").text) == (True, False)
+
+
+def test_a_typed_face_is_marked_and_one_that_ague_rolled_is_not(given):
+    game = given(
+        "add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; travel high; dice journal --who Odo"
+    )
+    game.dusk(roll=["Mara:check=9"])
+    shown = text_of(phone_of(open_page(game.path)).get("day?n=1"))
+    assert "9, typed in Mara" in shown and shown.count(", typed in") == 1

@@ -18,6 +18,7 @@ from journal.web.gm.visit import Done, Visit
 Faces = dict[str, str]
 """What was typed, by slot."""
 
+_LATE_ROLLS = 8
 _NOT_CARRIED = ("roll", "slot", "typed", "recorded", "edit", "checked")
 
 
@@ -81,6 +82,7 @@ def _write(
             action=action,
             boxes=wanted,
             so_far=[] if request.corrects else so_far["scenes"][-2:],
+            late_rolls=so_far["preview"]["new_rolls"][-_LATE_ROLLS:] if "preview" in so_far else [],
             carried=[*carried(visit, faces), ("checked", "on")],
             problem=slip,
         )

@@ -72,7 +72,8 @@ _WORDING = {
 }
 # A script could name any file on the server, and an amendment uses the old deed's own form.
 WITHOUT_A_FORM = ("run", "amend")
-_AT_HAND = ("damage", "heal", "dress", "dose", "treat", "join", "revive")
+# They are set flush right, so the commonest comes last and stays put.
+_AT_HAND = ("revive", "join", "treat", "dose", "dress", "heal", "damage")
 _NEED_MIASMA = ("travel", "camp", "hex", "import map")
 
 

@@ -54,6 +54,7 @@ GM_VIEWS: dict[str, Handler] = {
     "deed": writing.blank,
     "change": writing.change,
     "campaign": keeping.overview,
+    "phone": calling.own_link,
     "rebuild": keeping.offer_rebuild,
 }
 WRITES: dict[str, Handler] = {
@@ -61,6 +62,8 @@ WRITES: dict[str, Handler] = {
     "turn": turns.play,
     "camp": turns.camp,
     "call": calling.call,
+    "share": calling.share,
+    "renew": calling.renew,
     "new": founding.found,
     "rebuild": keeping.rebuild,
 }

@@ -22,13 +22,7 @@ Fields = ImmutableMultiDict[str, str]
 HERE = Path(__file__).parent
 _templates = templates_in(HERE / "templates")
 _templates.filters["stat_name"] = stat_name
-_templates.globals |= {
-    "url": prose.url,
-    "spoken": prose.spoken,
-    "deeds": deeds,
-    "hint": refusals.hint,
-    "said": refusals.said,
-}
+_templates.globals |= {"deeds": deeds, "hint": refusals.hint, "said": refusals.said}
 
 
 class Done(NamedTuple):

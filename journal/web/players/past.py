@@ -9,6 +9,7 @@ from journal.web.players.visit import Stretch, Visit
 _CHART_DAYS = 15
 _DAYS_TO_READ = 7
 _RECAP_DAYS = 30
+_MAP_DAYS = 60
 _ROWS = 10
 
 
@@ -19,9 +20,15 @@ def overview(visit: Visit) -> Response:
         "past",
         days=days,
         chart=visit.campaign.chart(str(days), link="day?n=", players=True),
+        has_map=bool(visit.campaign.choices()["hexes"]),
         sessions=sessions[:_ROWS],
         more=skip + _ROWS if len(sessions) > _ROWS else None,
     )
+
+
+def journey(visit: Visit) -> Response:
+    days = visit.days_to(_MAP_DAYS)
+    return visit.page("map", days=days, drawn=visit.campaign.map(days=str(days), players=True))
 
 
 def day(visit: Visit) -> Response:

@@ -22,6 +22,7 @@ VIEWS: dict[str, Handler] = {
     "": now.show,
     "pulse": now.pulse,
     "past": past.overview,
+    "map": past.journey,
     "day": past.day,
     "days": past.days,
     "session": past.recap,

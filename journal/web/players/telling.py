@@ -36,6 +36,11 @@ def is_worth_recalling(scene: Scene) -> bool:
     return scene["deed"] not in _ROUTINE or bool(consequences(scene))
 
 
+def about(name: str, scenes: list[Scene]) -> list[Scene]:
+    """Without what the whole party did, unless something came of it for this character."""
+    return [scene for scene in scenes if scene["lines"] or name in scene["text"]]
+
+
 def trays(scene: Scene, apart_from: str | None) -> list[Tray]:
     by_name: dict[str, list[Roll]] = {}
     for line in scene["lines"]:

@@ -18,7 +18,7 @@ from projections.wording import party
 
 HERE = Path(__file__).parent
 _templates = templates_in(HERE / "templates")
-_templates.globals |= {"url": prose.url, "telling": telling}
+_templates.globals |= {"telling": telling}
 _templates.filters["named"] = party.named
 _templates.tests["worth_recalling"] = telling.is_worth_recalling
 

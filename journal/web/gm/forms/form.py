@@ -114,6 +114,8 @@ class Form:
             is_open = control.required and not control.values and control.widget == "menu"
             if control.widget == "sheet":
                 return None
+            if self.kind in ("insert-day", "remove-day") and control.name != "why":
+                continue  # the day's page has filled in all that is needed
             if control.widget in typed_in or is_open:
                 return control.name
         return None
