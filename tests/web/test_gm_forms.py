@@ -296,7 +296,7 @@ def test_in_an_empty_folder_it_makes_a_campaign_and_adds_the_party():
 
 
 def test_each_late_rolls_result_is_shown_before_the_next_is_asked_for(given):
-    game = given("add Mara hp=8 aspect=1; day --days 3")
+    game = given("add Mara hp=8 aspect=1; day 3")
     page = open_page(game.path)
     asked = page.post("do", command="travel", where="high", on=1, reason="We were", yes="on")
     again = form_in(page, asked).send(typed="2")
