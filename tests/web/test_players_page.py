@@ -176,5 +176,5 @@ def test_a_typed_face_is_marked_and_one_that_ague_rolled_is_not(given):
         "add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; travel high; dice journal --who Odo"
     )
     game.dusk(roll=["Mara:check=9"])
-    shown = text_of(phone_of(open_page(game.path)).get("day?n=1"))
+    shown = words(phone_of(open_page(game.path)).get("day?n=1"))
     assert "9, typed in Mara" in shown and shown.count(", typed in") == 1
