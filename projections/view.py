@@ -15,8 +15,7 @@ from journal.errors import Refused
 from journal.events.base import Deed
 from journal.events.record import Corrected, Rolled
 from journal.rules.in_force import Rules
-from journal.store import finding
-from journal.store.chain import Seal
+from journal.store import finding, pages
 from journal.store.file import scratch
 from journal.store.index import NOW
 from journal.store.store import Store
@@ -62,6 +61,13 @@ class View:
             self.as_of = self._entry(as_of)
         if day is not None:
             self.through = self.day(day)
+
+    @classmethod
+    def of_players_within(cls, store: Store, present: GameState) -> "View":
+        """For a command that is still writing, and so has a newer state than the snapshot's."""
+        view = cls(store.db, None, None, players=True)
+        view.store, view.present = store, present
+        return view
 
     def close(self) -> None:
         self._scratches.close()
@@ -135,7 +141,13 @@ class View:
 
     @property
     def seal(self) -> str:
-        return str(Seal.of(self.present.day, self.store.stream.hash(self.last_event)))
+        return str(pages.seal_at(self.store, self.present.day, self.last_event))
+
+    @property
+    def session_seal(self) -> str | None:
+        """What the last `session end` printed. No secret since has moved it."""
+        seal = pages.last_seal(self.store, self.last_event)
+        return str(seal) if seal else None
 
     def shows(self, id: int, day: int, event: Deed | Rolled) -> bool:
         """For a correction, and for a deed or die that is not in play."""

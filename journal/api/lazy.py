@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from projections.exports import writing as exports
     from projections.odds import chances as chances
     from projections.odds import routes as routes
+    from projections.receipts import drafting as drafting
     from projections.wording import rulebooks as rulebook_wording
 
 _MODULES = {
@@ -56,6 +57,7 @@ _MODULES = {
     "exports": "projections.exports.writing",
     "chances": "projections.odds.chances",
     "routes": "projections.odds.routes",
+    "drafting": "projections.receipts.drafting",
     "rulebook_wording": "projections.wording.rulebooks",
 }
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from projections.view import View
 
 Moment = int | str | None
-Format = Literal["md", "html", "discord", "csv", "jsonl", "script"]
+Format = Literal["md", "html", "discord", "csv", "jsonl", "script", "receipt"]
 
 
 class Seen(TypedDict, total=False):
@@ -207,6 +207,11 @@ class Reader:
         """One line that proves the record so far, to whoever keeps it."""
         with self._view() as view:
             return view.seal
+
+    def session_seal(self) -> str | None:
+        """The seal that the last `session end` printed, if there has been one."""
+        with self._view() as view:
+            return view.session_seal
 
     def verify(self, seal: str | None = None) -> shapes.Verdict:
         """Checks the chain, every roll, the projections, and any seal that is given."""

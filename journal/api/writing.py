@@ -62,7 +62,15 @@ class Writer(Reader):
         """
         super().__init__(path, progress=progress)
         self._prompter = prompter
-        self._outside = Surroundings(self.path, Projector, self._migrate, die, now, progress)
+        self._outside = Surroundings(
+            path=self.path,
+            projections_for=Projector,
+            next_page=lambda store, present: lazy.drafting.next_page(store, present),
+            migrate=self._migrate,
+            die=die,
+            now=now,
+            progress=progress,
+        )
 
     def execute(self, request: Request) -> Report:
         """Carry out a request that `journal.commands.parser` has read."""

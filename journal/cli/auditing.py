@@ -6,12 +6,11 @@ from typing import Annotated, Literal, TypeVar
 
 from typer import Argument, Option
 
-from journal.api import Reader, Refused
+from journal.api import Reader
 from journal.api.reading import Seen
 from journal.cli import figures
 from journal.cli.registry import Days, Registry, complete_name
-from journal.cli.terminal import progress_bar, raw, say, show, wants_json
-from journal.shapes import Verdict
+from journal.cli.terminal import raw, say, show, wants_json
 from projections.wording import audits, fates
 from projections.wording.audits import Document
 
@@ -20,12 +19,7 @@ Format = Annotated[Literal["text", "md"], Option("--format", help="md is for pas
 
 
 def register(registry: Registry) -> None:
-    for function, example in (
-        (audit, "audit 3:Mara:check --format md"),
-        (why, "why Odo"),
-        (verify, "verify"),
-        (seal, "seal"),
-    ):
+    for function, example in ((audit, "audit 3:Mara:check --format md"), (why, "why Odo")):
         registry.add(function.__name__, "Disputes and odds", function, example)
 
 
@@ -61,31 +55,6 @@ def why(
     _publish(fate, fates.of_fate, format)
     if fate["more"] and format == "text" and not wants_json():
         say("\nAdd --all for the whole chain.", "faint")
-
-
-def verify(
-    path: Path,
-    seal: Annotated[str | None, Option(metavar="SEAL", help="A seal that a player kept.")] = None,
-) -> None:
-    """Check the chain, judge every roll again, and compare the projections."""
-
-    def as_text(verdict: Verdict) -> None:
-        for notice in verdict["notices"]:
-            say(notice)
-        if verdict["ok"]:
-            holds = ", and the seal holds" if seal else ""
-            say(f"All {verdict['events']:,} events are sound{holds}.", "good")
-
-    with progress_bar() as progress:
-        verdict = Reader(path, progress=progress).verify(seal)
-    show(verdict, as_text)
-    if not verdict["ok"]:
-        raise Refused(verdict["problem"] or "", verdict["hint"] or "")
-
-
-def seal(path: Path, players: Annotated[bool, Option("--players", hidden=True)] = False) -> None:
-    """Print one line for the players to keep. It proves the record so far."""
-    show({"seal": Reader(path).seal()}, lambda value: raw(value["seal"]))
 
 
 def _publish(value: T, write: Callable[[T], Document], format: str) -> None:

@@ -46,7 +46,7 @@ def export(
     no_rolls: Annotated[bool, Option("--no-rolls", help="Leave out the tables of rolls.")] = False,
     force: Force = False,
 ) -> None:
-    """Publish the chronicle, the rolls, the whole record, or a script of it."""
+    """Publish the chronicle, the rolls, the players' receipt, the record or a script."""
     reader, output = api.Reader(path), None if output == "-" else output
     chosen = format or _BY_SUFFIX.get(Path(output or "").suffix.lower(), "md")
     # Standard output is filled afterwards, so that a slow reader never holds the campaign locked.

@@ -21,7 +21,8 @@ _MODULE_OF = {
         "starting": ("new", "demo"),
         "serving": ("serve",),
         "reading": ("status", "history", "rolls", "log", "replay", "search"),
-        "auditing": ("audit", "why", "verify", "seal"),
+        "auditing": ("audit", "why"),
+        "proving": ("verify", "seal", "checker"),
         "odds": ("odds",),
         "keeping": ("export", "backup", "restore", "rebuild"),
     }.items()
@@ -33,6 +34,7 @@ _IN_ORDER_OF_HELP = (
     "writing_help",
     "reading",
     "auditing",
+    "proving",
     "odds",
     "rulebooks",
     "keeping",

@@ -181,3 +181,21 @@ class KeyRevealed(Event):
     kind = "key-revealed"
     secret: str
     phrase: str = ""
+
+
+class RollsTold(Event):
+    """Some of the rolls of the page that follows, so that a long page can be read in part."""
+
+    kind = "rolls told"
+    rolls: str  # a JSON list, as the players get it
+    dice: tuple[int, ...]  # the ID of each one's die, which they do not get
+
+
+class PageWritten(Event):
+    """A page of the players' receipt. It stands outside the order of play, and so of undo."""
+
+    kind = "page"
+    day: int
+    page: str  # its JSON, without its rolls
+    hash: str
+    deeds: tuple[int, ...] = ()  # the IDs of those that it lists, which the players do not get

@@ -11,7 +11,7 @@ from journal.files.sheets import Sheet
 from journal.play.given_faces import GivenFaces
 from journal.shapes import Progress
 from journal.store.file import Migrate
-from journal.store.folding import ProjectionsFor
+from journal.store.folding import NextPage, ProjectionsFor
 from journal.store.stream import Clock
 
 T = TypeVar("T")
@@ -20,6 +20,7 @@ T = TypeVar("T")
 class Surroundings(NamedTuple):
     path: Path
     projections_for: ProjectionsFor
+    next_page: NextPage
     migrate: Migrate
     die: Thrower
     now: Clock

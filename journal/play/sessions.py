@@ -1,6 +1,6 @@
-"""A session's end, and the keys of sealed dice.
+"""A session's end, with its page of the players' receipt, and the keys of sealed dice.
 
-Keys stand outside the order of play, so that undo cannot revive one.
+Both stand outside the order of play, so that undo can neither revive a key nor tear out a page.
 """
 
 from os import urandom
@@ -12,7 +12,7 @@ from journal.errors import Refused
 from journal.events.record import KeyMade, KeyRevealed
 from journal.play.results import PhraseAdded
 from journal.play.unit_of_work import UnitOfWork
-from journal.store.chain import Seal
+from journal.store import pages
 from journal.store.store import Key
 
 
@@ -20,8 +20,11 @@ def end_session(work: UnitOfWork, command: EndSession, _: Options) -> None:
     with work.entry():
         work.play(*command.deeds())
         _renew_key(work)
+        if work.faces.draws:  # or else this work will be taken back
+            for event in work.context.surroundings.next_page(work.store, work.state):
+                work.store.append(event)
     if not work.dry:
-        work.result.seal = Seal.of(work.state.day, work.store.stream.hash())
+        work.result.seal = pages.last_seal(work.store)
 
 
 def choose_dice(work: UnitOfWork, command: ChooseDice, _: Options) -> None:

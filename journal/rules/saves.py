@@ -196,15 +196,15 @@ def _edge(who: Character, test: DueSave, roll: str) -> int:
 def _band(check: Check, save: Save, total: int, target: int) -> Result:
     margin = margin_of(total, target, check.under)
     result = next(band.result for band in check.bands if band.most is None or margin <= band.most)
-    return _graded(save, result)
+    return graded(save, result)
 
 
-def _graded(save: Save, result: Result) -> Result:
+def graded(save: Save, result: Result) -> Result:
     return result if save.graded else "success" if result in PASSED else "failure"
 
 
 def stakes_of(check: Check, save: Save, target: int, bonus: int, edge: int) -> Stakes:
-    bands = tuple(dict.fromkeys(_graded(save, band.result) for band in check.bands))
+    bands = tuple(dict.fromkeys(graded(save, band.result) for band in check.bands))
     chances = notation.chances(check.die)
     if check.under:
         target, bonus = target + bonus, 0
@@ -214,7 +214,7 @@ def stakes_of(check: Check, save: Save, target: int, bonus: int, edge: int) -> S
             step = bands.index(results[face]) + (1 if effect == "better" else -1)
             results[face] = bands[max(0, min(step, len(bands) - 1))]
         else:
-            results[face] = _graded(save, effect)
+            results[face] = graded(save, effect)
     passing = [face for face, result in results.items() if result in PASSED]
     one = sum(chances[face] for face in passing)
     chance = {0: one, 1: 1 - (1 - one) ** 2, -1: one**2}[edge]

@@ -9,6 +9,8 @@ from journal.shapes.auditing import (
     Fate,
     Judgement,
     Luck,
+    ReceiptCorrection,
+    ReceiptVerdict,
     Suspicion,
     Verdict,
 )
@@ -91,6 +93,8 @@ __all__ = [
     "Progress",
     "Prompter",
     "Prospects",
+    "ReceiptCorrection",
+    "ReceiptVerdict",
     "Report",
     "Result",
     "Roll",

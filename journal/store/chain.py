@@ -14,7 +14,7 @@ from journal.text import brief
 
 Row = tuple[int, str, bytes]
 _OPENING, _CLOSED = topics_of(Opened), TOPICS[Closed]
-_SEAL_LENGTH = 32
+_SEAL = re.compile(r"ague-day([0-9]{1,9})-([0-9a-f]{32})(?:-([0-9a-f]{32}))?(?!\w|-[0-9a-f])")
 
 
 class Link:
@@ -34,27 +34,40 @@ class Link:
 
 
 class Seal(NamedTuple):
-    """Its position is a day, since a count of entries would give secret ones away."""
+    """Its position is a day, since a count of entries would give secret ones away.
+
+    `digest` vouches for the record, and `page` for the receipt, once that has a page.
+    """
 
     day: int
     digest: str
+    page: str | None = None
 
     def __str__(self) -> str:
-        return f"ague-day{self.day}-{self.digest}"
+        of_the_record = f"ague-day{self.day}-{self.digest}"
+        return f"{of_the_record}-{self.page}" if self.page else of_the_record
 
     @classmethod
     def of(cls, day: int, hash: str) -> "Seal":
-        return cls(day, hashlib.sha256(f"{day}:{hash}".encode()).hexdigest()[:_SEAL_LENGTH])
+        return cls(day, _shortened(f"{day}:{hash}"))
+
+    def with_page(self, page_hash: str) -> "Seal":
+        """The last part covers the others, so that a receipt can check the whole line."""
+        return self._replace(page=_shortened(f"{self.day}:{self.digest}:{page_hash}"))
 
     @classmethod
     def parse(cls, text: str) -> "Seal":
-        found = re.search(rf"ague-day([0-9]{{1,9}})-([0-9a-f]{{{_SEAL_LENGTH}}})\b", text.lower())
+        found = _SEAL.search(text.lower())
         if not found:
             raise Refused(
                 f"{brief(text)} is not a seal.",
-                f"A seal is `ague-day12-` and {_SEAL_LENGTH} letters and digits: paste it whole.",
+                "A seal is `ague-day12-` and a long run of letters and digits: paste it whole.",
             )
-        return cls(int(found[1]), found[2])
+        return cls(int(found[1]), found[2], found[3])
+
+
+def _shortened(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 class Extent(NamedTuple):
@@ -78,11 +91,11 @@ def sound_extent(rows: Iterable[Row]) -> Extent:
     return Extent(last, format, None)
 
 
-def hashes(rows: Iterable[Row]) -> Iterator[str]:
-    """The hash of each entry, once it has been checked."""
-    for _, topic, state in checked(rows):
+def hashes(rows: Iterable[Row]) -> Iterator[tuple[int, str]]:
+    """The ID that closes each entry, and its hash, once it has been checked."""
+    for id, topic, state in checked(rows):
         if topic == _CLOSED:
-            yield Closed.model_validate_json(state).hash
+            yield id, Closed.model_validate_json(state).hash
 
 
 def checked(rows: Iterable[Row]) -> Iterator[Row]:

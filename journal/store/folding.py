@@ -41,6 +41,8 @@ class Projections(Protocol):
 ProjectionsFor = Callable[[sqlite3.Connection], Projections]
 Walk = Callable[[GameState, Iterable[Step]], Iterator[tuple[Step, GameState]]]
 """Gives each step with the state that it leaves. `verify` has one that judges as it goes."""
+NextPage = Callable[[Store, GameState], Iterable[Event]]
+"""The events of the receipt's next page. The read side words it, from the players' view."""
 
 
 def project(

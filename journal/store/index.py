@@ -20,6 +20,8 @@ TABLES = {
     # Where each entry has the dice of one played day, and of those put in after it.
     "_dice": "(day, first, last, opened, entry, PRIMARY KEY (day, first)) WITHOUT ROWID",
     "_keys": "(id INTEGER PRIMARY KEY)",
+    # The events that hold the receipt. `newest_die` is set for those that hold its rolls.
+    "_pages": "(id INTEGER PRIMARY KEY, newest_die)",
     "_checkpoints": "(day INTEGER PRIMARY KEY, state)",
 }
 _LIVE = """coalesce((SELECT NOT undone FROM _masks m WHERE m.entry = t.entry AND m.by <= :as_of
@@ -79,6 +81,11 @@ class Index:
         """That entry, or the last before it."""
         row = self._row("SELECT * FROM _entries WHERE entry <= ? ORDER BY 1 DESC LIMIT 1", number)
         return Entry(*row) if row else None
+
+    def entry_holding(self, id: int) -> int:
+        """The number of the entry that has that event. It is quick for a recent one."""
+        sql = "SELECT entry FROM _entries WHERE first <= ? ORDER BY entry DESC LIMIT 1"
+        return self._ids(sql, id)[0]
 
     def standing_entries(self, most: int) -> list[Entry]:
         """The newest entries that undo could take back."""
@@ -175,6 +182,31 @@ class Index:
     def last_day_with_dice(self) -> int:
         return self._row("SELECT max(day) FROM _dice")[0] or 0
 
+    def dice_span_from(self, played_day: int) -> tuple[int, int] | None:
+        """The IDs between which lie the dice of that day and all later ones."""
+        first, last = self._row(
+            "SELECT min(first), max(last) FROM _dice WHERE day >= ?", played_day
+        )
+        return (first, last) if first else None
+
+    def page_events(self, last_event: int) -> list[int]:
+        return self._ids("SELECT id FROM _pages WHERE id <= ? ORDER BY id", last_event)
+
+    def last_page(self, last_event: int) -> int | None:
+        sql = "SELECT id FROM _pages WHERE id <= ? AND newest_die IS NULL ORDER BY id DESC LIMIT 1"
+        return next(iter(self._ids(sql, last_event)), None)
+
+    def pages_after(self, id: int) -> list[int]:
+        return self._ids("SELECT id FROM _pages WHERE id > ? AND newest_die IS NULL", id)
+
+    def rolls_told_since(self, die: int) -> list[int]:
+        """The events that tell of that die, or of a later one."""
+        sql = "SELECT id FROM _pages WHERE id > ? AND newest_die >= ? ORDER BY id"
+        return self._ids(sql, die, die)
+
+    def key_ids(self, after: int = 0) -> list[int]:
+        return self._ids("SELECT id FROM _keys WHERE id > ? ORDER BY id", after)
+
     def last_key(self) -> int | None:
         id: int | None = self._row("SELECT max(id) FROM _keys")[0]
         return id
@@ -194,6 +226,9 @@ class Index:
     def _rows(self, sql: str, *values: object, **named: object) -> sqlite3.Cursor:
         self.flush()
         return self.db.execute(sql, named or values)
+
+    def _ids(self, sql: str, *values: object) -> list[int]:
+        return [id for (id,) in self._rows(sql, *values)]
 
     def _row(self, sql: str, *values: object, **named: object) -> Any:
         return self._rows(sql, *values, **named).fetchone()

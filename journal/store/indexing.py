@@ -13,8 +13,10 @@ from journal.events.record import (
     KeyRevealed,
     Masked,
     Opened,
+    PageWritten,
     Redecided,
     Rolled,
+    RollsTold,
 )
 from journal.store.index import Entry, Index
 
@@ -61,6 +63,10 @@ class Indexer:
                 self._note_mask(event)
             case KeyMade() | KeyRevealed():
                 self._rows["_keys"].append((id,))
+            case RollsTold():
+                self._rows["_pages"].append((id, max(event.dice, default=0)))
+            case PageWritten():
+                self._rows["_pages"].append((id, None))
 
     def _note_play(self, id: int, deed: Deed) -> None:
         entry = self._opened.entry

@@ -16,7 +16,15 @@ from journal.errors import Broken, Refused
 from journal.events.base import Deed, Event, Outcome
 from journal.events.catalogue import topics_of
 from journal.events.deeds import DawnBroke
-from journal.events.record import Corrected, KeyMade, Opened, Purpose, Redecided, Rolled
+from journal.events.record import (
+    Corrected,
+    KeyMade,
+    KeyRevealed,
+    Opened,
+    Purpose,
+    Redecided,
+    Rolled,
+)
 from journal.rules import decide
 from journal.rules.in_force import RulesCache
 from journal.store.application import Journal
@@ -177,6 +185,12 @@ class Store:
         """The key for sealed dice, unless it has been revealed. Undo never brings one back."""
         id = self.index.last_key()
         return Key(id, made) if id and isinstance(made := self.event(id), KeyMade) else None
+
+    def key_event(self, id: int) -> KeyMade | KeyRevealed:
+        event = self.event(id)
+        if not isinstance(event, KeyMade | KeyRevealed):
+            raise Broken(id, "should be a key for sealed dice, and is not")
+        return event
 
     def day_number(self, day_id: str, today: GameState, as_of: int = NOW) -> int:
         """A day that was taken out has the number of the day before it."""

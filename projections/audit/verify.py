@@ -15,7 +15,7 @@ from journal.events.record import KeyMade, KeyRevealed, Rolled
 from journal.rules import decide
 from journal.rules.rejudging import Disagreement, rejudged
 from journal.shapes import Progress, Verdict
-from journal.store import chain, comparing, folding, index
+from journal.store import chain, comparing, folding, index, pages
 from journal.store.chain import Seal
 from journal.store.file import REBUILD, scratch
 from journal.store.store import Store
@@ -23,6 +23,7 @@ from journal.text import counted
 from projections import projector
 from projections.audit import checks
 from projections.audit.checks import UNTRUSTED
+from projections.receipts import stored
 
 # Dice are read this many events at a time, since each is near the one before.
 _PAGE, _PAGES_KEPT = 500, 8
@@ -36,10 +37,13 @@ def verify(db: sqlite3.Connection, seal: str | None, progress: Progress | None) 
             ok=True, events=store.head, event=None, problem=None, hint=None, notices=[]
         )
         try:
-            _check_chain(store, wanted)
+            sealed_at = _check_chain(store, wanted)
             dice, judging = _DiceCheck(), _JudgingCheck(store)
             folding.reindex(store, dice.check)
+            if wanted and wanted.page and pages.seal_at(store, wanted.day, sealed_at) != wanted:
+                raise _not_in_the_record(wanted)
             _check_engines(store)
+            stored.check_pages(store, dice.faces)
             verdict["notices"] += dice.notices()
             present = folding.reproject(store, projector.Projector(derived), progress, judging.walk)
             verdict["notices"] += judging.notices
@@ -50,18 +54,25 @@ def verify(db: sqlite3.Connection, seal: str | None, progress: Progress | None) 
     return verdict
 
 
-def _check_chain(store: Store, seal: Seal | None) -> None:
-    for hash in chain.hashes(store.stream.rows()):
-        if seal and Seal.of(seal.day, hash) == seal:
-            seal = None
+def _check_chain(store: Store, seal: Seal | None) -> int:
+    """Gives the ID of the event at which the seal was made, or with no seal, 0."""
+    sealed_at = 0
+    for id, hash in chain.hashes(store.stream.rows()):
+        if seal and Seal.of(seal.day, hash).digest == seal.digest:
+            sealed_at = id
     if stray := store.stream.recorder.first_stray():
         raise Broken(stray, "has been altered")
-    if seal:
-        raise Refused(
-            f"The seal of day {seal.day} is not in this record: since it was made, the past has "
-            "been rewritten, cut short or restored from an older backup.",
-            "Check that the seal is this campaign's, and was copied whole.",
-        )
+    if seal and not sealed_at:
+        raise _not_in_the_record(seal)
+    return sealed_at
+
+
+def _not_in_the_record(seal: Seal) -> Refused:
+    return Refused(
+        f"The seal of day {seal.day} is not in this record: since it was made, the past has "
+        "been rewritten, cut short or restored from an older backup.",
+        "Check that the seal is this campaign's, and was copied whole.",
+    )
 
 
 def _check_engines(store: Store) -> None:
@@ -74,6 +85,7 @@ class _DiceCheck:
     """Each die has a face that it could show, and a sealed one the face that its secret gives."""
 
     def __init__(self) -> None:
+        self.faces: dict[int, int | None] = {}
         self._keys: dict[int, KeyMade] = {}
         self._revealed: list[str] = []
         self._sealed_faces = Counter[str]()
@@ -82,6 +94,7 @@ class _DiceCheck:
         """Takes the events in the order of record."""
         if type(event) is Rolled:
             checks.check_face(id, event)
+            self.faces[id] = event.face
             if event.origin == "sealed":
                 key = checks.sealing_key(id, event, self._keys, self._revealed)
                 self._sealed_faces[key.secret] += 1

@@ -6,10 +6,13 @@ from journal.errors import Misused, Refused
 from journal.files.text import FilePath
 from journal.shapes import Exported
 from journal.store.index import NOW
-from journal.text import brief
+from journal.text import brief, listed
 from projections.exports import chronicle, record, rolls, script
 from projections.exports.destination import Destination
+from projections.receipts import stored
 from projections.view import Moment, View
+
+_FORMATS = ("md", "html", "discord", "csv", "jsonl", "script", "receipt")
 
 
 def export(
@@ -21,14 +24,17 @@ def export(
     with_rolls: bool,
 ) -> Exported:
     done = Exported(format=format, files=[], secrets=True)
-    if format not in ("md", "html", "discord", "csv", "jsonl", "script"):
-        raise Misused(
-            f"{brief(format)} is not a format.", "Choose md, html, discord, csv, jsonl or script."
-        )
+    if format not in _FORMATS:
+        raise Misused(f"{brief(format)} is not a format.", f"Choose {listed(_FORMATS, 'or')}.")
     if folder is not None and (format != "md" or to.output is not None):
         raise Misused("A folder takes Markdown notes only.", "Use --format md, without -o.")
+    is_part = view.through != NOW or any(choice is not None for choice in which)
+    if format == "receipt":
+        if is_part:
+            raise Refused("A receipt cannot be checked in part.", "Export it whole.")
+        return to.write(stored.receipt(view.store, view.last_event), done | {"secrets": False})
     if format in ("jsonl", "script"):
-        if view.players or view.through != NOW or any(choice is not None for choice in which):
+        if view.players or is_part:
             raise Refused(
                 f"The {format} export is the whole campaign, secrets included.",
                 "For a part, or for the players, use md, html or csv.",

@@ -1,0 +1,1 @@
+"""The players' receipt: how its pages are written, and how they are checked."""
