@@ -114,7 +114,7 @@ def verify(text: str, seal: str | None) -> ReceiptVerdict:
     verdict["notices"] = [
         _extent(pages, ledger),
         _what_the_seal_proves(pages, vouched),
-        *summary.of_keys(ledger.keys, ledger.rolls),
+        *summary.of_keys(pages[max(vouched - 1, 0) :], ledger.rolls),
         *summary.of_scales(pages),
     ]
     verdict["corrections"] = [

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from journal.text import counted
-from projections.receipts.format import Key, Page, Roll, Scale
+from projections.receipts.format import Page, Roll, Scale
 
 _PASS_OR_FAIL = "failure up to -1, then success"
 
 
-def of_keys(keys: Mapping[str, Key], rolls: Mapping[str, Roll]) -> Iterator[str]:
+def of_keys(pages: list[Page], rolls: Mapping[str, Roll]) -> Iterator[str]:
+    keys = {key["commitment"]: key for page in pages for key in page["keys"]}
     sealings = (roll["sealed"] for roll in rolls.values())
     counts = Counter((one["commitment"], one["with_phrase"]) for one in sealings if one)
     for commitment, key in keys.items():
@@ -19,7 +20,8 @@ def of_keys(keys: Mapping[str, Key], rolls: Mapping[str, Roll]) -> Iterator[str]
         with_phrase, without = counts[commitment, True], counts[commitment, False]
         faces = f"{counted(without, 'face')} with no phrase"
         if key["phrase"]:
-            faces = f'{counted(with_phrase, "face")} with the phrase "{key["phrase"]}", and {faces}'
+            before = f", and {faces}" if without else ""
+            faces = f'{counted(with_phrase, "face")} with the phrase "{key["phrase"]}"{before}'
         yield f"The commitment {commitment} gives {faces}."
 
 

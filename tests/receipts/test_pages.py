@@ -268,7 +268,8 @@ def any_line(game, rng, books, secrets):
 
 
 @pytest.mark.parametrize("seed", range(200 if os.environ.get("AGUE_SOAK") else 6))
-def test_every_seal_holds_through_a_random_history(seed):
+def test_every_seal_holds_through_a_random_history(seed, monkeypatch):
+    monkeypatch.setattr("journal.play.sessions.urandom", random.Random(seed).randbytes)
     rng, books, secrets = random.Random(seed), BOOKS[seed % len(BOOKS)], seed % 2
     dice = "dice sealed --who Odo; dice table --who Kit; travel moderate"
     game = Game.given(";".join([*chance.party(hp=20), dice]), books, dice="journal")

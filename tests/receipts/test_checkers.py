@@ -1,0 +1,90 @@
+"""`verify --receipt` and the checker for browsers, on the same receipts."""
+
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from projections.receipts import checking
+from tests.receipts.vectors import HONEST, SEALS, VECTORS
+from tests.support.browser import PHONE, launched
+from tests.support.shell import run_ague
+
+each_vector = pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector.name)
+
+
+@each_vector
+def test_ague_gives_each_its_verdict(vector):
+    verdict = checking.verify(vector.receipt, vector.seal)
+    assert verdict["ok"] == (vector.problem is None)
+    assert (vector.problem or "") in (verdict["problem"] or "")
+
+
+def test_editing_any_face_names_its_roll():
+    faces = list(
+        re.finditer(
+            r'"slot":"[^"]*:([^:"]+):\w+","day":(\d+),"character":"(\w+)","face":(\w+)', HONEST
+        )
+    )
+    assert len(faces) == HONEST.count('"face":') - HONEST.count('{"face":')
+    for found in faces:
+        edited = (
+            HONEST[: found.start(4)] + ("6" if found[4] != "6" else "7") + HONEST[found.end() :]
+        )
+        assert checking.verify(edited, None)["roll"] == f"{found[2]}:{found[3]}:{found[1]}"
+
+
+def test_the_command_needs_no_campaign(ague):
+    Path("receipt.json").write_text(HONEST, encoding="utf-16")
+    said = ague(f"verify --receipt receipt.json --seal {SEALS[1]}")
+    assert (said.code, "The nets were up" in said.out, "cocked" in said.out) == (0, True, False)
+    forged = ague("verify --receipt - --json", stdin=HONEST.replace('"face":2,', '"face":3,'))
+    assert (forged.code, forged.json["roll"]) == (1, "2:Brún:check")
+    assert ague("verify --receipt nowhere.json").code == 1
+
+
+def test_a_campaign_exports_its_receipt_whole_and_for_everyone(demo, ague):
+    done = ague("export --format receipt -o receipt.json --json")
+    assert (done.json["secrets"], done.err) == (False, "")
+    assert ague(f"verify --receipt receipt.json --seal {demo.session_seal()}").code == 0
+    assert ague("export --format receipt --players").out == Path("receipt.json").read_text("utf-8")
+    assert "in part" in ague("export --format receipt --who Mara").err
+
+
+@pytest.fixture(scope="module")
+def checker(tmp_path_factory):
+    """As `ague checker` saved it, in a browser with no network."""
+    saved = tmp_path_factory.mktemp("saved") / "checker.html"
+    assert run_ague(["checker", saved]).code == 0
+    with launched() as browser:
+        page = browser.new_context(offline=True, viewport=PHONE).new_page()
+        page.goto(saved.as_uri())
+        yield page
+
+
+@each_vector
+def test_the_browser_says_the_same(checker, vector):
+    ours = checking.verify(vector.receipt, vector.seal)
+    theirs = checker.evaluate(
+        "([text, seal]) => verify(text, seal).catch(({message, hint}) => ({problem: message, hint}))",
+        [vector.receipt, vector.seal],
+    )
+    if vector.problem == "is not a seal":  # Ague quotes it first
+        assert theirs.pop("problem").endswith("is not a seal.")
+    assert theirs == {key: ours[key] for key in theirs}
+    assert ("hint" not in theirs) == ours["ok"]
+
+
+def test_a_player_checks_an_honest_and_a_forged_receipt(checker):
+    Path("honest.json").write_text(HONEST, encoding="utf-8")
+    Path("forged.json").write_text(HONEST.replace('"face":2,', '"face":3,'), encoding="utf-8")
+    verdict = checker.get_by_role("status")
+    checker.get_by_label("The receipt").set_input_files("honest.json")
+    expect(verdict).to_contain_text("Paste a seal")
+    checker.get_by_label("Your seal").fill(SEALS[0])
+    expect(verdict).to_have_text("The receipt is sound, and your seal holds.")
+    expect(checker.get_by_text("Reason: It was an <i>8</i>.")).to_be_visible()
+    assert checker.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    checker.get_by_label("The receipt").set_input_files("forged.json")
+    expect(verdict).to_have_text("Page 2: the roll 2:Brún:check has been altered.")

@@ -1,0 +1,138 @@
+"""One honest receipt, and a forgery for each check. Both checkers are given all of them."""
+
+import json
+from typing import NamedTuple
+
+from projections.receipts.format import hash_of, hash_of_roll
+from tests.support.game import FIXTURES
+
+HONEST = (FIXTURES / "receipt" / "receipt.json").read_text(encoding="utf-8")
+SEALS = (FIXTURES / "receipt" / "seals.txt").read_text(encoding="utf-8").split()
+
+
+class Vector(NamedTuple):
+    """`problem` is part of what the checker must say, or None if it must pass."""
+
+    name: str
+    receipt: str
+    seal: str | None
+    problem: str | None
+
+
+def forged(name, problem, *edits, rehash=True, seal=SEALS[0]):
+    """Each edit is a function of the pages. A careful forger makes every hash again."""
+    receipt = json.loads(HONEST)
+    for edit in edits:
+        edit(receipt["pages"])
+    previous = ""
+    for page in receipt["pages"] if rehash else ():
+        for roll in page["rolls"]:
+            roll["hash"] = hash_of_roll(roll)
+        page["previous"] = previous
+        page["hash"] = previous = hash_of(page)
+    return Vector(name, json.dumps(receipt, indent=1), seal, problem)
+
+
+def find(pages, number, slot):
+    return next(roll for roll in pages[number - 1]["rolls"] if roll["slot"].startswith(f"{slot}:"))
+
+
+def edit(number, slot, /, *within, **fields):
+    def change(pages):
+        part = find(pages, number, slot)
+        for key in within:
+            part = part[key]
+        part.update(fields)
+
+    return change
+
+
+def again(number, slot, /, **fields):
+    """Tells a roll of an earlier page again on the last, with other fields."""
+    return lambda pages: pages[-1]["rolls"].append(find(pages, number, slot) | fields)
+
+
+def unlist(number):
+    return lambda pages: pages[number - 1]["corrections"].clear()
+
+
+def key(number, index, **fields):
+    return lambda pages: pages[number - 1]["keys"][index].update(fields)
+
+
+def moved(number, slot):
+    return lambda pages: pages[-1]["rolls"].append(pages[number - 1]["rolls"].pop(
+        pages[number - 1]["rolls"].index(find(pages, number, slot))
+    ))  # fmt: skip
+
+
+def drop(number, slot):
+    return lambda pages: pages[number - 1]["rolls"].remove(find(pages, number, slot))
+
+
+FIRST_COMMITMENT = json.loads(HONEST)["pages"][0]["keys"][0]["commitment"]
+UNUSED = {"used": False, "save": None, "result": None}
+NO_PAGE = "fits no page"
+NOT_A_RECEIPT = "not a whole receipt"
+
+# fmt: off
+VECTORS = [
+    *(Vector(f"the seal of session {n}", HONEST, seal, None) for n, seal in enumerate(SEALS, 1)),
+    Vector("no seal", HONEST, None, None),
+    Vector("a seal among other words", HONEST, f"Kept: {SEALS[1].upper()}.", None),
+    forged("laid out anew", None, rehash=False),
+    forged("a slot changed in the open", None, again(1, "3:mara:catch/lice", **UNUSED)),
+
+    Vector("cut off", HONEST[:-9], None, NOT_A_RECEIPT),
+    Vector("a list", "[]", None, NOT_A_RECEIPT),
+    Vector("a newer format", HONEST.replace("receipt-1", "receipt-2"), None, NOT_A_RECEIPT),
+    forged("no pages", NOT_A_RECEIPT, list.clear),
+    forged("a face as text", NOT_A_RECEIPT, edit(3, "4:mara:check", face="2")),
+    forged("an unknown key", NOT_A_RECEIPT, edit(3, "4:mara:check", Face=9)),
+
+    Vector("half a seal", HONEST, SEALS[0][:-9], "is not a seal"),
+    Vector("a seal with no page", HONEST, SEALS[0][:-33], "before the campaign had a receipt"),
+    Vector("another day's seal", HONEST, SEALS[0].replace("day3", "day4"), NO_PAGE),
+    forged("cut short", NO_PAGE, list.pop, seal=SEALS[2]),
+    forged("a sealed page rewritten", NO_PAGE, edit(1, "3:mara:catch/lice", character="Odo")),
+    forged("a sealed roll dropped", NO_PAGE, drop(1, "3:mara:catch/lice")),
+
+    forged("a face edited", "Page 3: the roll 4:Mara:check has been altered", edit(3, "4:mara:check", face=3), edit(3, "5:mara:morning", face=2), rehash=False),
+    forged("a roll dropped", "Page 3 has been altered", drop(3, "4:mara:check"), rehash=False),
+    forged("a correction dropped", "Page 1 has been altered", unlist(1), rehash=False),
+    forged("a page dropped", "Page 2 does not follow", lambda pages: pages.pop(1), rehash=False),
+
+    forged("no slot", "4:Mara:check has no proper slot", edit(3, "4:mara:check", slot="4:mara:check:d0")),
+    forged("no such face", "4:Mara:check shows a face that its die", edit(3, "4:mara:check", face=11)),
+    forged("a face taken away", "4:Mara:check has a face that does not fit", edit(3, "4:mara:check", face=None)),
+    forged("an ordinal out of the blue", "4:Mara:check#3 skips the slot", edit(3, "4:mara:check", slot="4:mara:check#3:d10")),
+    forged("a wrong sum", "4:Mara:check does not add up", edit(3, "4:mara:check", face=3)),
+    forged("a wrong result", "4:Mara:check has a result that does not", edit(3, "4:mara:check", result="success")),
+    forged("a result with no save", "4:Mara:check has a result that does not", edit(3, "4:mara:check", save=None)),
+    forged("a natural passed over", "3:Mara:catch/lice has a result", edit(1, "3:mara:catch/lice", result="failure")),
+    forged("a roll-under read as over", "3:Mara:catch/rot has a result", edit(1, "3:mara:catch/rot", result="failure")),
+    forged("another roll's scale", "4:Mara:check is read on another", edit(3, "4:mara:check", "save", scale=1)),
+    forged("an advantage lost", "3:Mara:catch/rashes keeps the wrong one", edit(1, "3:mara:catch/rashes", "save", "edge", kept=3)),
+    forged("a disadvantage lost", "3:Mara:catch/rot keeps the wrong one", edit(1, "3:mara:catch/rot", "save", "edge", kept=4)),
+    forged("another roll as second die", "3:Mara:catch/rashes keeps the wrong one", edit(1, "3:mara:catch/rashes", "save", "edge", second="3:mara:catch/lice:d20", kept=20)),
+    forged("a second die withheld", "does not show its second die", unlist(1), edit(1, "3:mara:catch/rashes", "save", "edge", second=None)),
+
+    forged("a sealed face changed", "4:Brún:check is not the face that the secret", edit(3, "4:brún:check", face=1)),
+    forged("another phrase", "2:Brún:check is not the face that the secret", key(2, 0, phrase="cranes")),
+    forged("sealed with no proof", "4:Brún:check has a face that does not fit", edit(3, "4:brún:check", sealed=None)),
+    forged("an unknown commitment", "4:Brún:check names no secret", edit(3, "4:brún:check", "sealed", commitment="0")),
+    forged("another slot's text", "4:Brún:check has a sealed text", edit(3, "4:brún:check", "sealed", text="9:brún:check:d10:0")),
+    forged("another day's face", "5:Brún:check has a sealed text", edit(3, "4:brún:check", day=5)),
+    forged("another ordinal's face", "was sealed as 3:brún:catch/rashes#2", unlist(1), drop(1, "3:brún:catch/rashes"), edit(1, "3:brún:catch/rashes#2", slot="3:brún:catch/rashes:d20")),
+    forged("a second attempt alone", "2:Brún:check is attempt 1", drop(1, "2:brún:check"), lambda pages: pages[1]["corrections"].pop()),
+    forged("a secret that was known", "comes from the secret of an earlier page", unlist(2), drop(2, "1:mara:check"), drop(2, "2:brún:check"), lambda pages: pages.pop(), edit(1, "3:brún:catch/rashes#2", **UNUSED), moved(1, "3:brún:catch/rashes#2")),
+    forged("another secret", "Page 2 has a secret that does not match", key(2, 0, secret="0")),
+    forged("a secret withheld", "Page 2 does not reveal", lambda pages: pages[1]["keys"].pop(0)),
+    forged("a secret used twice", "Page 3 uses a secret that had been", key(3, 1, commitment=FIRST_COMMITMENT)),
+
+    forged("a told face replaced", "1:Mara:check showed 9 (table), and now shows 8 (table), with no correction", lambda pages: pages[1]["corrections"].pop(0)),
+    forged("a told face gone", "1:Mara:check was 9 vs 8 (success), and is now unused, with no correction", again(2, "1:mara:check", **UNUSED)),
+    forged("a told roll judged anew", "3:Mara:check was 11 vs 8 (success), and is now 12 vs 8 (success), with no", unlist(3)),
+    forged("a roll slipped into the past", "1:Mara:check#2 was added to a day that had passed", again(2, "1:mara:check", slot="1:mara:check#2:d10")),
+]
+# fmt: on
