@@ -96,7 +96,7 @@ def _tell(view: View, part: Part, with_rolls: bool) -> Story:
         with_rolls=with_rolls,
     )
     told = story.tell(view.walk(part), brief)
-    told.seal = view.seal
+    told.seal = view.session_seal if view.players else view.seal
     told.secrets = not view.players and (told.secrets or story.has_secrets(view.present))
     return told
 

@@ -49,6 +49,10 @@ class Ledger:
         number = len(self.changes) + 1
         if page["previous"] != (self._last["hash"] if self._last else ""):
             raise Unsound(f"Page {number} does not follow the page before it.")
+        for roll in page["rolls"]:  # first, since an edited roll can make an honest one fail
+            if roll["hash"] != hash_of_roll(roll):
+                name = name_of(roll)
+                raise Unsound(f"Page {number}: the roll {name} has been altered.", roll=name)
         self._take_keys(page, number)
         self._days_have_moved |= any(one["kind"] in _MOVE_DAYS for one in page["corrections"])
         self.changes.append(list(self._take_rolls(page, number)))
@@ -85,8 +89,6 @@ class Ledger:
 
     def _fault_in(self, roll: Roll, page: Page, slots: arithmetic.RollsBySlot) -> str | None:
         slot = parts_of(roll["slot"])
-        if roll["hash"] != hash_of_roll(roll):
-            return "has been altered"
         if slot is None:
             return "has no proper slot"
         return (

@@ -11,7 +11,7 @@ from projections.receipts.format import Correction, Roll
 from projections.view import View
 from projections.wording.deeds import entry_sentence, name, sentence
 
-SlotOfDie = Callable[[Rolled], str | None]
+SlotOfDie = Callable[[int], str | None]
 
 
 class PageCorrections:
@@ -79,7 +79,7 @@ def _as_the_pages_name_it(deed: Deed, slot_of_die: SlotOfDie) -> tuple[Deed, str
     """The deed, and any slot that it gives another face. A die's own ordinal counts secrets."""
     if not isinstance(deed, Corrected) or not isinstance(die := deed.old_event, Rolled):
         return deed, None
-    slot = slot_of_die(die)
+    slot = slot_of_die(deed.old) if deed.old else None
     roll = slot.split(":")[2] if slot else die.roll.partition("#")[0]
     deed = deed.model_copy(update={"old_event": die.model_copy(update={"roll": roll})})
     return deed, None if deed.let_stand else slot

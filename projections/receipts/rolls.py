@@ -67,8 +67,8 @@ class PageRolls:
         in_order = sorted(filter(None, news), key=lambda rolls: rolls[-1][1]["day"])
         return [(id, self._hashed(id, roll)) for rolls in in_order for id, roll in rolls]
 
-    def slot_of_die(self, die: Rolled) -> str | None:
-        return self._names.get(slot_of(die))
+    def slot_of_die(self, id: int) -> str | None:
+        return self._names.get(slot_of(self._dice[id])) if id in self._dice else None
 
     def _dice_on_record(self) -> Iterator[tuple[int, Rolled]]:
         store, present = self._store, self._view.present
@@ -149,7 +149,7 @@ class PageRolls:
         edge = None
         for kind, _, _ in judged.modifiers:
             if kind == "advantage" or kind == "disadvantage":
-                slot = self.slot_of_die(self._dice[second]) if second in self._dice else None
+                slot = self.slot_of_die(second) if second else None
                 edge = Edge(kind=kind, second=slot, kept=judged.kept_face or 0)
         modifiers = [
             Modifier(source=source_of(modifier, judged.face), value=modifier.value)

@@ -20,7 +20,7 @@ PAGES = [
     *sorted(ROOT.glob("tests/transcripts/*.md")),
 ]
 VARYING = {
-    r"(ague-day\d+-)[0-9a-f]{32}": r"\1…",
+    r"(ague-day\d+-)[0-9a-f]{32}(-[0-9a-f]{32})?": r"\1…",
     r"\b[0-9a-f]{64}\b": "…",
     r"\d{4}-\d\d-\d\d": "2027-01-01",
     r"\d\d:\d\d(\s+)UTC": r"20:00\1UTC",

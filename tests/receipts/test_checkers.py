@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from journal.api import receipts
 from projections.receipts import checking
 from tests.receipts.vectors import HONEST, SEALS, VECTORS
 from tests.support.browser import PHONE, launched
+from tests.support.page import open_page, phone_of
 from tests.support.shell import run_ague
 
 each_vector = pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector.name)
@@ -50,6 +52,34 @@ def test_a_campaign_exports_its_receipt_whole_and_for_everyone(demo, ague):
     assert ague(f"verify --receipt receipt.json --seal {demo.session_seal()}").code == 0
     assert ague("export --format receipt --players").out == Path("receipt.json").read_text("utf-8")
     assert "in part" in ague("export --format receipt --who Mara").err
+
+
+def test_the_players_seal_is_the_last_sessions_in_every_export(given):
+    def seals():
+        exports = (game.export(form, players=True) for form in ("md", "html", "discord"))
+        return {seal for one in exports for seal in re.findall(r"ague-day[\w-]+", one["content"])}
+
+    game = given("add Mara hp=8 aspect=0; session start; note Rain")
+    assert seals() == set()
+    seal = game.end_session()["seal"]
+    game.when("note Hush --secret")
+    assert seals() == {seal}
+
+
+def test_both_pages_give_the_receipt_and_the_players_get_the_checker(demo):
+    screen = open_page(demo.path)
+    phone, receipt = phone_of(screen), demo.export("receipt")["content"]
+    assert demo.session_seal() in phone.get("proof").text
+    assert phone.get("receipt").text == receipt
+    assert phone.get("checker").text == receipts.checker()
+    copy = screen.get("download?format=receipt&who=Mara&session=1&secrets=on")
+    assert (copy.text, "-gm" in copy.headers["content-disposition"]) == (receipt, False)
+
+
+def test_before_a_session_has_ended_both_pages_say_so(given):
+    screen = open_page(given("add Mara hp=8 aspect=0").path)
+    assert "nothing to check yet" in phone_of(screen).get("proof").text
+    assert "no receipt yet" in screen.get("download?format=receipt").text
 
 
 @pytest.fixture(scope="module")

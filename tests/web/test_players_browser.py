@@ -111,6 +111,7 @@ def test_axe_finds_no_fault_and_nothing_is_wider_than_a_small_phone(demo, host, 
     views = ["", "why?who=Odo"]
     if scheme == "light":  # the other views bring no more colours
         views += ["past", "day?n=17", "session?n=1", "roll?id=3:Mara:check", "audit", "dice"]
+        views += ["proof"]
     for view in views:
         tab.goto(host.address + players_root("brún") + view)
         tab.evaluate(AXE_SCRIPT)

@@ -81,7 +81,6 @@ def test_a_correction_an_undo_and_a_reveal_are_announced(given):
         "infect Mara rashes --secret --why abbot; undo; redo; cure Mara rashes --why abbot",
     ],
 )
-@pytest.mark.xfail(reason="the chronicle's seal moves with a secret")
 def test_a_secret_deed_changes_nothing_that_a_player_can_fetch(given, script):
     game = given(f"{PAIR}; session start; day; session end; session start", "fever diseases")
     page = open_page(game.path)

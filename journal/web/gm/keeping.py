@@ -27,6 +27,9 @@ EXPORTS = {
     "md": Export("Markdown", "The chronicle in one file, for a forum or a wiki.", "md"),
     "notes": Export("Linked notes", "A note for each character and session, for Obsidian.", "zip"),
     "csv": Export("The rolls", "A spreadsheet of every roll.", "csv"),
+    "receipt": Export(
+        "The receipt", "The players' proof of their rolls. It is always whole.", "json"
+    ),
     "backup": Export("A backup", "The campaign's own file, ready to open.", "ague", whole=True),
     "jsonl": Export("Every event", "The whole record as text, to archive.", "jsonl", whole=True),
     "script": Export("A script", "Every deed and face, to play again.", "txt", whole=True),
@@ -57,12 +60,12 @@ def download(visit: Visit) -> Response:
     export = EXPORTS.get(format)
     if export is None or (export.whole and visit.players):
         raise Misused("There is no such copy to take.", "Choose one from the list.")
-    secrets = "secrets" in visit.fields and not visit.players
+    secrets = "secrets" in visit.fields and not visit.players and format != "receipt"
     with TemporaryDirectory() as folder:
         file = Path(folder, "export")
         if format == "backup":
             visit.campaign.backup(file)
-        elif export.whole:
+        elif export.whole or format == "receipt":
             visit.campaign.export(format, file)  # type: ignore[arg-type]
         else:
             _write_part(visit, format, file, secrets)

@@ -2,7 +2,8 @@
 
 from starlette.responses import Response
 
-from journal.api import Refused
+from journal.api import Refused, receipts
+from journal.web.players.past import attachment
 from journal.web.players.visit import Visit
 from journal.web.prose import Linker
 from projections.wording import audits
@@ -31,3 +32,16 @@ def findings(visit: Visit) -> Response:
 def dice(visit: Visit) -> Response:
     days = visit.days_to(visit.today if "all" in visit.fields else _TESTED_DAYS)
     return visit.page("dice", days=days, tests=visit.campaign.audit_dice(players=True))
+
+
+def proof(visit: Visit) -> Response:
+    return visit.page("proof", seal=visit.campaign.session_seal())
+
+
+def receipt(visit: Visit) -> Response:
+    return attachment(visit, visit.campaign.export("receipt")["content"], "receipt.json")
+
+
+def checker(visit: Visit) -> Response:
+    """It is saved and not shown, since browsers give no hashing to a plain-HTTP page."""
+    return attachment(visit, receipts.checker(), "receipt-checker.html")

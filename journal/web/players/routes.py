@@ -31,6 +31,9 @@ VIEWS: dict[str, Handler] = {
     "roll": disputes.roll,
     "audit": disputes.findings,
     "dice": disputes.dice,
+    "proof": disputes.proof,
+    "receipt": disputes.receipt,
+    "checker": disputes.checker,
 }
 
 
