@@ -34,7 +34,7 @@ def check_golden(name, content):
     """Set AGUE_UPDATE=1 to write them again."""
     path, content = (
         FIXTURES / "golden" / name,
-        re.sub(r"(ague-day\d+-)\w+", r"\1SEAL", content).encode(),
+        re.sub(r"(ague-day\d+-)[\w-]+", r"\1SEAL", content).encode(),
     )
     if os.environ.get("AGUE_UPDATE"):
         path.write_bytes(content)

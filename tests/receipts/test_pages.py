@@ -216,6 +216,7 @@ def test_a_campaign_of_release_1_gets_all_its_past_on_its_first_page():
 def test_ending_a_session_reads_no_more_after_a_long_campaign(given, monkeypatch):
     def events_read(days):
         game = given("add Mara hp=9000 aspect=20; travel low; session start", dice="journal")
+        game = Game(game.path, die=lambda sides: sides)
         game.when(f"day {days}; session end; session start; day 2")
         read, decode = [], EventMapper.to_domain_event
         with monkeypatch.context() as patch:
