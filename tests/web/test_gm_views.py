@@ -138,3 +138,14 @@ def test_every_copy_downloads_and_the_backup_is_the_campaign(page, demo):
     Path("copy.ague").write_bytes(copies["backup"].content)
     assert game_of(Campaign("copy.ague")) == game_of(demo)
     assert "Message 1 of" in page.get("discord?session=2").text
+
+
+def test_a_long_campaigns_audit_and_dice_take_the_latest_days_unless_all_are_asked_for(given):
+    game = given(
+        "add Mara hp=8 aspect=1; travel low; day --roll Mara:check=9; travel none; kill Mara --why Drowned; day 100"
+    )
+    page = open_page(game.path)
+    for view, early in (("audit", "Drowned"), ("dice", "The d10")):
+        latest = page.get(view)
+        assert "Days 3 to 102" in text_of(latest) and early not in text_of(latest)
+        assert early in text_of(page.get(link_in(latest, "Take in the whole campaign")))

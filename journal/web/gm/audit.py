@@ -10,6 +10,9 @@ from journal.web.gm.visit import Visit
 from journal.web.prose import Linker
 from projections.wording import audits, fates
 
+_LATEST_BOUTS = 10
+_LATEST_DAYS = 100
+
 
 def roll(visit: Visit) -> Response:
     explained = visit.campaign.explain(visit.text("id"), players=visit.players)
@@ -20,19 +23,32 @@ def why(visit: Visit) -> Response:
     in_full = "all" in visit.fields
     fate = visit.campaign.why(visit.text("who"), all=in_full, players=visit.players)
     card = next(c for c in visit.status["characters"] if c["name"] == fate["character"])
-    bouts = visit.campaign.history(card["name"], players=visit.players)
-    return _document(visit, "why", fates.of_fate(fate), fate=fate, card=card, bouts=bouts)
+    every_bout = visit.campaign.history(card["name"], players=visit.players)
+    bouts = every_bout if in_full else every_bout[-_LATEST_BOUTS:]
+    return _document(
+        visit,
+        "why",
+        fates.of_fate(fate),
+        fate=fate,
+        card=card,
+        bouts=bouts,
+        earlier_bouts=len(every_bout) - len(bouts),
+        dates=visit.dates(day for bout in bouts for day in (bout["began"], bout["ended"])),
+    )
 
 
 def findings(visit: Visit) -> Response:
-    found = visit.campaign.audit(players=visit.players)
+    days = _latest_days(visit)
+    found = visit.campaign.audit(days=days, players=visit.players)
     rolls_named = (str(one.get("roll")).rpartition(":")[2] for one in found)
     linked = Linker(visit.names, rolls_named)
-    return _document(visit, "audit", audits.of_suspicions(found), linked=linked)
+    return _document(visit, "audit", audits.of_suspicions(found), linked=linked, days=days)
 
 
 def dice(visit: Visit) -> Response:
-    return visit.page("dice", tests=visit.campaign.audit_dice(players=visit.players))
+    days = _latest_days(visit)
+    tests = visit.campaign.audit_dice(days=days, players=visit.players)
+    return visit.page("dice", tests=tests, days=days)
 
 
 def verify(visit: Visit) -> Response:
@@ -51,6 +67,15 @@ def verify(visit: Visit) -> Response:
         problem=problem,
         verdict=verdict,
         seal=None if visit.players else visit.campaign.seal(),
+    )
+
+
+def _latest_days(visit: Visit) -> str | None:
+    """None for the whole campaign. A long one is read whole only on request."""
+    today = visit.status["day"]
+    first = today - _LATEST_DAYS + 1
+    return (
+        None if "all" in visit.fields or first <= visit.about["first_day"] else f"{first}-{today}"
     )
 
 

@@ -26,6 +26,11 @@ document.addEventListener("input", () => {
   typed = true;
 }, true);
 
+// Where the system itself says that a click is the second of two, no clock is needed.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button:not([type=button])")?.form?.method === "post") event.preventDefault();
+});
+
 document.addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
   if (busy) return event.preventDefault();
