@@ -6,6 +6,7 @@ take back a die in the dark.
 
 from collections.abc import Iterator
 
+from journal.aggregates.day_ids import played_day
 from journal.events.outcomes import Judged, Read
 from journal.events.record import Rolled
 from journal.rules.allocating import slot_of
@@ -53,14 +54,19 @@ def _what_became_of(view: View, was: Read, die: Rolled, day: int) -> str | None:
                 return None  # it is in the open again, and audited as any other
             if (read.day, read.who, read.roll) == name:
                 return f"showed {was.face} and was then hidden. The one shown now is another roll."
-    for step in view.store.steps(day, day + 1, view.as_of):
-        for read in step.rolls:
-            if slot_of(read) == slot_of(die) and _differs(read, was):
-                return f"showed {was.face} and was then hidden. It has been changed since."
+    if _has_another_die(view, was.id, die) or _has_another_result(view, was, day):
+        return f"showed {was.face} and was then hidden. It has been changed since."
     return None
 
 
-def _differs(now: Read, was: Read) -> bool:
-    if isinstance(now, Judged) and isinstance(was, Judged) and now.result != was.result:
-        return True
-    return now.id != was.id
+def _has_another_die(view: View, id: int, die: Rolled) -> bool:
+    dice = view.store.dice_of_played_day(played_day(die.day_id))
+    return any(
+        id < later <= view.last_event and slot_of(one) == slot_of(die) for later, one in dice
+    )
+
+
+def _has_another_result(view: View, was: Read, day: int) -> bool:
+    reads = (read for step in view.store.steps(day, day + 1, view.as_of) for read in step.rolls)
+    now = next((read for read in reads if read.id == was.id), None)
+    return isinstance(now, Judged) and isinstance(was, Judged) and now.result != was.result
