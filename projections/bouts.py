@@ -127,10 +127,12 @@ class Bouts(Projection):
             self.rows += map(_row, self._history.running.values())
         super().flush()
 
-    def read(self, names: Names, who: str | None, through: int) -> Iterator[BoutRow]:
-        for row in self.select({"who = ?": who, "began <= ?": through}):
-            if row["began"] > through:  # for the players, it came to light later
-                continue
+    def read(
+        self, names: Names, who: str | None, through: int, last: int | None = None
+    ) -> Iterator[BoutRow]:
+        # For the players, a bout that came to light began later than its row says.
+        rows = [row for row in self.select({"who = ?": who}) if row["began"] <= through]
+        for row in rows[-last:] if last else rows:
             bout = _running(row)
             bout.stages = [
                 change

@@ -17,6 +17,7 @@ from journal.text import brief, listed
 from projections.exports.script import command_line
 from projections.players.filter import Unseen
 from projections.players.marking import is_secret_deed
+from projections.record_spans import Span, spans_of
 from projections.view import Part, View
 from projections.wording import deeds, outcomes, rolls, scenes
 from projections.wording.deeds import Names
@@ -52,7 +53,7 @@ def deed_log(view: View, part: Part) -> Iterator[Logged]:
 def event_log(view: View, part: Part) -> Iterator[Logged]:
     """In the order of record. Players get the order of play, which has no gaps to count."""
     last = min(part.last, view.through)
-    for event, row in _played(view, part) if view.players else _recorded(view):
+    for event, row in _played(view, part) if view.players else _recorded(view, part):
         wanted = part.session in (None, row["session"]) and part.who in (None, *event.named())
         if row["text"] and wanted and part.first <= row["day"] <= last:
             yield row
@@ -80,36 +81,76 @@ def _played(view: View, part: Part) -> Iterator[tuple[Event, Logged]]:
             yield event, _row(step.id, step.entry, day, session, event, view.names, step.state)
 
 
-def _recorded(view: View) -> Iterator[tuple[Event, Logged]]:
+def _recorded(view: View, part: Part) -> Iterator[tuple[Event, Logged]]:
     """Each is given the number that its day has now."""
-    in_play = _in_play(view)
-    entry = day = 0
-    session, now, is_undone, is_secret = None, None, False, False
-    for id, event in view.store.events(1, view.last_event):
-        if isinstance(event, record.Opened):
-            entry, day, now, is_secret = event.entry, view.day_number(event.day_id), None, False
-            is_undone = event.purpose != "kept" and not view.store.index.is_live(entry, view.as_of)
-        elif isinstance(event, Deed | record.Redecided):
-            now = in_play.get(event.deed if isinstance(event, record.Redecided) else id)
-            if now:
-                day, session, is_secret = now.day, now.session, now.is_secret
-            else:
-                day = _day_of(event, day)
-                is_secret = isinstance(event, Deed) and view.is_secret(id, day, event)
-        state = "undone" if is_undone else _state_of(event, entry, now)
-        row = _row(id, entry, day, session, event, view.names, state)
+    first = max(part.first, view.present.first_day)
+    last = min(part.last, view.through, view.present.day)
+    is_whole = (first, last) == (view.present.first_day, view.present.day)
+    spans = [Span(1, view.last_event, 1, first)] if is_whole else spans_of(view, first, last)
+    reader = _RecordReader(view, _in_play(view, first - 1, last + 1))
+    for span in spans:
+        yield from reader.rows(span)
+
+
+class _RecordReader:
+    """Follows which entry, deed and day each event belongs to."""
+
+    def __init__(self, view: View, in_play: dict[int, _InPlay]) -> None:
+        self._view, self._in_play = view, in_play
+        self._entry = self._day = 0
+        self._session: int | None = None
+        self._session_in_play: int | None = None
+        self._deed: _InPlay | None = None
+        self._is_undone = self._is_secret = self._is_correction = False
+
+    def rows(self, span: Span) -> Iterator[tuple[Event, Logged]]:
+        view = self._view
+        if isinstance(opened := view.store.event(span.opened), record.Opened):
+            self._open(opened)
+        for id, event in view.store.events(span.first, min(span.last, view.last_event)):
+            if isinstance(event, record.Opened):
+                self._open(event)
+            elif isinstance(event, Deed | record.Redecided):
+                self._begin(id, event, span.day if id == span.first else _day_of(event, self._day))
+            yield event, self._row(id, event)
+
+    def _open(self, opened: record.Opened) -> None:
+        view = self._view
+        self._entry, self._day = opened.entry, view.day_number(opened.day_id)
+        self._deed, self._is_secret, self._session = None, False, self._session_in_play
+        self._is_correction = opened.purpose == "correction"
+        is_live = view.store.index.is_live(opened.entry, view.as_of)
+        self._is_undone = opened.purpose != "kept" and not is_live
+
+    def _begin(self, id: int, event: Deed | record.Redecided, day_as_recorded: int) -> None:
+        view, deed = self._view, event.deed if isinstance(event, record.Redecided) else id
+        self._deed = now = self._in_play.get(deed)
+        if now:
+            self._day, self._session, self._is_secret = now.day, now.session, now.is_secret
+        elif elsewhere := view.store.index.placement_of(deed, view.as_of):
+            self._day, self._session = elsewhere.day, None
+        else:
+            self._day = day_as_recorded
+            self._is_secret = isinstance(event, Deed) and view.is_secret(id, self._day, event)
+        if not self._is_correction:
+            self._session_in_play = self._session
+
+    def _row(self, id: int, event: Event) -> Logged:
+        view, now = self._view, self._deed
+        state = "undone" if self._is_undone else _state_of(event, self._entry, now)
+        row = _row(id, self._entry, self._day, self._session, event, view.names, state)
         if isinstance(event, record.Rolled):
             row["day"] = view.day_number(event.day_id)
         elif isinstance(event, o.Read):
             row["day"] = view.day_number(slot_of(event).day_id)
-        if is_secret or _is_secret_by_itself(view, id, row["day"], event, now):
+        if self._is_secret or _is_secret_by_itself(view, id, row["day"], event, now):
             row["secret"] = True
-        yield event, row
+        return row
 
 
-def _in_play(view: View) -> dict[int, _InPlay]:
+def _in_play(view: View, first_day: int, last_day: int) -> dict[int, _InPlay]:
     found = {}
-    _, filtered = view.player_filter.since_the_eve(0)
+    _, filtered = view.player_filter.since_the_eve(first_day, last_day)
     for step, after, public in filtered:
         found[step.id] = _InPlay(
             day=step.day,

@@ -11,6 +11,7 @@ from journal.store.store import Store
 from projections import cards, party
 from projections.audit.notable import Notable
 from projections.bouts import Bouts
+from projections.journeys import Journeys
 from projections.players import projecting
 from projections.rolls import Rolls
 from projections.rows import database
@@ -29,6 +30,7 @@ TABLES = (
     f"{Timeline.name}_fts",
     Sessions.name,
     Notable.name,
+    Journeys.name,
     *projecting.TABLES,
 )
 
@@ -41,8 +43,10 @@ class Projector:
         self.rolls, self.bouts = Rolls(db), Bouts(db)
         self.timeline, self.sessions = Timeline(db), Sessions(db)
         self.players = projecting.PlayersProjector(db, as_of)
-        self.notable = Notable(db)
-        self._tables = (self.rolls, self.bouts, self.timeline, self.sessions, self.notable)
+        self.notable, self.journeys = Notable(db), Journeys(db)
+        self._tables = (
+            self.rolls, self.bouts, self.timeline, self.sessions, self.notable, self.journeys
+        )  # fmt: skip
 
     def create(self) -> None:
         views = database(self.db)
@@ -65,6 +69,8 @@ class Projector:
         tell(step, after, self.rolls, self.timeline)
         if type(step.deed) in _OF_SESSIONS:
             self.sessions.add(step, after.session)
+        elif type(step.deed) is deeds.Travelled:
+            self.journeys.add(step, step.deed, after)
         if not _OF_BOUTS.isdisjoint(map(type, step.outcomes)):
             self.bouts.add(step)
         if len(self.rolls.rows) + len(self.timeline.rows) > _BATCH:

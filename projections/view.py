@@ -22,6 +22,7 @@ from journal.store.store import Store
 from journal.text import brief, whole_number_in
 from projections import hindsight
 from projections.bouts import Bouts
+from projections.journeys import Journeys
 from projections.players.filter import PlayerFilter, unnumber
 from projections.players.marking import MarkedBouts, MarkedRolls, MarkedTimeline
 from projections.players.tables import PlayersBouts, PlayersRolls, PlayersTimeline
@@ -132,6 +133,10 @@ class View:
         if self.players:
             return Tables(PlayersRolls(db), PlayersTimeline(db), PlayersBouts(db), Sessions(db))
         return Tables(MarkedRolls(db), MarkedTimeline(db), MarkedBouts(db), Sessions(db))
+
+    @property
+    def journeys(self) -> Journeys:
+        return Journeys(self._projected)
 
     @property
     def last_event(self) -> int:

@@ -57,10 +57,14 @@ class Reader:
             state = view.state._replace(calendar=view.present.calendar)
             return lazy.cards.status(state, view.rules)
 
-    def history(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.BoutRow]:
-        """Every bout, in the order caught."""
+    def history(
+        self, name: str | None = None, *, last: int | None = None, **seen: Unpack[Seen]
+    ) -> list[shapes.BoutRow]:
+        """Every bout, or the `last` so many, in the order caught."""
         with self._view(**seen) as view:
-            return list(view.projections.bouts.read(view.names, view.find(name), view.through))
+            return list(
+                view.projections.bouts.read(view.names, view.find(name), view.through, last)
+            )
 
     def timeline(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.Happening]:
         """All that happened, in words, apart from the rolls."""

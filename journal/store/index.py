@@ -152,6 +152,12 @@ class Index:
                  ORDER BY first"""
         return [Placement(*row) for row in self._rows(sql, first_day, last_day, as_of)]
 
+    def placements_of_deeds_on(self, first_day: int, last_day: int, as_of: int) -> list[Placement]:
+        """Every one of each deed that has ever stood on those days, oldest first."""
+        sql = """SELECT * FROM _placements WHERE entry <= ? AND first AND deed IN (
+                   SELECT deed FROM _placements WHERE day BETWEEN ? AND ?) ORDER BY first"""
+        return [Placement(*row) for row in self._rows(sql, as_of, first_day, last_day)]
+
     def renumbered(self, day_id: str, as_of: int) -> int | None:
         """That day's number, unless it has always been its ID."""
         sql = f"""SELECT day FROM _day_numbers t WHERE day_id = :day_id AND {_SEEN}

@@ -55,7 +55,7 @@ class MapDrawer:
         self._grid, self._route = grid, route
         self._here = grid.find(route.here)
         self._visited: dict[str, Hex] = {}
-        for spot in (route.start, *(leg.end for leg in route.legs)):
+        for spot in (*route.earlier, route.start, *(leg.end for leg in route.legs)):
             if hex := grid.find(spot):
                 name = None if spot.place == f"hex {hex.id}" else spot.place
                 self._visited[hex.id] = hex._replace(miasma=spot.miasma, name=name)

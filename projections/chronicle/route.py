@@ -34,8 +34,11 @@ class Mishap(NamedTuple):
 
 
 class Route:
-    def __init__(self, start: GameState) -> None:
-        self.start = self.here = Spot(None, start.where.miasma, start.where.place)
+    """`word` is that of the journey to its start, and `earlier` has all reached before it."""
+
+    def __init__(self, start: GameState, word: str | None = None) -> None:
+        self.start = self.here = Spot(word, start.where.miasma, start.where.place)
+        self.earlier: list[Spot] = []
         self.legs: list[Leg] = []
         self.mishaps: list[Mishap] = []
         self._before = start

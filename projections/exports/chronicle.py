@@ -11,7 +11,7 @@ from projections.chronicle.chart import ChartDrawer
 from projections.chronicle.hexes import HexGrid
 from projections.chronicle.hexmap import MapDrawer
 from projections.chronicle.labels import DayLabels
-from projections.chronicle.route import Route
+from projections.chronicle.route import Route, Spot
 from projections.chronicle.story import Brief, Story
 from projections.chronicle.tracks import Tracks
 from projections.exports.destination import Destination
@@ -63,22 +63,20 @@ def chart(view: View, part: Part, link: str | None) -> str:
 
 
 def hex_map(view: View, link: str | None, days: Moment) -> str:
-    """The GM's has the recent route. The players' needs all of it, to know what they have seen."""
+    """It has the route of those days, or the recent one.
+
+    The players' has only the hexes that someone has ever entered.
+    """
     grid = _grid(view)
     if not grid.hexes:
         return ""
-    route = _route(view, view.part(days, None, None, None if view.players else _DAYS_OF_TRAIL))
-    if days is None and route.here.word is None and route.here.place and not grid.find(route.here):
-        route = _route(view, Part())  # only the journey there says which hex the place is in
-    return pages.hex_map(MapDrawer(grid, route, view.players).whole(), link)
-
-
-def _route(view: View, part: Part) -> Route:
-    route = Route(_start(view, part))
+    part = view.part(days, None, None, _DAYS_OF_TRAIL)
+    route = Route(_start(view, part), view.journeys.last_word_before(part.first))
+    route.earlier = [Spot(*one) for one in view.journeys.destinations_before(part.first)]
     for step, after in view.walk(part):
         if step.state == "standing":
             route.add(step, after)
-    return route
+    return pages.hex_map(MapDrawer(grid, route, view.players).whole(), link)
 
 
 def _title(view: View, part: Part) -> str:

@@ -189,3 +189,16 @@ def test_random_histories(seed):
         assert all(found["text"] for found in game.audit(players=players))
         assert game.replay(as_played=True, players=players)
         assert all(game.explain(r["id"])["face"] == r["face"] for r in game.rolls(all=True)[::5])
+
+    whole_log, today = game.log(), game.status()["day"]
+    for day in simulation.rng.sample(range(1, today + 1), min(today, 4)):
+        assert told(game.log(days=day)) == told(row for row in whole_log if row["day"] == day)
+    days_now = {row["id"]: row["day"] for row in game.log(deeds=True)}
+    assert all(days_now[scene["id"]] == scene["day"] for scene in game.replay(as_played=True))
+    assert all(days_now.get(row["id"], row["day"]) == row["day"] for row in whole_log)
+
+
+def told(rows):
+    """An undo from before a day was put in or taken out belongs to no one day."""
+    standing = (row for row in rows if row["state"] != "undone" and row["kind"] != "masked")
+    return [(row["id"], row["state"], row["text"]) for row in standing]

@@ -21,9 +21,7 @@ def roll(visit: Visit) -> Response:
 
 def findings(visit: Visit) -> Response:
     days = visit.days_to(_AUDIT_DAYS)
-    found = [
-        one for one in visit.campaign.audit(day=days.last, players=True) if one["day"] >= days.first
-    ]
+    found = visit.campaign.audit(days=str(days), players=True)
     rolls_named = (str(one.get("roll")).rpartition(":")[2] for one in found)
     linked = Linker(visit.present.cast.values(), rolls_named)
     return visit.page("audit", days=days, document=audits.of_suspicions(found), linked=linked)
@@ -31,7 +29,10 @@ def findings(visit: Visit) -> Response:
 
 def dice(visit: Visit) -> Response:
     days = visit.days_to(visit.today if "all" in visit.fields else _TESTED_DAYS)
-    return visit.page("dice", days=days, tests=visit.campaign.audit_dice(players=True))
+    tests = visit.campaign.audit_dice(
+        days=None if "all" in visit.fields else str(days), players=True
+    )
+    return visit.page("dice", days=days, tests=tests)
 
 
 def proof(visit: Visit) -> Response:

@@ -71,7 +71,7 @@ def character(visit: Visit) -> Response:
     if card is None:
         raise Refused("There is no such character.", "")
     name, shown, skip = card["name"], visit.days_to(_DAYS_TO_READ), visit.number("skip", 0)
-    bouts = visit.campaign.history(name, players=True)[::-1][skip:]
+    bouts = visit.campaign.history(name, last=skip + _ROWS + 1, players=True)[::-1][skip:]
     return visit.page(
         "character",
         card=card,
