@@ -96,6 +96,8 @@ def _due(coming: Coming | None, state: GameState, who: Character) -> Due | None:
         due["when"] = "the next rest"
     else:
         due["when"] = clock.time_of(coming.at) if is_next_turning else clock.moment(coming.at)
+        if state.clock < coming.at < clock.next_turn(state.clock):
+            due["in_seconds"] = coming.at - state.clock
     return due
 
 

@@ -17,7 +17,10 @@ class Bonus(TypedDict):
 
 
 class Due(TypedDict):
-    """A roll that has yet to be made. `needs` is the worst face that passes, if any does."""
+    """A roll that has yet to be made. `needs` is the worst face that passes, if any does.
+
+    On a card, `in_seconds` is there if it falls due before the coming dusk or dawn.
+    """
 
     day: int
     character: str
@@ -29,6 +32,7 @@ class Due(TypedDict):
     needs: int | None
     chance: float | None
     when: NotRequired[str]
+    in_seconds: NotRequired[int]
     edge: NotRequired[int]
     results: NotRequired[list[Result]]
     secret: NotRequired[bool]

@@ -60,7 +60,9 @@ def _any_of(texts: Iterable[str]) -> str:
 
 def _link(mention: re.Match[str]) -> Markup:
     if mention["slot"]:
-        said = f"{mention['roller']}'s {rolls.spoken(mention['roll'])} on day {mention['on']}"
+        said = f"{mention['roller']}'s {rolls.spoken(mention['roll'])}"
+        if not mention.string.startswith(f"Day {mention['on']}:"):
+            said += f" on day {mention['on']}"
         return link(url("roll", id=mention["slot"]), said)
     if mention["first"]:
         ends = (link(url("day", n=day), day) for day in mention.group("first", "last"))

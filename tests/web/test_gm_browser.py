@@ -188,6 +188,22 @@ def test_what_happened_is_in_view_beside_the_button(given, screen, size):
     all_in_view()
 
 
+def test_a_poison_is_played_round_by_round_from_the_keyboard(given, screen):
+    game = given("add Val hp=30 fortitude=7 level=3", "pf2e")
+    screen.start(game, "deed?command=rules+import")
+    screen.field("Or paste it here").fill(
+        "Sting (poison) Saving Throw DC 17 Fortitude; Stage 1 clumsy 1 (1 round)"
+    )
+    screen.press("Preview")
+    screen.press("Bring it in")
+    game.expose("Val", "sting", roll=["Val:catch/sting=3"])
+    screen.open()
+    expect(screen.tab.get_by_role("button", name="Let 1 round pass")).to_be_focused()
+    screen.type("\n")
+    screen.type("15\n")
+    assert (game.status()["time"], game.card("Val")["condition"]) == ("06:00:06", "well")
+
+
 def test_a_replays_controls_stay_put(demo, screen):
     def places():
         return [button.bounding_box() for button in screen.tab.locator(".stepper .button").all()]

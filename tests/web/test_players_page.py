@@ -153,7 +153,6 @@ def test_a_link_enters_its_own_characters_face_once(given):
     assert made == [("Mara", 9, "player"), ("Odo", 10, None)]
 
 
-@pytest.mark.xfail(reason="the audit lists a face that is kept for a coming turn")
 def test_a_face_that_was_drawn_early_is_not_shown_before_its_roll_is_called_for(given):
     game = given(f"{PAIR}; dice journal --who Mara")
     page = open_page(game.path)

@@ -16,13 +16,16 @@ def show(visit: Visit, refusal: Refused | None = None) -> Response:
     code = 200
     if refusal:
         code = 409 if isinstance(refusal, Stale) else 400
+    timer = None if visit.players else turns.timer(visit)
     return visit.page(
         "table",
         code,
         pulse=_pulse(visit),
         problem=problem,
         news=news.gather(visit),
-        boxes=[] if visit.players else turns.boxes(visit),
+        timer=timer,
+        # In a fight, a face typed for the next round must not play the day out.
+        boxes=[] if visit.players or (timer and timer.fight) else turns.boxes(visit),
         ahead=visit.campaign.rolls_ahead(),
     )
 

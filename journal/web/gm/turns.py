@@ -4,15 +4,42 @@ A tick is recorded as it is made, and a dawn records the last camp again. So the
 and the rolls all show the one camp that the campaign holds.
 """
 
+from typing import NamedTuple
+
 from starlette.responses import Response
 
 from journal.api import Refused, Stale
 from journal.commands import parser
 from journal.commands.base import Request, RunText
 from journal.commands.time import Camp, Dawn, Dusk, Travel
+from journal.dice import notation
 from journal.files.scripts import quoted
+from journal.shapes import Due
 from journal.web.gm import asking
 from journal.web.gm.visit import Visit
+from projections.wording import party
+
+
+class Timer(NamedTuple):
+    """The first saves that fall due before the turn. In a `fight`, they come within the hour."""
+
+    wait: str
+    dues: list[Due]
+    fight: bool
+
+
+def timer(visit: Visit) -> Timer | None:
+    dues = [
+        due
+        for card in visit.status["characters"]
+        for due in party.coming_saves(card)
+        if "in_seconds" in due
+    ]
+    if not dues:
+        return None
+    seconds = min(due["in_seconds"] for due in dues)
+    first = [due for due in dues if due["in_seconds"] == seconds]
+    return Timer(notation.spoken(seconds), first, seconds < notation.UNITS["hour"])
 
 
 def boxes(visit: Visit) -> list[asking.Box]:

@@ -30,7 +30,10 @@ def menu(visit: Visit, kind: str, word: Word, subject: Subject) -> list[Choice] 
     if word.choices:
         return [Choice(value, CHOICES.get(value, value)) for value in word.choices]
     if word.metavar == "NAME" and word.name != "name":
-        return [Choice(name, name) for name in _people(visit, kind, word, subject)]
+        names = _people(visit, kind, word, subject)
+        return [
+            Choice(name, _skilled(visit, name) if word.name == "by" else name) for name in names
+        ]
     if word.metavar == "MEASURE" or word.name == "measures":
         return [Choice(measure, spaced(measure)) for measure in visit.status["measures"]]
     if word.name == "disease":
@@ -76,6 +79,11 @@ def _people(visit: Visit, kind: str, word: Word, subject: Subject) -> list[str]:
     if word.name == "who" and applies:
         return applies
     return [card["name"] for card in cards if card["condition"] not in ("dead", "gone")]
+
+
+def _skilled(visit: Visit, name: str) -> str:
+    skills = next(card["skills"] for card in visit.status["characters"] if card["name"] == name)
+    return f"{name} ({', '.join(skills)})" if skills else name
 
 
 def _diseases(visit: Visit, kind: str, subject: Subject) -> list[str]:

@@ -90,5 +90,6 @@ addEventListener("shown", ({ detail: cursor }) => {
   if (cursor) return restoreCursor(boxes, cursor);
   const ticked = document.getElementById(sessionStorage.getItem("focus"));
   sessionStorage.removeItem("focus");
-  (firstBox ?? ticked ?? document.querySelector(".great"))?.focus({ preventScroll: true });
+  const button = document.querySelector("[data-first]") ?? document.querySelector(".great");
+  (firstBox ?? ticked ?? button)?.focus({ preventScroll: true });
 });
