@@ -11,7 +11,7 @@ from journal.events.outcomes import Judged, Read
 from journal.events.record import Rolled
 from journal.rules.allocating import slot_of
 from journal.rules.saves import margin_of
-from journal.shapes import Suspicion
+from journal.shapes import Roll, Suspicion
 from journal.text import listed, percent
 from projections.audit import provenance
 from projections.audit.findings import about_roll
@@ -47,11 +47,9 @@ class RollAuditor:
             kind, whose = "typed-face", "the journal had the dice"
             if chosen == "sealed":
                 kind, whose = "unsealed", "dice were sealed"
-            yield about_roll(
-                kind, roll, f"was typed in while {whose}: {rolls.told(roll)}.", step.decided
-            )
+            yield about_roll(kind, roll, f"was typed in while {whose}: {_sum(roll)}.", step.decided)
         elif chosen == "sealed" and not self._is_still_secret(read):
-            text = f"was rolled by the journal, though dice were sealed: {rolls.told(roll)}."
+            text = f"was rolled by the journal, though dice were sealed: {_sum(roll)}."
             yield about_roll("unsealed", roll, text, step.decided)
 
     def _is_still_secret(self, read: Read) -> bool:
@@ -78,8 +76,7 @@ class RollAuditor:
         changes = changes or self._unannounced(step, read, die, first)
         if changes:
             roll = outcomes.as_roll(read, self._view.names)
-            now = f"{rolls.reckoning(roll)}, {rolls.verdict(roll)}"
-            text = f"got {listed(changes)} after its face was seen: {now}."
+            text = f"got {listed(changes)} after its face was seen: {_sum(roll)}."
             if flipped:
                 text += " That flipped the result."
             found = about_roll("late-modifier", roll, text, step.decided)
@@ -103,6 +100,10 @@ class RollAuditor:
         die = self._view.store.event(read.id)
         assert isinstance(die, Rolled)
         return die
+
+
+def _sum(roll: Roll) -> str:
+    return ", ".join(filter(None, (rolls.reckoning(roll), rolls.verdict(roll))))
 
 
 def _losses(first: Judged, now: Judged, state: GameState, only_losses: bool) -> list[str]:
