@@ -276,7 +276,9 @@ def test_no_face_or_odds_change_unseen(seed):
     game = gm.game
     game.day(max((roll["day"] for roll in gm.seen.values()), default=1))  # past every kept die
     found, now = game.audit(players=True), by_slot(game, game.rolls(players=True))
-    hidden = by_slot(game, [roll for roll in game.rolls(all=True) if roll.get("secret")])
+    secret = [roll for roll in game.rolls(all=True) if roll.get("secret")]
+    # The dice of a day that is gone show under another's number. Of two, the first is the slot's.
+    hidden = by_slot(game, sorted(secret, key=lambda roll: (roll["used"], -roll["id"])))
     numbers = {id: day for day, id in day_ids(game).items()}
     listed = {one["roll"].partition("#")[0] for one in found if one["roll"]}
     corrections = [one["day"] for one in found if "correction" in one["text"]]

@@ -6,6 +6,7 @@ import random
 import shutil
 import signal
 import stat
+import time
 from pathlib import Path
 
 import pytest
@@ -94,6 +95,28 @@ def test_a_campaign_that_has_lost_the_journal_of_a_kill_is_rescued(played):
     kill_mid_write(played)
     played.path.rename("aside.ague")
     assert rescue("aside.ague")[0] == whole
+
+
+@posix_only
+@pytest.mark.parametrize("copy", ["backup", "export"])
+def test_a_kill_while_copying_leaves_the_last_copy_or_the_new(played, copy):
+    def write():
+        if copy == "backup":
+            played.backup("nightly", force=True)
+        else:
+            played.export("jsonl", "nightly", force=True)
+
+    began = time.perf_counter()
+    write()
+    lasts, new, rng = time.perf_counter() - began, Path("nightly").read_bytes(), random.Random(1)
+    for _ in range(100 if SOAK else 4):
+        Path("nightly").write_bytes(b"The last one.")
+        child = multiprocessing.get_context("fork").Process(target=write)
+        child.start()
+        time.sleep(rng.uniform(0, lasts * 1.5))
+        child.kill()
+        child.join()
+        assert Path("nightly").read_bytes() in (b"The last one.", new)
 
 
 @pytest.mark.parametrize("ending", ["-journal", "-wal", "-shm", "-JOURNAL"])
