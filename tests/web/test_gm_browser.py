@@ -163,6 +163,9 @@ def test_one_switch_hides_the_secrets_on_every_page_even_going_back(demo, screen
     screen.tab.go_back()
     screen.shows("Day 7")
     assert "abbot" not in screen.tab.content()
+    for view in ("audit", "roll?id=7:Kit:catch/rashes", "day?n=7"):
+        screen.open(view)
+        assert "rashes" not in screen.tab.content()
     screen.press("Players' view", "switch")
     screen.shows("abbot's ring")
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -176,3 +177,15 @@ def test_a_typed_face_is_marked_and_one_that_ague_rolled_is_not(given):
     game.dusk(roll=["Mara:check=9"])
     shown = words(phone_of(open_page(game.path)).get("day?n=1"))
     assert "9, typed in Mara" in shown and shown.count(", typed in") == 1
+
+
+def test_six_phones_at_once_lose_nothing(given):
+    faces = {"ada": 5, "bo": 6, "cy": 7, "di": 8, "ed": 9, "fen": 10}
+    game = given("".join(f"add {name} hp=8 aspect=0; " for name in faces) + "travel high")
+    page = open_page(game.path)
+    page.post("call", turn=DUSK)
+    with ThreadPoolExecutor(len(faces)) as phones:
+        sent = list(phones.map(lambda name: enter(phone_of(page, name), faces[name]), faces))
+    page.post("turn", checked="on")
+    assert {answer.status_code for answer in sent} == {200}
+    assert {roll["character"]: roll["face"] for roll in game.rolls()} == faces

@@ -94,6 +94,7 @@ def said(text: str, labels: Labels | None = None) -> str:
         except _OnlyForTheShell:
             return found["code"] or found["flag"].replace("-", " ")
 
+    text = re.sub(r"^(Undid|Redid) entry \d+:", r"\1:", text)
     return _SHELL_WORDS.sub(plainly, _without_paths(text))
 
 
