@@ -261,6 +261,11 @@ def by_slot(game, rolls):
     return {(days[roll["day"]], roll["character"], roll["roll"]): roll for roll in rolls}
 
 
+def face_of(roll):
+    """Without its ordinal, which the GM and the players count differently."""
+    return roll["day"], roll["character"], roll["roll"].partition("#")[0], roll["face"]
+
+
 def day_ids(game):
     with file.transaction(game.path) as db:
         store = Store(db)
@@ -276,9 +281,7 @@ def test_no_face_or_odds_change_unseen(seed):
     game = gm.game
     game.day(max((roll["day"] for roll in gm.seen.values()), default=1))  # past every kept die
     found, now = game.audit(players=True), by_slot(game, game.rolls(players=True))
-    secret = [roll for roll in game.rolls(all=True) if roll.get("secret")]
-    # The dice of a day that is gone show under another's number. Of two, the first is the slot's.
-    hidden = by_slot(game, sorted(secret, key=lambda roll: (roll["used"], -roll["id"])))
+    hidden = {face_of(roll) for roll in game.rolls(all=True) if roll.get("secret")}
     numbers = {id: day for day, id in day_ids(game).items()}
     listed = {one["roll"].partition("#")[0] for one in found if one["roll"]}
     corrections = [one["day"] for one in found if "correction" in one["text"]]
@@ -286,10 +289,13 @@ def test_no_face_or_odds_change_unseen(seed):
         day, who, name = slot
         if day not in numbers:  # the day was taken out, or its putting in was undone
             assert any(one["kind"] == "unused-roll" for one in found), slot
-        elif f"{numbers[day]}:{who}:{name.partition('#')[0]}" not in listed:
-            last = now.get(slot) or hidden.get(slot)
-            assert last and last["face"] == first["face"], slot
+        elif f"{numbers[day]}:{who}:{name.partition('#')[0]}" in listed:
+            continue
+        elif slot in now:
             was_corrected = min(corrections, default=10**9) <= numbers[day]
-            assert slot not in now or last["chance"] == first["chance"] or was_corrected, slot
+            assert now[slot]["face"] == first["face"], slot
+            assert now[slot]["chance"] == first["chance"] or was_corrected, slot
+        else:
+            assert face_of(first | {"day": numbers[day]}) in hidden, slot
     assert game.audit(players=True, as_of=game.about()["entry"]) == found
     assert game.verify()["ok"]
