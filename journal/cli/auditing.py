@@ -10,7 +10,7 @@ from journal.api import Reader
 from journal.api.reading import Seen
 from journal.cli import figures
 from journal.cli.registry import Days, Registry, complete_name
-from journal.cli.terminal import raw, say, show, wants_json
+from journal.cli.terminal import raw, say, show, show_paged, wants_json
 from projections.wording import audits, fates
 from projections.wording.audits import Document
 
@@ -70,4 +70,4 @@ def _publish(value: T, write: Callable[[T], Document], format: str) -> None:
                 say(line, lead="  - ")
         return None
 
-    show(value, as_text)
+    show_paged(value, as_text)

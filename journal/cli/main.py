@@ -8,7 +8,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from journal.cli import terminal
+from journal.cli import streams, terminal
 from journal.errors import Misused, Refused
 
 if TYPE_CHECKING:
@@ -44,9 +44,7 @@ _IN_ORDER_OF_HELP = (
 def main() -> None:
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     gc.disable()  # a command is short-lived, and makes few cycles
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    streams.prepare()
     code = run(sys.argv[1:])
     # Every file is closed by now. Taking the modules apart would cost as much as playing a day.
     sys.stderr.flush()
@@ -58,14 +56,9 @@ def run(args: Sequence[str]) -> int:
     terminal.begin(as_json="--json" in _before_the_dashes(words))
     try:
         try:
-            if words == ["--version"]:
-                print(import_module("importlib.metadata").version("ague-journal"))
-            elif _writes(words):
-                _load("writing").run(words)
-            else:
-                build(words)(words, prog_name="ague")
+            _dispatch(words)
         finally:
-            terminal.flush()
+            sys.stdout.flush()
     except OSError as error:  # the output's disk is full, say
         hint = "Hint: The command may have been carried out: see `ague log`."
         print(f"The system said: {error.strerror}.\n{hint}", file=sys.stderr)
@@ -80,6 +73,21 @@ def run(args: Sequence[str]) -> int:
             terminal.refuse_in_json(Misused("Wrong usage.", "See `ague --help`."))
         return exit.code if isinstance(exit.code, int) else 0
     return 0
+
+
+def _dispatch(words: list[str]) -> None:
+    match [word for word in words if word != "--json"]:
+        case ["--version"]:
+            terminal.show(import_module("importlib.metadata").version("ague-journal"), terminal.raw)
+        # Loading typer takes twice as long as the rest of this, the commonest question.
+        case ["status"]:
+            _load("status").of_today()
+        case ["status", "-c" | "--campaign", file]:
+            _load("status").of_today(file)
+        case _ if _writes(words):
+            _load("writing").run(words)
+        case _:
+            build(words)(words, prog_name="ague")
 
 
 def build(words: Sequence[str] = ()) -> "Typer":

@@ -9,7 +9,8 @@ from journal.api import Reader
 from journal.api.reading import Seen
 from journal.cli import cards, replaying
 from journal.cli.registry import Days, Registry, Session, complete_name
-from journal.cli.terminal import column, pad, say, show
+from journal.cli.status import status
+from journal.cli.terminal import column, pad, say, show, show_paged
 from journal.names import called, with_word
 from journal.shapes import BoutRow, Happening, Logged, Roll
 from journal.text import visible
@@ -32,12 +33,6 @@ def register(registry: Registry) -> None:
         registry.add(function.__name__, "Reading", function, example)
 
 
-def status(path: Path, seen: Seen) -> None:
-    """Show how each character stands, and their next save."""
-    reader = Reader(path)
-    show(reader.status(**seen), lambda now: cards.status(now, reader.about()["title"]))
-
-
 def history(path: Path, seen: Seen, name: Who = None) -> None:
     """Show every bout, and for one character, their story."""
     reader = Reader(path)
@@ -53,7 +48,7 @@ def history(path: Path, seen: Seen, name: Who = None) -> None:
         dates = reader.dates(cards.days_in(bouts, story), short=True, as_of=seen.get("as_of"))
         cards.history(bouts, story, then, only, dates)
 
-    show(reader.history(name, **seen), as_text)
+    show_paged(reader.history(name, **seen), as_text)
 
 
 def rolls(
@@ -63,7 +58,7 @@ def rolls(
     all: Annotated[bool, Option("--all", help="Add the rolls that are not in use.")] = False,
 ) -> None:
     """List the rolls."""
-    show(Reader(path).rolls(name, all=all, **seen), _rolls)
+    show_paged(Reader(path).rolls(name, all=all, **seen), _rolls)
 
 
 def log(
@@ -80,7 +75,9 @@ def log(
 ) -> None:
     """List the events, or the deeds with the IDs that amend and retract take."""
     reader = Reader(path)
-    show(reader.log(name or who, deeds=deeds, days=days, session=session, kind=kind, **seen), _log)
+    show_paged(
+        reader.log(name or who, deeds=deeds, days=days, session=session, kind=kind, **seen), _log
+    )
 
 
 def replay(
@@ -97,7 +94,10 @@ def replay(
     """Tell a session, some days or one character's part again, roll by roll."""
     reader = Reader(path)
     told = reader.replay(name, days=days, session=session, as_played=as_played, **seen)
-    show(told, replaying.stepwise if step else replaying.at_once)
+    if step:
+        show(told, replaying.stepwise)
+    else:
+        show_paged(told, replaying.at_once)
 
 
 def search(
@@ -108,7 +108,7 @@ def search(
     session: Session = None,
 ) -> None:
     """Search notes, places, reasons and events."""
-    show(Reader(path).search(" ".join(words), days=days, session=session, **seen), _found)
+    show_paged(Reader(path).search(" ".join(words), days=days, session=session, **seen), _found)
 
 
 def _rolls(rows: list[Roll]) -> None:

@@ -8,7 +8,7 @@ from journal.text import visible
 
 
 def refuse(refusal: Refused) -> None:
-    terminal.flush()
+    sys.stdout.flush()
     _complain(refusal.message, "bad")
     for fault in refusal.faults:
         _complain(fault, lead="  ")

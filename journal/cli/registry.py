@@ -7,13 +7,11 @@ from typing import Annotated, Any
 from typer import Context, Option, Typer
 
 from journal.api import Reader
+from journal.cli.help import Command, Group
 from journal.cli.locating import campaign_path
 from journal.errors import Refused
 
-_HELP = """A campaign journal that runs a game's disease rules, and can correct the past.
-
-Try `ague demo`, or start with `ague new swamp.ague`. The campaign is the file
-given by -c, else by AGUE_CAMPAIGN, else the only .ague file in this folder."""
+_HELP = "A campaign journal that runs a game's disease rules, and can correct the past."
 _GROUP_HELP = {
     "session": ("Start and end sessions.", "At the table"),
     "rules": ("See, change, write and import rulebooks.", "Rules"),
@@ -24,15 +22,16 @@ _COMMON = "Common"
 _VIEW = "Point of view"
 
 _SHARED = {
-    "campaign": ("-c", "FILE", "The campaign.", _COMMON),
-    "json": (None, None, "Print one JSON value.", _COMMON),
     "day": (None, "N", "Up to the end of that day, or session (s2).", _VIEW),
     "as_of": (None, "ENTRY", "As the journal stood after that entry, or session.", _VIEW),
     "players": (None, None, "Leave the secrets out.", _VIEW),
+    "campaign": ("-c", "FILE", "The campaign.", _COMMON),
+    "json": (None, None, "Print one JSON value.", _COMMON),
 }
 _STANDS_FOR = {
     "path": ["campaign"],
     "file_given": ["campaign"],
+    "file_ignored": ["campaign"],  # a script may give -c to every command
     "seen": ["day", "as_of", "players"],
 }
 
@@ -49,7 +48,9 @@ class Registry:
     """With `only`, other commands are passed over, since typer builds each one that it is given."""
 
     def __init__(self, only: str | None) -> None:
-        self.app = Typer(help=_HELP, no_args_is_help=True, pretty_exceptions_enable=False)
+        self.app = Typer(
+            cls=Group, help=_HELP, no_args_is_help=True, pretty_exceptions_enable=False
+        )
         self.app.callback()(lambda: None)
         self.only = only
         self._groups: dict[str, Typer] = {}
@@ -69,12 +70,13 @@ class Registry:
             return
         group, _, last = name.rpartition(" ")
         if group and group not in self._groups:
-            self._groups[group] = Typer(help=_GROUP_HELP[group][0], no_args_is_help=True)
+            self._groups[group] = Typer(cls=Group, help=_GROUP_HELP[group][0], no_args_is_help=True)
             self.app.add_typer(
                 self._groups[group], name=group, rich_help_panel=_GROUP_HELP[group][1]
             )
         self._groups.get(group, self.app).command(
             last,
+            cls=Command,
             help=help,
             rich_help_panel=None if group else panel,
             epilog=f"Example: ague {example}",
@@ -82,7 +84,7 @@ class Registry:
 
 
 def _with_shared_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Adds --json, and the options that stand behind a parameter `path`, `file_given` or `seen`."""
+    """Adds --json, and the options that stand behind a parameter in `_STANDS_FOR`."""
     parameters = signature(function).parameters
     shared = [option for name in parameters for option in _STANDS_FOR.get(name, ())]
 
@@ -94,17 +96,21 @@ def _with_shared_options(function: Callable[..., None]) -> Callable[..., None]:
             given["path"] = campaign_path(options["campaign"])
         if "file_given" in parameters:
             given["file_given"] = options["campaign"]
+        if "file_ignored" in parameters:
+            given["file_ignored"] = None
         function(**given)
 
     own = [p.replace(kind=p.KEYWORD_ONLY) for p in parameters.values() if p.name not in _STANDS_FOR]
     command.__doc__ = function.__doc__
-    return with_signature(command, [*own, *map(_shared_option, (*shared, "json"))])
+    hidden = _STANDS_FOR["file_ignored"] if "file_ignored" in parameters else []
+    added = [_shared_option(name, name in hidden) for name in _SHARED if name in (*shared, "json")]
+    return with_signature(command, [*own, *added])
 
 
-def _shared_option(name: str) -> Parameter:
+def _shared_option(name: str, hidden: bool) -> Parameter:
     short, metavar, help, panel = _SHARED[name]
     flags = filter(None, (f"--{name.replace('_', '-')}", short))
-    option = Option(*flags, metavar=metavar, help=help, rich_help_panel=panel)
+    option = Option(*flags, metavar=metavar, help=help, rich_help_panel=panel, hidden=hidden)
     kind, default = (str | None, None) if metavar else (bool, False)
     return Parameter(
         f"shared_{name}",

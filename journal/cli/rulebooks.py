@@ -9,7 +9,7 @@ from journal.api import Reader, Refused, rulebooks
 from journal.api.reading import Seen
 from journal.cli.locating import campaign_path
 from journal.cli.registry import Force, Registry
-from journal.cli.terminal import raw, say, show
+from journal.cli.terminal import raw, say, show, show_paged
 from journal.shapes import BookShown
 from journal.text import listed
 
@@ -25,7 +25,7 @@ def register(registry: Registry) -> None:
         registry.add(f"rules {name}", "Rules", function, f"rules {example}")
 
 
-def list_(file_given: str | None) -> None:
+def list_(file_ignored: None) -> None:
     """List the rulebooks that come with Ague."""
 
     def as_text(books: list[BookShown]) -> None:
@@ -51,11 +51,11 @@ def show_(
         books = []
     if rulebook is not None:
         books = [book for book in books if book["name"] == rulebook] or [rulebooks.check(rulebook)]
-    show(books, _books)
+    show_paged(books, _books)
 
 
 def copy(
-    file_given: str | None,
+    file_ignored: None,
     name: Annotated[str, Argument(metavar="NAME")],
     file: Annotated[str | None, Argument(metavar="FILE", help="By default, NAME.toml.")] = None,
     force: Force = False,
@@ -66,7 +66,7 @@ def copy(
     show({"file": file}, lambda _: say(f"Wrote {file}. Edit it, then `ague rules check {file}`."))
 
 
-def check(file_given: str | None, file: Annotated[str, Argument(metavar="FILE")]) -> None:
+def check(file_ignored: None, file: Annotated[str, Argument(metavar="FILE")]) -> None:
     """Report every fault in a rulebook."""
     book = rulebooks.check(file)
 

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from shutil import get_terminal_size
 from textwrap import wrap
 from time import monotonic
@@ -19,6 +19,7 @@ from journal.text import visible
 T = TypeVar("T")
 _STYLES = {"good": "32", "bad": "33", "grave": "1;31", "bold": "1", "faint": "2"}
 _as_json = _shown = False
+_held: list[str] | None = None  # the lines that may go to the pager
 
 
 def begin(as_json: bool) -> None:
@@ -31,7 +32,7 @@ def wants_json() -> bool:
 
 
 def interactive() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty())
+    return sys.stdin.isatty()
 
 
 def stream() -> TextIO:
@@ -106,11 +107,38 @@ def column(texts: list[str], most: int = 16) -> int:
 def show(value: T, as_text: Callable[[T], None]) -> None:
     global _shown
     _shown = True
-    with suppress(BrokenPipeError):  # the work is done, whether or not anyone reads of it
-        if _as_json:
-            print(json.dumps(value))
-        else:
-            as_text(value)
+    if _as_json:
+        print(json.dumps(value))
+    else:
+        as_text(value)
+
+
+def show_paged(value: T, as_text: Callable[[T], None]) -> None:
+    with paged():
+        show(value, as_text)
+
+
+@contextmanager
+def paged() -> Iterator[None]:
+    """What is said within goes to the pager, if it is longer than the terminal."""
+    global _held
+    # Windows has only `more`, which garbles accents.
+    has_pager = sys.platform != "win32" or bool(os.environ.get("PAGER"))
+    if not (has_pager and interactive() and sys.stdout.isatty()):
+        yield
+        return
+    lines = _held = []
+    try:
+        yield
+    finally:
+        _held = None
+    if len(lines) < get_terminal_size().lines:
+        for line in lines:
+            _print(line, sys.stdout)
+    else:
+        from click import echo_via_pager  # few commands come this far
+
+        echo_via_pager("\n".join(lines))
 
 
 def refuse_in_json(refusal: Refused) -> None:
@@ -129,12 +157,7 @@ def refuse_in_json(refusal: Refused) -> None:
         if isinstance(refusal, NeedsConfirmation):
             value["preview"] = refusal.preview
         print(json.dumps(value))
-    flush()
-
-
-def flush() -> None:
-    with suppress(BrokenPipeError):
-        sys.stdout.flush()
+    sys.stdout.flush()
 
 
 @contextmanager
@@ -163,7 +186,9 @@ def progress_bar() -> Iterator[Progress | None]:
 
 
 def _print(line: str, to: TextIO) -> None:
-    if os.name == "nt" and "\x1b" in line:
+    if _held is not None and to is sys.stdout:
+        _held.append(line)
+    elif os.name == "nt" and "\x1b" in line:
         from typer import echo  # it knows how to colour a Windows console
 
         echo(line, file=to)

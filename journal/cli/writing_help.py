@@ -7,10 +7,18 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from journal.cli.registry import Registry, complete_name, with_signature
-from journal.commands.base import ROLLING, WRITING, Command
+from journal.commands.base import CORRECTING, ROLLING, WRITING, Command
 from journal.commands.catalogue import GROUP_OF, command_class
 from journal.commands.words import Word, own_words, shared_words
 from journal.errors import Misused
+
+# These may roll as they are played. Any other rolls only by changing the days that follow it.
+_MAY_CATCH = {"dusk", "dawn", "day", "wait", "expose"}
+_MAY_ROLL = _MAY_CATCH | {"rest", "damage", "treat", "infect", "stage"}
+# And these change no roll, on whatever day they are put.
+_NEVER_ROLL = {"note", "rename", "dice", "session start", "session end", "calendar set"}
+_PANELS = ("Dice", "Correcting", "Backdating", "Writing")
+_DICE = [name for name in ROLLING if name not in WRITING]
 
 
 def register(registry: Registry) -> None:
@@ -26,14 +34,30 @@ def _described(command: type[Command]) -> Callable[..., None]:
         raise Misused("The command's name must come first.", f"Write `ague {command.example}`.")
 
     parameters = [_parameter(word, None) for word in own_words(command)]
-    parameters += [_parameter(word, _panel(word)) for word in shared_words(command)]
+    shared = sorted(shared_words(command), key=lambda word: _place(command, word))
+    parameters += [
+        _parameter(word, _panel(command, word)) for word in shared if _can_matter(command, word)
+    ]
     return with_signature(never_run, [*parameters, Parameter("file_given", Parameter.KEYWORD_ONLY)])
 
 
-def _panel(word: Word) -> str:
+def _can_matter(command: type[Command], word: Word) -> bool:
+    """The parser takes the others too, so that a script can give them to every command."""
+    return command.kind not in _NEVER_ROLL or word.name not in (*_DICE, "details")
+
+
+def _panel(command: type[Command], word: Word) -> str:
     if word.name in WRITING:
         return "Writing"
-    return "Dice" if word.name in ROLLING else "Correcting"
+    if "on" not in command.takes:
+        return "Dice" if word.name in _DICE else "Correcting"
+    rolls_now = command.kind in (_MAY_CATCH if word.name == "assume" else _MAY_ROLL)
+    return "Dice" if word.name in _DICE and rolls_now else "Backdating"
+
+
+def _place(command: type[Command], word: Word) -> tuple[int, bool]:
+    """The options that backdate come before those that they bring into play."""
+    return _PANELS.index(_panel(command, word)), word.name in CORRECTING
 
 
 def _parameter(word: Word, panel: str | None) -> Parameter:

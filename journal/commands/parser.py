@@ -6,6 +6,7 @@ from typing import Any
 
 from journal.commands.base import Command, Options, Request, readable_faults
 from journal.commands.catalogue import GROUP_OF, command_class
+from journal.commands.flags import TRUTHS, refuse_a_value
 from journal.commands.words import Word, own_words, words_of
 from journal.errors import Misused, Refused, suggest
 from journal.text import brief
@@ -14,7 +15,6 @@ Typed = Mapping[str, Any]
 """By field: a text, a list of texts, or True for a flag."""
 
 _NO_OPTIONS = Options.model_construct()
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def parse(words: Sequence[str]) -> Request:
@@ -46,13 +46,17 @@ def split(
     typed: dict[str, Any] = {}
     loose: list[str] = []
     rest = iter(words)
+    last = ""
     for text in rest:
         if text == "--":
             loose += rest
         elif text.startswith("--") or text in options:
             _take_option(command, options, text, rest, typed)
         else:
+            if last in options and options[last].shape == "flag":
+                refuse_a_value(last, text)
             loose.append(text)
+        last = text
     for word in own_words(command):
         if loose and not word.flag:
             if word.shape == "one":
@@ -191,7 +195,7 @@ def _number(command: type[Command], word: Word, text: str) -> int:
 def _setting(text: str) -> bool | int | str:
     if re.fullmatch(r"[+-]?[0-9]{1,15}", text):
         return int(text)
-    return _TRUTHS.get(text.lower(), text)
+    return TRUTHS.get(text.lower(), text)
 
 
 def _text(value: object) -> str:

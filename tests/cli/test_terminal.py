@@ -74,6 +74,23 @@ def test_colour_is_for_terminals_and_respects_no_color(demo, no_colour):
         assert ("\x1b[" in until("Ysolde")) != bool(no_colour)
 
 
+@pytest.mark.parametrize(
+    ("line", "is_paged"), [("log", True), ("--help", True), ("search bells", False)]
+)
+def test_only_a_listing_that_does_not_fit_goes_to_the_pager(demo, line, is_paged):
+    with on_a_terminal(line, PAGER="sed s/^/paged:/", LINES="24") as until:
+        assert until("\n").startswith("paged:") == is_paged
+        until({"log": "calendar is set", "--help": "--version"}.get(line, ""))
+
+
+def test_status_needs_neither_typer_nor_pydantic_and_says_the_same(demo, ague):
+    words = [AGUE[0], "-X", "importtime", *AGUE[1:], "-c", demo.path.name, "status"]
+    ran = subprocess.run(words, capture_output=True, encoding="utf-8")
+    assert ran.stdout == ague(f"status --campaign={demo.path.name}").out
+    assert ("sqlite3" in ran.stderr, "typer" in ran.stderr) == (True, False)
+    assert "pydantic" not in ran.stderr
+
+
 def test_a_pipe_gets_plain_utf8_in_any_locale(demo):
     env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     out = subprocess.run(

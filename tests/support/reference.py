@@ -6,9 +6,14 @@ import re
 from typer.main import get_command
 
 from journal.api import Campaign, rulebooks
+from journal.cli.help import word_for
 from journal.cli.main import build
+from journal.commands.base import CORRECTING, ROLLING, WRITING
 
-_GROUPS = ("Common", "Writing", "Point of view", "Dice", "Correcting")
+_GROUPS = ("Common", "Writing", "Point of view", "Dice", "Correcting", "Backdating")
+# Some commands' help has these under Backdating.
+_GROUP_OF = dict.fromkeys(CORRECTING, "Correcting") | dict.fromkeys(ROLLING, "Dice")
+_GROUP_OF |= dict.fromkeys(WRITING, "Writing")
 _INTRO = """# Commands
 
 `make docs` generates this page from the program's help.
@@ -27,6 +32,11 @@ one name has. `ague --install-completion` sets up the shell.
 After any exit but 0, the game is as it was. With `--json`, standard output holds one JSON value:
 the shape is in [`journal/shapes`](../journal/shapes), and a refusal is `error`, `faults` and
 `hint`. Output is plain when piped or under `NO_COLOR`.
+
+On a terminal, a listing that does not fit goes to your `PAGER`, or to `less`. `PAGER=cat` turns that
+off. On Windows it happens only if `PAGER` is set.
+
+An option that is shown with no value, such as `--secret`, is given alone or left out.
 """
 
 
@@ -44,14 +54,11 @@ def commands_page():
     for name, panel, command in leaves():
         words, rows, takes = [name], [], set()
         for p in command.params:
-            metavar = p.metavar or "|".join(map(str, p.type_descriptor.choices or ()))
+            word = word_for(p)
             if p.param_type_name == "argument":
-                word = metavar + "..." * (p.nargs == -1)
-                words.append(word if p.required else f"[{word}]")
-            else:
-                word = " ".join(filter(None, [p.opts[0], metavar]))
+                words.append(word)
             if p.rich_help_panel in _GROUPS:
-                shared[p.rich_help_panel][word] = p.help
+                shared[_GROUP_OF.get(p.name, p.rich_help_panel)][word] = p.help
                 takes.add(p.opts[0])
             elif p.help:
                 rows.append(f"- `{word}`: {p.help}")
