@@ -82,8 +82,11 @@ def _parameters(params: Iterable[Any]) -> dict[str, Rows]:
     for param in params:
         if param.hidden or (param.param_type_name == "argument" and not param.help):
             continue
-        is_needed = param.param_type_name == "option" and param.required
-        help = f"{param.help or ''} Required." if is_needed else param.help or ""
+        help = param.help or ""
+        if param.param_type_name == "option" and param.required:
+            help += " Required."
+        elif param.default:
+            help += f" By default, {param.default}."
         panels[param.rich_help_panel or "Options"].append((word_for(param), help))
     return panels
 

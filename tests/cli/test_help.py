@@ -66,7 +66,7 @@ def test_a_deed_that_rolls_has_the_dice_in_its_help(commands, books):
             game.run_text(line)
         if len(game.rolls()) > before:
             rolling.add(parser.named_by(line.split())[0].kind)
-    assert len(rolling) > 2
+    assert "expose" in rolling
     assert {kind for kind in rolling if panel_of(commands[kind], "--roll") != "Dice"} == set()
 
 
