@@ -101,6 +101,9 @@ def pages(tmp_path_factory):
     for fields in REFUSED:
         shown[str(fields)] = page.post("do", from_form="on", **fields)
         assert shown[str(fields)].status_code == 400, fields
+    game.run_text("dice journal\nexpose Brún rashes\ndice table")
+    rolled = game.rolls()[-1]["id"]
+    shown["not typed"] = page.post("do", command="fix-roll", id=rolled, face=1, why="x")
     shown["stale"] = page.post("turn", expect="1")
     shown["bad address"] = page.get("roll?id=x")
     shown["undone"] = page.post("do", command="undo")

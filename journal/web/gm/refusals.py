@@ -118,6 +118,7 @@ def _reworded(sentence: str, labels: Labels, sent: Sent) -> Markup:
     if re.search(r"\bas in (`|--)|standard input|[A-Z]+=[A-Z]+|\w=\d|\d:\w+:\w", sentence):
         raise _OnlyForTheShell
     sentence = re.sub(r"\bwith (?=`ague (rules show|log|rolls|history))", "in ", sentence)
+    sentence = re.sub(r"^Leave out (?=--(by|from)\b)", "Choose nobody for ", sentence)
     parts: list[str] = []
     told = 0
     for found in _SHELL_WORDS.finditer(sentence):

@@ -9,6 +9,7 @@ from journal.text import stat_name
 from journal.web.gm.forms.labels import Label
 from journal.web.gm.forms.menus import Choice
 from journal.web.gm.visit import Fields
+from journal.web.prose import spoken
 
 Typed = str | bool | list[str] | None
 
@@ -56,7 +57,8 @@ class Menu(Control):
     def offered(self) -> list[Choice]:
         """What was chosen is kept, even if it is not on offer today."""
         known = {choice.value for choice in self.choices}
-        return self.choices + [Choice(value, value) for value in self.values if value not in known]
+        kept = [Choice(value, spoken(value)) for value in self.values if value not in known]
+        return self.choices + kept
 
 
 @dataclass
