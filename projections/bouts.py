@@ -71,7 +71,8 @@ class BoutHistory:
         """Returns the bout that the event began, changed or ended."""
         key = (event.who, event.bout)
         if isinstance(event, Infected):
-            bout = self.running[key] = BoutRecord(event.who, event.bout, day, event.from_)
+            began = day if event.began is None else event.began
+            bout = self.running[key] = BoutRecord(event.who, event.bout, began, event.from_)
         elif isinstance(event, Ended):
             bout = self.running.pop(key)
             bout.ended, bout.ended_by, bout.closed = day, event.by, deed_day

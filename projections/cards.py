@@ -4,24 +4,31 @@ from journal.aggregates import clock
 from journal.aggregates.bout import Bout
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import SEVERITIES, Character
+from journal.dice import notation
 from journal.errors import Impossible
-from journal.rules import applicable, forecast, passing
+from journal.files import editions
+from journal.rules import applicable, catching, effects, forecast, passing
+from journal.rules.bouts import HELD_OFF
 from journal.rules.forecast import Coming
 from journal.rules.in_force import Rules
+from journal.rules.schema import Disease
 from journal.shapes import Card, Due, Illness, Injury, Status
 from journal.text import spaced
+from projections.pace import pace_of
 from projections.wording.outcomes import as_due
 
 _TIMERS = {
     "recovers": "cured by Recovery Project at",
     "ends": "runs out at",
     "calm": "held off until",
+    "recuperates": "recuperating until",
+    "advantage": "saves with advantage until",
 }
 
 
 def status(state: GameState, rules: Rules) -> Status:
     camp = (mark.name for who in state.party() for mark in who.marked("camp"))
-    dates = state.dates
+    dates, contagions = state.dates, list(catching.contagions(state, rules))
     return Status(
         day=state.day,
         date=dates.shown(state.day) if dates else None,
@@ -33,22 +40,31 @@ def status(state: GameState, rules: Rules) -> Status:
         party_camp=list(state.camp),
         measures=list(rules.camp.measures),
         session=state.session if state.in_session else None,
+        pace=pace_of(state.party()),
         rules=[book.name for book in rules.books],
+        new_editions=[book["name"] for book in rules.adopted if editions.has_new_edition(book)],
+        old_books=[book["name"] for book in rules.adopted if editions.rests_on_old_edition(book)],
         dice=state.dice,
-        characters=[card(state, rules, who) for who in state.characters.values()],
+        characters=[_card(state, rules, who, contagions) for who in state.characters.values()],
     )
 
 
-def card(state: GameState, rules: Rules, who: Character) -> Card:
+def _card(
+    state: GameState, rules: Rules, who: Character, contagions: list[catching.Contagion]
+) -> Card:
     courses: dict[str, Coming | None] = {}
-    risk = lacks = None
+    risks: list[Coming] = []
+    lacks = None
     try:
         courses = {b.key: forecast.next_course(state, rules, who, b) for b in who.bouts}
-        risk = forecast.next_risk(state, rules, who) if who.playing else None
+        if who.playing:
+            risks += forecast.risks_at_dusk(state, rules, who, contagions)
     except Impossible as refusal:
         lacks = f"{refusal.message} {refusal.hint}"
+    risk = next((coming for coming in risks if not coming.call.cover), None)
+    cover = next((coming for coming in risks if coming.call.cover), None)
     soonest = min(filter(None, (risk, *courses.values())), key=lambda c: c.at, default=None)
-    stats, where, effects = who.stats, state.where_is(who), who.effects
+    stats, where, felt = who.stats, state.where_is(who), effects.felt(rules, who)
     illnesses = [
         _illness(state, rules, who, b, _due(courses.get(b.key), state, who)) for b in who.bouts
     ]
@@ -60,10 +76,10 @@ def card(state: GameState, rules: Rules, who: Character) -> Card:
         pp=stats.get("pp"),
         max_pp=stats.get("max_pp"),
         fatigue=stats.get("fatigue"),
-        dr=stats["dr"] + effects.get("dr", 0) if "dr" in stats else None,
+        dr=stats["dr"] + felt.get("dr", 0) if "dr" in stats else None,
         dies_on=who.dying.dies_on if who.dying else None,
         illnesses=illnesses,
-        effects=effects,
+        effects=felt,
         restrictions=who.restrictions,
         wounds=[
             Injury(
@@ -75,12 +91,15 @@ def card(state: GameState, rules: Rules, who: Character) -> Card:
             for label, depth, treated in who.wounds
         ],
         stats=stats,
+        changed=dict(who.as_written),
         skills=list(who.skills),
         miasma=where.miasma,
         place=where.place,
         with_party=who.with_party,
+        gone_since=None if who.paused is None else clock.day_of(who.paused),
         waiting=list(dict.fromkeys(mark.kind for mark in who.marks)),
         next_save=_due(soonest, state, who),
+        cover_save=_due(cover, state, who),
         lacks=lacks,
         dice=state.dice_of(who.id),
         deeds=applicable.deeds_for(rules, who),
@@ -105,10 +124,26 @@ def _illness(
     state: GameState, rules: Rules, who: Character, bout: Bout, due: Due | None
 ) -> Illness:
     disease = rules.diseases[bout.disease]
-    stage, worsens = disease.stage(bout.stage), passing.worsens_on(bout, disease, state.day)
+    worsens = None if who.gone else passing.worsens_on(bout, disease, state.day)
+    return Illness(
+        disease=bout.disease,
+        wound=bout.wound,
+        stage=bout.stage,
+        days=who.today(state.day) - bout.day_zero,
+        symptoms=disease.symptoms,
+        note=disease.stage(bout.stage).note if bout.stage else "",
+        outlook=[] if who.gone else _outlook(who, bout, disease, worsens),
+        worsens_on=worsens,
+        next_save=due,
+        remedies=applicable.remedies_for(rules, bout),
+        secret=bout.secret,
+    )
+
+
+def _outlook(who: Character, bout: Bout, disease: Disease, worsens: int | None) -> list[str]:
     outlook = []
-    if bout.stage and stage.toll:
-        outlook.append(f"loses {stage.toll} HP with each failed save")
+    if bout.stage and (toll := disease.stage(bout.stage).toll):
+        outlook.append(f"loses {toll} HP with each failed save")
     if worsens and not (who.dying and who.dying.dies_on and who.dying.dies_on <= worsens):
         outlook.append(f"worsens at dawn on day {worsens}")
     if bout.pending and bout.due is not None:
@@ -116,17 +151,9 @@ def _illness(
     for timer, words in _TIMERS.items():
         if (at := getattr(bout, timer)) is not None:
             outlook.append(f"{words} {clock.moment(at)}")
-    outlook += [f"{spaced(name)} so far: {value}" for name, value in bout.counts]
-    return Illness(
-        disease=bout.disease,
-        wound=bout.wound,
-        stage=bout.stage,
-        days=state.day - bout.began,
-        symptoms=disease.symptoms,
-        note=stage.note if bout.stage else "",
-        outlook=outlook,
-        worsens_on=worsens,
-        next_save=due,
-        remedies=applicable.remedies_for(rules, bout),
-        secret=bout.secret,
-    )
+    for name, value in bout.counts:
+        if name == HELD_OFF:
+            outlook.append(f"its doses so far cover {notation.spoken(value)}")
+        else:
+            outlook.append(f"{spaced(name)} so far: {value}")
+    return outlook

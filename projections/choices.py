@@ -27,9 +27,10 @@ def _needed(rules: Rules) -> list[str]:
     """The stats without which a character could not make their own saves, or suffer a disease."""
     stats: set[str | None] = {action.stat for action in rules.actions()}
     for disease in rules.diseases.values():
-        saves = filter(None, (*disease.catch.values(), disease.course))
-        stats |= {save.stat or disease.check.stat for save in saves}
+        stats |= {save.stat or disease.check.stat for save in disease.own_saves()}
         stats |= {"hp" for stage in disease.stages if stage.toll}
+    if rules.draining:
+        stats.add("level")
     return sorted(filter(None, stats))
 
 
@@ -40,7 +41,7 @@ def _sheet(rules: Rules) -> list[str]:
         "hp": True,
         "pp": any(book.rest.die for book in rules.books),
         **dict.fromkeys(sorted(rules.stats()), True),
-        "level": any(book.rest.die for book in rules.books),
+        "level": bool(rules.rest_die or rules.draining),
         "fatigue": any(book.rest.fatigue for book in rules.books),
         "dr": any("dr" in stage.effects for stage in stages),
     }

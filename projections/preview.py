@@ -107,7 +107,7 @@ def _facts(state: GameState, id: str) -> dict[str, str]:
     waiting = {mark.name or mark.kind for mark in who.marks}
     waiting |= {bout.aid.name for bout in who.bouts if bout.aid}
     # Counted from today, since a correction may renumber every day.
-    ages = listed(counted(state.day - bout.began, "day") for bout in who.bouts)
+    ages = listed(counted(state.day - bout.day_zero, "day") for bout in who.bouts)
     days_left = (who.dying.dies_on or 0) - state.day if who.dying else 0
     facts = {
         f"stat {stat}": f"{stat_name(stat)} {value}"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from journal.events.outcomes import Aided, BoutChanged, Counted, Scheduled, Staged, Surfaced
+from journal.events import outcomes
 
 
 class Mark(NamedTuple):
@@ -17,7 +17,7 @@ class Mark(NamedTuple):
 class Bout(NamedTuple):
     key: str
     track: str
-    began: int
+    day_zero: int  # its age counts from here: the day that it began, plus its days away
     pending: int = 0
     secret: bool = False
     stage: int = 0
@@ -25,11 +25,19 @@ class Bout(NamedTuple):
     restrictions: tuple[str, ...] = ()
     counts: tuple[tuple[str, int], ...] = ()
     aid: Mark | None = None
-    due: int | None = None
-    ends: int | None = None
-    recovers: int | None = None
-    calm: int | None = None
-    unseen_days: int = 0  # for the players: how long it ran before `began`, when it came to light
+    days_away: int = 0
+    unseen_days: int = 0  # for the players: how long it had run when it came to light
+    # Its timers, each a time on the clock:
+    due: int | None = None  # the next save, or the end of the onset
+    ends: int | None = None  # it runs out
+    recovers: int | None = None  # a Recovery Project cures it
+    calm: int | None = None  # it is no longer held off
+    recuperates: int | None = None  # a recuperation ends in its save
+    advantage: int | None = None  # its saves no longer have advantage
+
+    @property
+    def began(self) -> int:
+        return self.day_zero - self.days_away
 
     @property
     def disease(self) -> str:
@@ -44,27 +52,31 @@ class Bout(NamedTuple):
         return self.due is not None
 
 
-TIMERS = ("due", "ends", "recovers", "calm")
+TIMERS = ("due", "ends", "recovers", "calm", "recuperates", "advantage")
 
 
 def disease_of(key: str) -> str:
     return key.partition("/")[0]
 
 
-def evolve(bout: Bout, event: BoutChanged, deed: int) -> Bout:
+def evolve(bout: Bout, event: outcomes.BoutChanged, deed: int) -> Bout:
     match event:
-        case Staged():
+        case outcomes.Staged():
             return bout._replace(
                 stage=event.stage, pending=0, effects=event.effects, restrictions=event.restrictions
             )
-        case Surfaced():
+        case outcomes.Surfaced():
             return bout._replace(secret=False)
-        case Scheduled():
+        case outcomes.Scheduled():
             return bout._replace(**{event.timer: event.clock})  # type: ignore[arg-type]
-        case Counted():
+        case outcomes.Counted():
             counts = dict(bout.counts) | {event.name: event.value}
             return bout._replace(counts=tuple(pair for pair in sorted(counts.items()) if pair[1]))
-        case Aided(source=str(source)):
+        case outcomes.Intensified():
+            return bout._replace(pending=event.pending)
+        case outcomes.Disturbed():
+            return bout._replace(recuperates=None)
+        case outcomes.Aided(source=str(source)):
             return bout._replace(aid=Mark("aid", source, event.value, deed))
         case _:
             return bout._replace(aid=None)

@@ -108,7 +108,8 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
         case deeds.Added():
             return state.having(Character(deed.who, deed.name, {}, {}, deed.skill))
         case deeds.Personal():
-            return state.having(character.take_deed(state.characters[deed.who], deed))
+            who = state.characters[deed.who]
+            return state.having(character.take_deed(who, deed, state.clock))
         case deeds.Waited():
             return state._replace(clock=state.clock + deed.seconds)
         case deeds.Began():

@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from journal.aggregates import bout as bouts
+from journal.aggregates import clock
 from journal.aggregates.bout import Bout, Mark
 from journal.events import deeds, outcomes
 from journal.shapes import Condition
 
 SEVERITIES = ("minor", "moderate", "major")
+POOLS = ("hp", "pp", "fatigue")
+"""The stats that rise and fall in the ordinary course of play."""
 
 
 class Whereabouts(NamedTuple):
@@ -45,6 +48,8 @@ class Character(NamedTuple):
     immune: tuple[tuple[str, int], ...] = ()
     secrets: tuple[str, ...] = ()
     dice: str | None = None
+    paused: int | None = None  # the clock as they left, while time stands still for them
+    as_written: tuple[tuple[str, int], ...] = ()  # for each stat but a pool that a rule has moved
 
     @property
     def condition(self) -> Condition:
@@ -69,17 +74,13 @@ class Character(NamedTuple):
         return bool(self.marked("damage")) and not self.marked("dressed")
 
     @property
-    def effects(self) -> dict[str, int]:
-        sums: dict[str, int] = {}
-        for bout in self.bouts:
-            for name, value in bout.effects if bout.calm is None else ():
-                sums[name] = sums.get(name, 0) + value
-        return {name: value for name, value in sums.items() if value}
-
-    @property
     def restrictions(self) -> list[str]:
         felt = (name for bout in self.bouts if bout.calm is None for name in bout.restrictions)
         return list(dict.fromkeys(felt))
+
+    def today(self, day: int) -> int:
+        """The day that it is for them."""
+        return day if self.paused is None else clock.day_of(self.paused)
 
     def bout(self, key: str) -> Bout | None:
         for bout in self.bouts:
@@ -108,17 +109,25 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
             ]
             return who._replace(bouts=tuple(changed))
         case outcomes.Adjusted():
-            return who._replace(stats=who.stats | {event.stat: event.after})
+            return _adjusted(who, event)
         case outcomes.Infected():
-            new = Bout(event.bout, event.track, day, event.pending, event.secret)
+            began = day if event.began is None else event.began
+            new = Bout(event.bout, event.track, began, event.pending, event.secret)
             if event.unseen_days:
                 new = new._replace(unseen_days=event.unseen_days)
             return who._replace(bouts=(*who.bouts, new))
         case outcomes.Ended():
             return _ended(who, event)
         case outcomes.SheetWritten():
-            set_by = who.set_by | dict.fromkeys(event.stats, deed)
-            return who._replace(stats=who.stats | event.stats, set_by=set_by)
+            return who._replace(
+                stats=who.stats | event.stats,
+                set_by=who.set_by | dict.fromkeys(event.stats, deed),
+                as_written=tuple((s, event.stats.get(s, was)) for s, was in who.as_written),
+            )
+        case outcomes.Returned():
+            return _returned(who, event.days)
+        case outcomes.SecretContact():
+            return _with_secret(who, event.bout)
         case outcomes.Spent():
             used = [("boost", event.save), ("edge", event.save)]
             return who._replace(marks=tuple(m for m in who.marks if (m.kind, m.name) not in used))
@@ -139,6 +148,23 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
     return who
 
 
+def _adjusted(who: Character, event: outcomes.Adjusted) -> Character:
+    if event.stat not in POOLS and event.stat not in dict(who.as_written):
+        who = who._replace(as_written=(*who.as_written, (event.stat, event.before)))
+    return who._replace(stats=who.stats | {event.stat: event.after})
+
+
+def _returned(who: Character, days: int) -> Character:
+    later = [
+        bout._replace(day_zero=bout.day_zero + days, days_away=bout.days_away + days)
+        for bout in who.bouts
+    ]
+    dying = who.dying
+    if dying and dying.dies_on is not None:
+        dying = dying._replace(dies_on=dying.dies_on + days)
+    return who._replace(bouts=tuple(later), dying=dying)
+
+
 def _ended(who: Character, event: outcomes.Ended) -> Character:
     ended = who.bout(event.bout)
     who = who._replace(bouts=tuple([bout for bout in who.bouts if bout is not ended]))
@@ -151,7 +177,7 @@ def _ended(who: Character, event: outcomes.Ended) -> Character:
     return who._replace(survived=tuple(sorted({*who.survived, ended.track})))
 
 
-def take_deed(who: Character, deed: deeds.Personal) -> Character:
+def take_deed(who: Character, deed: deeds.Personal, now: int) -> Character:
     """What a deed does by being said, with no rule in between."""
     match deed:
         case deeds.Damaged():
@@ -161,18 +187,25 @@ def take_deed(who: Character, deed: deeds.Personal) -> Character:
         case deeds.Renamed():
             return who._replace(name=deed.new)
         case deeds.Joined():
-            return who._replace(away=None, gone=False)
-        case deeds.Left():
+            return who._replace(away=None, gone=False, paused=None)
+        case deeds.Left(for_good=True):
             return who._replace(gone=True, dying=None)
+        case deeds.Left():
+            dropped = ("camp", "boost", "edge", "damage", "dressed")
+            return who.unmarked(*dropped)._replace(gone=True, paused=now)
         case deeds.Revived():
             return who._replace(dead=False)
         case deeds.Mended():
             return who._replace(wounds=tuple(w for w in who.wounds if w != who.wound(deed.label)))
         case deeds.Exposed(secret=True) | deeds.InfectionRuled(secret=True):
-            return who._replace(secrets=tuple(sorted({*who.secrets, str(deed.disease)})))
+            return _with_secret(who, str(deed.disease))
         case deeds.Hid() | deeds.Revealed():
             return _with_secrecy(who, str(deed.disease), isinstance(deed, deeds.Hid))
     return who
+
+
+def _with_secret(who: Character, disease: str) -> Character:
+    return who._replace(secrets=tuple(sorted({*who.secrets, disease})))
 
 
 def _with_secrecy(who: Character, disease: str, secret: bool) -> Character:

@@ -7,9 +7,11 @@ from journal.shapes import Report
 
 
 class CareMethods(Writer):
-    def damage(self, who: str, amount: int, **how: Unpack[HowAndWhy]) -> Report:
-        """Record damage. In a Miasma it calls for a wound save at dusk."""
-        return self._write("damage", how, who=who, amount=amount)
+    def damage(
+        self, who: str, amount: int, *, cause: str | None = None, **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Record damage. In a Miasma it calls for a wound save, before a rest or else at dusk."""
+        return self._write("damage", how, who=who, amount=amount, cause=cause)
 
     def heal(
         self, who: str, amount: int, *, magic: bool = False, **how: Unpack[HowAndWhy]
@@ -83,13 +85,29 @@ class CareMethods(Writer):
             disadvantage=disadvantage,
         )
 
-    def dose(self, who: str, disease: str | None = None, **how: Unpack[HowAndWhy]) -> Report:
+    def dose(
+        self,
+        who: str,
+        disease: str | None = None,
+        *,
+        by: str | None = None,
+        using: str | None = None,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
         """Give a medicinal. Against fever it helps the next Morning Save."""
-        return self._write("dose", how, who=who, disease=disease)
+        return self._write("dose", how, who=who, disease=disease, by=by, using=using)
 
-    def bless(self, who: str, disease: str | None = None, **how: Unpack[HowAndWhy]) -> Report:
+    def bless(
+        self,
+        who: str,
+        disease: str | None = None,
+        *,
+        by: str | None = None,
+        pp: int | None = None,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
         """End a bout by a blessing, with no roll."""
-        return self._write("bless", how, who=who, disease=disease)
+        return self._write("bless", how, who=who, disease=disease, by=by, pp=pp)
 
     def treat(
         self,
@@ -126,6 +144,12 @@ class CareMethods(Writer):
             stop=stop,
         )
 
+    def recuperate(
+        self, who: str, disease: str | None = None, *, stop: bool = False, **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Start or stop days of unbroken rest, which end in a save."""
+        return self._write("recuperate", how, who=who, disease=disease, stop=stop)
+
     def postpone(
         self,
         who: str,
@@ -154,11 +178,19 @@ class CareMethods(Writer):
         why: str,
         wound: str | None = None,
         secret: bool = False,
+        since: int | str | None = None,
         **how: Unpack[How],
     ) -> Report:
         """Rule that a character has a disease."""
         return self._write(
-            "infect", how, who=who, disease=disease, why=why, wound=wound, secret=secret
+            "infect",
+            how,
+            who=who,
+            disease=disease,
+            why=why,
+            wound=wound,
+            secret=secret,
+            since=since,
         )
 
     def cure(

@@ -51,6 +51,10 @@ class HousekeepingMethods(Writer):
         """Adopt a rulebook from here on. The campaign keeps its own copy."""
         return self._write("rules add", how, rulebook=rulebook, whole=whole)
 
+    def update_rules(self, *, from_start: bool = False, **how: Unpack[How]) -> Report:
+        """Adopt the new edition of each rulebook in use, from here on or from the start."""
+        return self._write("rules update", how, from_start=from_start)
+
     def import_rules(self, file: FilePath, **how: Unpack[HowAndWhy]) -> Report:
         """Adopt the diseases in Pathfinder 2e stat blocks. - is standard input."""
         return self._write("rules import", how, file=file)

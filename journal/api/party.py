@@ -34,13 +34,15 @@ class PartyMethods(Writer):
         """Rename a character. Their history follows them."""
         return self._write("rename", how, who=who, new=new)
 
-    def join(self, who: str, **how: Unpack[HowAndWhy]) -> Report:
-        """Bring a character back to the party, and into its Miasma."""
+    def join(self, who: str | Sequence[str], **how: Unpack[HowAndWhy]) -> Report:
+        """Bring characters back to the party, its Miasma and its camp."""
         return self._write("join", how, who=who)
 
-    def leave(self, who: str, **how: Unpack[HowAndWhy]) -> Report:
-        """Take a character out of the campaign until they join. Their bouts are closed."""
-        return self._write("leave", how, who=who)
+    def leave(
+        self, who: str | Sequence[str], *, for_good: bool = False, **how: Unpack[HowAndWhy]
+    ) -> Report:
+        """Take characters out of the campaign. Time stands still for them until they join."""
+        return self._write("leave", how, who=who, for_good=for_good)
 
     def travel(
         self,
@@ -85,7 +87,7 @@ class PartyMethods(Writer):
         keep_camp: bool = False,
         **how: Unpack[How],
     ) -> Report:
-        """Play whole days: travel once, then rest, camp, dusk and dawn each day."""
+        """Play whole days: travel once, then camp, dusk, rest and dawn each day."""
         return self._write(
             "day",
             how,

@@ -60,6 +60,9 @@ def _loosened(part: Any) -> Any:
         return [_loosened(item) for item in part]
     if not isinstance(part, dict):
         return part
-    if re.search(r"/(Disease|Place|Option|Catch|Course|Save)$", part.get("$ref", "")):
+    if re.search(
+        r"/(Disease|Place|Option|Limit|Effect|Catch|Course|Recuperation|Save)$",
+        part.get("$ref", ""),
+    ):
         return {"anyOf": [part, {"const": False}]}
     return {key: _loosened(value) for key, value in part.items()}

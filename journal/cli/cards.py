@@ -2,7 +2,7 @@
 
 from journal.cli.terminal import column, pad, paint, raw, say, width
 from journal.shapes import BoutRow, Card, Happening, Status
-from journal.text import capital, listed, spaced, visible
+from journal.text import capital, counted, listed, spaced, visible
 from projections.wording import party, rolls
 
 _TONES = {"well": "good", "ill": "bad", "dying": "grave", "dead": "faint", "gone": "faint"}
@@ -20,6 +20,10 @@ def status(now: Status, title: str) -> None:
         facts.append(f"camp: {listed(map(spaced, now['camp']))}")
     say(title, "bold")
     say(" · ".join(facts))
+    if hindrance := party.pace(now["pace"]):
+        say(hindrance, "bad")
+    if advice := _about_editions(now):
+        say(advice, "faint")
     if not now["characters"]:
         say("\nNobody is in the party yet. Try `ague add Mara hp=8 pp=4 aspect=1`.")
     size = column([visible(card["name"]) for card in now["characters"]], 24)
@@ -34,9 +38,28 @@ def status(now: Status, title: str) -> None:
             say(text, style, "  ", 4)
 
 
+def _about_editions(now: Status) -> str:
+    if now["new_editions"]:
+        return (
+            f"There is a new edition of {listed(now['new_editions'])}: "
+            "`ague rules update` adopts it from today, or with --from-start."
+        )
+    if now["old_books"]:
+        first, *others = now["old_books"]
+        books = f"{first} and {len(others)} more rest" if others else f"{first} rests"
+        return (
+            f"The rulebook {books} on an old edition: bring it up to date with "
+            "`ague rules add` or `ague rules import`."
+        )
+    return ""
+
+
 def _details(card: Card) -> list[tuple[str, str]]:
     lines = []
-    if card["dies_on"]:
+    if card["dies_on"] and card["gone_since"]:
+        left = counted(card["dies_on"] - card["gone_since"], "day")
+        lines.append((f"Dying, with {left} left once they join.", "grave"))
+    elif card["dies_on"]:
         lines.append((f"Dies at dawn on day {card['dies_on']}.", "grave"))
     lines += [(capital(line), "") for line in party.details(card)]
     for save, hopeless in party.next_saves(card):

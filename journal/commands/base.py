@@ -107,11 +107,20 @@ class Command(Model):
     takes: ClassVar[tuple[str, ...]] = WRITING
     """Which of the shared options it takes."""
 
+    @property
+    def corrects(self) -> bool:
+        """Whether it changes the past, even without being backdated."""
+        return False
+
 
 class Correction(Command):
     """A command that always changes the past."""
 
     takes = CORRECTING
+
+    @property
+    def corrects(self) -> bool:
+        return True
 
 
 class DeedCommand(Command):
@@ -144,7 +153,7 @@ class Request(NamedTuple):
 
     @property
     def corrects(self) -> bool:
-        return isinstance(self.command, Correction) or self.options.backdates
+        return self.command.corrects or self.options.backdates
 
 
 def checked_reason(why: str | None) -> str:

@@ -7,13 +7,14 @@ from journal.events import deeds
 
 
 class Damage(DeedCommand):
-    """Record damage. In a Miasma it calls for a wound save at dusk."""
+    """Record damage. In a Miasma it calls for a wound save, before a rest or else at dusk."""
 
     kind = "damage"
-    example = "damage Mara 3"
+    example = 'damage Mara 3 --cause "a crocodile"'
     records = deeds.Damaged
     who: Who
     amount: Annotated[int, Argument()]
+    cause: Annotated[str | None, Option("What dealt it, for the chronicle.", "TEXT")] = None
 
 
 class Heal(DeedCommand):

@@ -20,7 +20,7 @@ GROUPS = (
     Group(
         "disease",
         "Disease",
-        ("expose", "dose", "bless", "treat", "recover", "postpone", "hide", "reveal"),
+        ("expose", "dose", "bless", "treat", "recover", "recuperate", "postpone", "hide", "reveal"),
     ),
     Group("sessions", "At the table", ("note", "session start", "session end", "dice", "phrase")),
     Group("overruling", "The GM overrules", ("infect", "cure", "stage", "kill", "revive")),
@@ -29,7 +29,7 @@ GROUPS = (
         "Changing the past",
         ("undo", "redo", "amend", "retract", "fix-roll", "reroll", "insert-day", "remove-day"),
     ),
-    Group("rules", "Rules", ("rules set", "rules add", "rules import")),
+    Group("rules", "Rules", ("rules set", "rules add", "rules update", "rules import")),
     Group("calendar", "The calendar", ("calendar set",)),
     Group("files", "Files", ("run", "import party", "import map", "hex")),
 )

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from journal.commands.base import Argument, DeedCommand, Option, Who
+from journal.commands.party import StatKey
 from journal.errors import Misused
 from journal.events import deeds
 from journal.events.base import Deed
@@ -41,20 +42,31 @@ class Dose(DeedCommand):
     """Give a medicinal. Against fever it helps the next Morning Save."""
 
     kind = "dose"
-    example = "dose Mara"
+    example = "dose Mara --by Odo --using herbs"
     records = deeds.Dosed
     who: Who
     disease: AnyDisease = None
+    by: Annotated[str | None, Option("Who gives it.", "NAME")] = None
+    using: Annotated[
+        StatKey | None, Option("Spend 1 of this stat: the giver's, or else the patient's.", "STAT")
+    ] = None
 
 
 class Bless(DeedCommand):
     """End a bout by a blessing, with no roll."""
 
     kind = "bless"
-    example = "bless Mara"
+    example = "bless Mara --by Odo --pp 2"
     records = deeds.Blessed
     who: Who
     disease: AnyDisease = None
+    by: Annotated[str | None, Option("The cleric, who must have the skill cleric.", "NAME")] = None
+    pp: Annotated[int | None, Option("What it costs the cleric.", "N")] = None
+
+    def deeds(self) -> list[Deed]:
+        if self.pp is not None and self.by is None:
+            raise Misused("It is the cleric who spends the PP.", "Name them with --by.", field="by")
+        return super().deeds()
 
 
 class Treat(DeedCommand):
@@ -93,6 +105,17 @@ class Recover(DeedCommand):
             problem = "`recover` needs --medicine N or --stop."
             raise Misused(problem, "Give one of the two.", field="medicine")
         return super().deeds()
+
+
+class Recuperate(DeedCommand):
+    """Start or stop days of unbroken rest, which end in a save."""
+
+    kind = "recuperate"
+    example = "recuperate Mara"
+    records = deeds.Recuperating
+    who: Who
+    disease: AnyDisease = None
+    stop: Annotated[bool, Option("Break it off.")] = False
 
 
 class Postpone(DeedCommand):

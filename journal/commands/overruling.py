@@ -2,7 +2,15 @@
 
 from typing import Annotated
 
-from journal.commands.base import Argument, DeedCommand, Option, Reason, Who, checked_reason
+from journal.commands.base import (
+    Argument,
+    DeedCommand,
+    NumberOrText,
+    Option,
+    Reason,
+    Who,
+    checked_reason,
+)
 from journal.commands.disease import Disease, InfectedWound, Secret
 from journal.events import deeds
 from journal.events.base import Deed
@@ -26,6 +34,10 @@ class Infect(Overruling):
     disease: Disease
     wound: Annotated[str | None, Option("Which wound, for a disease of wounds.", "LABEL")] = None
     secret: Secret = False
+    since: Annotated[
+        NumberOrText | None,
+        Option("The day it began, even before the journal did. Nothing is rolled.", "DAY"),
+    ] = None
 
 
 class Cure(Overruling):

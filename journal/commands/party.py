@@ -14,15 +14,20 @@ from journal.text import brief
 _SIGNS = {"+": 1, "-": -1}
 
 
+def _stat_key(typed: str) -> str:
+    """A sign at the end stays, since `herbs-=1` adjusts."""
+    return re.sub("-(?!$)", "_", typed.strip().lower())
+
+
 def _stat_keys(stats: dict[str, int]) -> dict[str, int]:
-    """A sign at the end of a key stays, since `herbs-=1` adjusts."""
-    return {re.sub("-(?!$)", "_", key.strip().lower()): value for key, value in stats.items()}
+    return {_stat_key(key): value for key, value in stats.items()}
 
 
 def _skill_names(skills: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(skill.strip().lower() for skill in skills)
 
 
+StatKey = Annotated[str, AfterValidator(_stat_key)]
 Stats = Annotated[dict[str, int], Field(default_factory=dict), AfterValidator(_stat_keys)]
 Skills = Annotated[Several, AfterValidator(_skill_names)]
 
@@ -86,18 +91,25 @@ class Rename(DeedCommand):
 
 
 class Join(DeedCommand):
-    """Bring a character back to the party, and into its Miasma."""
+    """Bring characters back to the party, its Miasma and its camp."""
 
     kind = "join"
     example = "join Odo"
     records = deeds.Joined
-    who: Who
+    who: Annotated[Several, Argument(metavar="NAME"), Field(min_length=1)]
+
+    def deeds(self) -> list[Deed]:
+        return [deeds.Joined(who=who) for who in self.who]
 
 
 class Leave(DeedCommand):
-    """Take a character out of the campaign until they join. Their bouts are closed."""
+    """Take characters out of the campaign. Time stands still for them until they join."""
 
     kind = "leave"
     example = "leave Odo"
     records = deeds.Left
-    who: Who
+    who: Annotated[Several, Argument(metavar="NAME"), Field(min_length=1)]
+    for_good: Annotated[bool, Option("Close their bouts instead.")] = False
+
+    def deeds(self) -> list[Deed]:
+        return [deeds.Left(who=who, for_good=self.for_good) for who in self.who]

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated, Self
 
-from journal.commands.base import Argument, DeedCommand, Option, PathText
+from journal.commands.base import CORRECTING, Argument, Command, DeedCommand, Option, PathText
 from journal.errors import Misused
 from journal.events import deeds as events
 from journal.events.base import Deed
@@ -46,6 +46,21 @@ class AddRules(DeedCommand):
     def from_deed(cls, deed: Deed) -> list[Self]:
         assert isinstance(deed, events.RulesAdopted)
         return [cls(rulebook=deed.book["name"], whole=json.dumps(deed.book))]
+
+
+class UpdateRules(Command):
+    """Adopt the new edition of each rulebook in use, from here on."""
+
+    kind = "rules update"
+    example = "rules update --from-start"
+    takes = CORRECTING
+    from_start: Annotated[
+        bool, Option("Decide the past again by it too. This is a correction.")
+    ] = False
+
+    @property
+    def corrects(self) -> bool:
+        return self.from_start
 
 
 class ImportRules(DeedCommand):

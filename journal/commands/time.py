@@ -97,7 +97,7 @@ class Dawn(DeedCommand):
 
 
 class Day(Command):
-    """Play whole days: travel once, then rest, camp, dusk and dawn each day."""
+    """Play whole days: travel once, then camp, dusk, rest and dawn each day."""
 
     kind = "day"
     example = "day 3 --miasma high --camp netting"
@@ -105,7 +105,7 @@ class Day(Command):
     days: Annotated[int, Argument("How many, up to 10,000.", "N")] = 1
     miasma: Annotated[str | None, Option("Travel there first.", "WHERE")] = None
     camp: Annotated[Measures, Option("Take this measure each day. Repeatable.", "MEASURE")] = ()
-    rest: Annotated[bool, Option("Rest each day.")] = False
+    rest: Annotated[bool, Option("Rest each night.")] = False
     fatigue: Annotated[int, Option("How much Fatigue each rest would lift.", "N")] = 0
     keep_camp: Annotated[bool, Option("Make --camp the whole camp, and keep it afterwards.")] = (
         False

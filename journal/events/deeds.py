@@ -21,7 +21,12 @@ class RulesAdopted(Deed):
     """The whole rulebook, every default filled in, so that no file or release can change it."""
 
     kind = "rules add"
+    version = 2
     book: dict[str, Any]
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["book"]["camp"]["shared"] = False
 
 
 class OptionSet(Deed):
@@ -68,9 +73,13 @@ class Noted(Deed):
 
 
 class Turning(Deed):
-    """A dusk or a dawn. What expires at it is an outcome, bar the kinds of mark that it `lifts`."""
+    """A dusk or a dawn. What expires at it is an outcome, bar the kinds of mark that it `lifts`.
+
+    A deed that `covers` for hidden bouts makes their cover saves.
+    """
 
     lifts: tuple[str, ...] = ()
+    covers: bool = True
 
 
 class DuskFell(Turning):
@@ -80,6 +89,7 @@ class DuskFell(Turning):
     @staticmethod
     def upcast_v1_v2(fields: Fields) -> None:
         fields["lifts"] = ("camp", "damage", "dressed")
+        fields["covers"] = False
 
 
 class DawnBroke(Turning):
@@ -92,6 +102,7 @@ class DawnBroke(Turning):
     @staticmethod
     def upcast_v1_v2(fields: Fields) -> None:
         fields["lifts"] = ("boost", "edge", "rested")
+        fields["covers"] = False
 
 
 class Waited(Deed):
@@ -119,8 +130,14 @@ class Camped(Deed):
 
 class Rested(Deed):
     kind = "rest"
+    version = 2
     who: str | None = None
     fatigue: Count = 0
+    covers: bool = True
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["covers"] = False
 
 
 class Personal(Deed):
@@ -153,12 +170,21 @@ class Joined(Personal):
 
 
 class Left(Personal):
+    """Time stands still for them, unless it is `for_good`, which closes their bouts."""
+
     kind = "leave"
+    version = 2
+    for_good: bool = False
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["for_good"] = True
 
 
 class Damaged(Personal):
     kind = "damage"
     amount: Positive
+    cause: Name | None = None
 
 
 class Healed(Personal):
@@ -214,12 +240,23 @@ class Medical(Personal):
     veiled: bool = False
 
 
-class Dosed(Medical):
+class Remedy(Medical):
+    """Whoever gives it may pay for it."""
+
+    by: str | None = None
+
+    def affected(self) -> list[str]:
+        return self.involved()
+
+
+class Dosed(Remedy):
     kind = "dose"
+    using: Stat | None = None
 
 
-class Blessed(Medical):
+class Blessed(Remedy):
     kind = "bless"
+    pp: Count | None = None
 
 
 class Treated(Medical):
@@ -230,16 +267,27 @@ class Treated(Medical):
 
 class Exposed(Medical):
     kind = "expose"
+    version = 2
     from_: str | None = None
     secret: bool = False
     advantage: bool = False
     disadvantage: bool = False
+    covers: bool = True
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["covers"] = False
 
 
 class Recovering(Medical):
     kind = "recover"
     medicine: Count | None = None
     days: Positive | None = None
+    stop: bool = False
+
+
+class Recuperating(Medical):
+    kind = "recuperate"
     stop: bool = False
 
 
@@ -252,6 +300,7 @@ class InfectionRuled(Medical):
     kind = "infect"
     why: Text
     secret: bool = False
+    since: Number | None = None  # the day on which it began, which may be before the first
 
 
 class CureRuled(Medical):

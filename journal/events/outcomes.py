@@ -142,6 +142,13 @@ class Withheld(CharacterOutcome):
     stat: str
 
 
+class Returned(CharacterOutcome):
+    """They were gone for this many days, which count for no bout and no countdown."""
+
+    kind = "returned"
+    days: int
+
+
 class WoundChanged(CharacterOutcome):
     """`depth` 0 to 2 is minor to major; each step past that is Overkill."""
 
@@ -168,6 +175,13 @@ class Spared(CharacterOutcome):
     immune: bool = False
 
 
+class SecretContact(CharacterOutcome):
+    """Every carrier is hidden, so the save that follows is secret."""
+
+    kind = "secret-contact"
+    bout: str
+
+
 class BeganDying(CharacterOutcome):
     """Dying. The players' copy has no `dies_on`."""
 
@@ -184,7 +198,7 @@ class Died(CharacterOutcome):
 
 
 class Infected(CharacterOutcome):
-    """`pending` is the stage that follows the onset."""
+    """`pending` is the stage that follows the onset. `began` is its day, if that is not today."""
 
     kind = "infected"
     bout: str
@@ -193,6 +207,7 @@ class Infected(CharacterOutcome):
     from_: str | None = None
     secret: bool = False
     unseen_days: int = 0  # in the players' copy of a bout that comes to light
+    began: int | None = None
 
 
 class Ended(CharacterOutcome):
@@ -221,8 +236,21 @@ class Staged(BoutChanged):
     note: str = ""
 
 
+class Intensified(BoutChanged):
+    """The onset goes on, and will end in this worse stage."""
+
+    kind = "intensified"
+    pending: int
+
+
+class Disturbed(BoutChanged):
+    """A recuperation is broken off."""
+
+    kind = "disturbed"
+
+
 class Scheduled(BoutChanged):
-    """Sets or clears one of a bout's timers: `due`, `ends`, `recovers` or `calm`."""
+    """Sets or clears one of a bout's timers."""
 
     kind = "scheduled"
     timer: str

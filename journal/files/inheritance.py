@@ -91,10 +91,10 @@ def _merged(base: BookData, over: BookData) -> BookData:
 def _without_false(written: BookData) -> BookData:
     """`false` in place of an inherited table removes it."""
     kept = dict(written)
-    for key in ("course", "treat", "onset", "longest", "dying", "worsens_every"):
+    for key in ("course", "treat", "recuperation", "onset", "longest", "dying", "worsens_every"):
         if kept.get(key) is False:
             del kept[key]
-    for key in ("diseases", "places", "options", "catch", "care"):
+    for key in ("diseases", "places", "options", "stats", "effects", "catch", "care"):
         if isinstance(kept.get(key), dict):
             kept[key] = {name: value for name, value in kept[key].items() if value is not False}
     return kept

@@ -22,7 +22,7 @@ from journal.files.tables import (
 from journal.files.text import FilePath
 from journal.names import name_key
 from journal.rules.in_force import Rules
-from journal.rules.party import COMMON_STATS, MOST_CHARACTERS, POOLS
+from journal.rules.party import COMMON_STATS, MOST_CHARACTERS, NEVER_NEGATIVE
 from journal.text import brief, folded
 
 _MOST = 1_000_000
@@ -130,7 +130,7 @@ def _sheet(row: Row, table: Table, stats: set[str]) -> dict[str, int]:
         if stat in _POOL_NAMES and (both := re.fullmatch(r"(.{1,12}?) ?(?:/|of) ?(.+)", cell)):
             written = {stat: both[1], f"max_{stat}": both[2]}
         for stat, words in written.items():
-            value, least = whole_number(words), 0 if stat in POOLS else -_MOST
+            value, least = whole_number(words), 0 if stat in NEVER_NEGATIVE else -_MOST
             if value is None or not least <= value <= _MOST:
                 row.faults.append(
                     f"{table.headings.get(key, key)} should be a whole number from "

@@ -161,7 +161,8 @@ def _senseless(disease: Disease, book: BookData) -> Iterator[tuple[Key, str, str
             yield ("check", "naturals"), f"a face of the {disease.check.die}", face
     saves: dict[Key, schema.Save | None] = {("catch", k): c for k, c in disease.catch.items()}
     by_stage = all(stage.target is not None for stage in disease.stages)
-    for key, save in (saves | {("course",): disease.course, ("treat",): disease.treat}).items():
+    saves |= {(key,): getattr(disease, key) for key in ("course", "treat", "recuperation")}
+    for key, save in saves.items():
         if save and save.target == "place" and not book.get("places"):
             yield (*key, "target"), "a number, since the rulebook has no places", "place"
         unset = save and save.target is None and disease.target is None
@@ -181,7 +182,7 @@ def _senseless(disease: Disease, book: BookData) -> Iterator[tuple[Key, str, str
         if timed and not final and not disease.interval(index + 1):
             yield ("stages", index, "every"), "an interval here or on the course", None
         for action in schema.with_nested(stage.enter):
-            if action.do in ("shift", "infect"):
+            if action.do in ("shift", "worsen", "infect"):
                 yield ("stages", index, "enter"), "no change of stage on entering one", action.do
 
 

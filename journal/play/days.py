@@ -5,7 +5,6 @@ from journal.aggregates.steps import Step
 from journal.commands.base import Options
 from journal.commands.time import Dawn, Day, Wait, checked_days
 from journal.events import deeds, outcomes
-from journal.events.base import Deed
 from journal.play.results import StoppedEarly
 from journal.play.unit_of_work import UnitOfWork
 
@@ -15,7 +14,8 @@ DUSK, DAWN = deeds.DuskFell(), deeds.DawnBroke()
 def play_days(work: UnitOfWork, command: Day, _: Options) -> None:
     days = checked_days(command.days)
     progress = None if work.in_script else work.context.surroundings.progress
-    by_day = _daytime(command)
+    camp = [deeds.Camped(measures=command.camp)] if command.camp else []
+    rest = [deeds.Rested(fatigue=command.fatigue)] if command.rest or command.fatigue else []
     with work.entry():
         if command.miasma is not None:
             work.play(deeds.Travelled(where=command.miasma))
@@ -23,8 +23,9 @@ def play_days(work: UnitOfWork, command: Day, _: Options) -> None:
         if command.keep_camp and dropped and not work.state.night:
             work.play(deeds.Camped(without=tuple(dropped)))
         for played in range(1, days + 1):
+            by_day = [] if work.state.night else [*camp, DUSK]
             steps = []
-            for deed in [DAWN] if work.state.night else [*by_day, DUSK, DAWN]:
+            for deed in (*by_day, *rest, DAWN):
                 steps.append(work.play(deed))
             can_ask = work.context.play_on is not None and played < days
             if can_ask and any(map(_is_alarming, steps)) and not work.plays_on():
@@ -67,15 +68,6 @@ def _camp_again(work: UnitOfWork, measures: tuple[str, ...]) -> None:
     kept = tuple(measure for measure in measures if measure in known)
     if kept and work.state.party():
         work.play(deeds.Camped(measures=kept))
-
-
-def _daytime(command: Day) -> list[Deed]:
-    told: list[Deed] = []
-    if command.rest or command.fatigue:
-        told.append(deeds.Rested(fatigue=command.fatigue))
-    if command.camp:
-        told.append(deeds.Camped(measures=command.camp))
-    return told
 
 
 def _is_alarming(step: Step) -> bool:

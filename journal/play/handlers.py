@@ -19,6 +19,7 @@ HANDLERS = {
     "session end": "sessions.end_session",
     "dice": "sessions.choose_dice",
     "phrase": "sessions.add_phrase",
+    "rules update": "updating.update_rules",
     "undo": "undo.undo",
     "redo": "undo.redo",
     "amend": "corrections.amend",

@@ -11,6 +11,7 @@ DEED_MAKERS = {
     "set": "stats.with_stats_checked",
     "rules add": "importing.rulebook",
     "rules import": "importing.stat_blocks",
+    "infect": "dating.infection",
     "calendar set": "dating.calendar",
     "import party": "importing.party",
     "import map": "importing.hexes",

@@ -12,17 +12,17 @@ from journal.errors import Refused
 from journal.events import deeds
 from journal.events.base import Deed
 from journal.play.corrections import justification, state_before, turning_of
+from journal.play.dating import read_day
 from journal.play.edits import Edit, Renumbering
 from journal.play.redeciding import correct
 from journal.play.unit_of_work import UnitOfWork
-from journal.text import brief
 
 _GO_WITH_THEIR_DAY = (deeds.Turning, deeds.Camped, deeds.Rested)
 
 
 def insert_day(work: UnitOfWork, command: InsertDay, options: Options) -> None:
     why = justification(work, "insert-day", command.why, options)
-    after, today = _read_day(work.state, command.after, "after"), work.state
+    after, today = read_day(work.state, command.after, "after"), work.state
     next_dawn = turning_of(work, after + 1, deeds.DawnBroke) if after >= today.first_day else None
     if next_dawn is None:
         raise _out_of_range(
@@ -45,7 +45,7 @@ def insert_day(work: UnitOfWork, command: InsertDay, options: Options) -> None:
 
 def remove_day(work: UnitOfWork, command: RemoveDay, options: Options) -> None:
     why = justification(work, "remove-day", command.why, options)
-    first, today = _read_day(work.state, command.day, "day"), work.state
+    first, today = read_day(work.state, command.day, "day"), work.state
     last = first + checked_days(command.days) - 1
     if not today.first_day < first <= last < today.day:
         days = f"Day {first}" if first == last else f"Days {first} to {last}"
@@ -86,13 +86,6 @@ def _new_day_ids(work: UnitOfWork, then: GameState, count: int) -> list[str]:
                 break
             in_use.add(day_id)
     return day_ids.inserted_after(then.day_id, in_use, count)
-
-
-def _read_day(today: GameState, text: str, field: str) -> int:
-    day = today.read_day(text)
-    if day is None:
-        raise Refused(f"{brief(text)} is not a day.", "Give the day's number.", field=field)
-    return day
 
 
 def _out_of_range(

@@ -15,6 +15,7 @@ from journal.play.results import Remark
 from journal.play.unit_of_work import UnitOfWork
 
 _MOST_FAULTS = 1000
+_CORRECTING_WORDS = {"on", "before", "from_start"}
 
 
 class Script(NamedTuple):
@@ -93,5 +94,5 @@ def _needs_confirming(words: list[str]) -> bool:
     if command is Run:
         raise Misused("A script cannot run another.", "Paste its lines in.")
     typed = parser.split(command, rest)
-    corrects = issubclass(command, Correction) or "on" in typed or "before" in typed
+    corrects = issubclass(command, Correction) or not _CORRECTING_WORDS.isdisjoint(typed)
     return corrects and not typed.get("yes")

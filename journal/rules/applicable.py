@@ -6,6 +6,8 @@ from journal.rules import care, medicine
 from journal.rules.decide import may_be_named
 from journal.rules.in_force import Rules
 
+_REMEDIES = ("dose", "bless", "treat", "recover", "recuperate", "postpone")
+
 
 def deeds_for(rules: Rules, who: Character) -> list[str]:
     """By the names of their commands, the likeliest first."""
@@ -15,7 +17,7 @@ def deeds_for(rules: Rules, who: Character) -> list[str]:
         "damage": "hp" in who.stats,
         "heal": who.stats.get("hp") != who.stats.get("max_hp"),
         "dress": who.has_undressed_damage or bool(care.untreated(who.wounds)),
-        **{name: name in remedies for name in ("dose", "bless", "treat", "recover", "postpone")},
+        **{name: name in remedies for name in _REMEDIES},
         "join": not who.with_party,
         "rest": not who.has_rested,
         "boost": True,
@@ -41,6 +43,7 @@ def remedies_for(rules: Rules, bout: Bout) -> list[str]:
         },
         "treat": medicine.can_take("treat", disease, bout),
         "recover": disease.recovery,
+        "recuperate": disease.recuperation is not None,
         "postpone": bout.can_be_postponed,
     }
     return [remedy for remedy, does in applies.items() if does]

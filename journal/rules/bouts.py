@@ -5,11 +5,15 @@ from journal.aggregates.bout import Bout, disease_of
 from journal.dice import notation
 from journal.errors import Impossible
 from journal.events import outcomes
-from journal.rules import saves
+from journal.rules import effects, saves
+from journal.rules.modifiers import DueSave
 from journal.rules.schema import Action, Actions, Disease
 from journal.rules.turn import Turn
 from journal.shapes import EndedBy
 from journal.text import spaced
+
+HELD_OFF = "seconds-held-off"
+"""The count of a bout that ends once it has been held off for long enough in all."""
 
 
 def infect(
@@ -27,7 +31,7 @@ def infect(
     onset = turn.seconds(who, "onset", disease.onset, key) if disease.onset else 0
     if not stage:
         _limit(turn, who, key, disease)
-        set_timer(turn, who, key, "due", _counted_from(turn, disease) + onset)
+        set_timer(turn, who, key, "due", counted_from(turn, disease) + onset)
     elif onset:
         set_timer(turn, who, key, "due", turn.state.clock + onset)
     else:
@@ -49,20 +53,29 @@ def enter(turn: Turn, who: str, key: str, wanted: int) -> None:
     number = wanted if disease.beyond == "stack" else min(wanted, last)
     if number == bout.stage and disease.beyond != "repeat":
         return
-    stage = disease.stage(number)
-    turn.emit(
-        outcomes.Staged(
-            who=who, bout=key, stage=number, was=bout.stage, note=stage.note if number else "",
-            effects=effects_at(disease, number),
-            restrictions=stage.restrictions if number else (),
-        )
-    )  # fmt: skip
+    was = turn[who]
+    set_stage(turn, who, bout, number)
+    effects.follow_drain(turn, was, key)
     stacked = disease.beyond == "stack"
     first_reached = bout.stage + 1 if stacked else max(number, 1)
     for reached in range(first_reached, number + 1):
         act(turn, who, key, disease.stage(reached).enter, "save")
-    if disease.fatal and any(turn[who].effects.get(e, 0) >= n for e, n in disease.fatal.items()):
-        kill(turn, who, key)
+    if disease.fatal:
+        felt = effects.felt(turn.rules, turn[who])
+        if any(felt.get(effect, 0) >= size for effect, size in disease.fatal.items()):
+            kill(turn, who, key)
+
+
+def set_stage(turn: Turn, who: str, bout: Bout, number: int) -> None:
+    disease = turn.rules.diseases[bout.disease]
+    stage = disease.stage(number)
+    turn.emit(
+        outcomes.Staged(
+            who=who, bout=bout.key, stage=number, was=bout.stage,
+            note=stage.note if number else "", effects=effects_at(disease, number),
+            restrictions=stage.restrictions if number else (),
+        )
+    )  # fmt: skip
 
 
 def effects_at(disease: Disease, stage: int) -> tuple[tuple[str, int], ...]:
@@ -77,7 +90,7 @@ def schedule(turn: Turn, who: str, key: str) -> None:
     if bout is None:
         return
     if every := disease.course and disease.interval(bout.stage):
-        due = _counted_from(turn, disease) + turn.seconds(who, "interval", every, key)
+        due = counted_from(turn, disease) + turn.seconds(who, "interval", every, key)
         set_timer(turn, who, key, "due", due)
     elif bout.due is not None:
         set_timer(turn, who, key, "due", None)
@@ -89,7 +102,7 @@ def run_course(turn: Turn, who: str, bout: Bout) -> None:
     if disease.course is None:
         return
     turn.count_step(who, bout.key)
-    if result := saves.make(turn, who, saves.DueSave(disease, disease.course, bout.key, bout)):
+    if result := saves.make(turn, who, DueSave(disease, disease.course, bout.key, bout)):
         before = len(turn.outcomes)
         act(turn, who, bout.key, disease.course.actions(result), "save")
         _take_toll(turn, who, bout.key, disease)
@@ -101,7 +114,9 @@ def run_course(turn: Turn, who: str, bout: Bout) -> None:
 
 
 def end(turn: Turn, who: str, bout: Bout, by: EndedBy) -> None:
-    turn.emit(outcomes.Ended(who=who, bout=bout.key, by=by, days=turn.state.day - bout.began))
+    was = turn[who]
+    turn.emit(outcomes.Ended(who=who, bout=bout.key, by=by, days=turn.state.day - bout.day_zero))
+    effects.follow_drain(turn, was, bout.key)
     dying = turn[who].dying
     if dying and dying.bout == bout.key:
         turn.emit(outcomes.Rallied(who=who))
@@ -115,7 +130,10 @@ def kill(turn: Turn, who: str, key: str | None) -> None:
 
 
 def set_timer(turn: Turn, who: str, key: str, timer: str, at: int | None) -> None:
+    was = turn[who]
     turn.emit(outcomes.Scheduled(who=who, bout=key, timer=timer, clock=at))
+    if timer == "calm":
+        effects.follow_drain(turn, was, key)
 
 
 def act(turn: Turn, who: str, key: str, actions: Actions, by: EndedBy, aid: str = "aid") -> None:
@@ -130,6 +148,9 @@ def act(turn: Turn, who: str, key: str, actions: Actions, by: EndedBy, aid: str 
                 stat = action.stat or "hp"
                 size = turn.measure(who, f"{stat}/{key}", notation.amount(str(action.amount)), key)
                 turn.adjust(who, stat, size if action.do == "gain" else -size, key)
+                limit = turn.rules.limits.get(stat)
+                if limit and limit.fatal and turn[who].stats[stat] <= limit.floor:
+                    kill(turn, who, key)
             case "immunise":
                 until = turn.state.clock + turn.seconds(who, "immunity", str(action.lasts), key)
                 turn.emit(
@@ -152,6 +173,12 @@ def _act_on_bout(turn: Turn, who: str, bout: Bout, action: Action, by: EndedBy, 
                 take_hold(turn, who, key, wanted)
             else:
                 enter(turn, who, key, wanted)
+        case "worsen" if bout.pending:
+            pending = max(1, bout.pending + (action.by or 0))
+            turn.emit(outcomes.Intensified(who=who, bout=key, pending=pending))
+        case "worsen":
+            enter(turn, who, key, max(1, bout.stage + (action.by or 0)))
+            schedule(turn, who, key)
         case "aid":
             if bout.aid and by != "save":
                 raise Impossible(
@@ -175,17 +202,33 @@ def _act_on_bout(turn: Turn, who: str, bout: Bout, action: Action, by: EndedBy, 
             )
         case "reset" if name in dict(bout.counts):
             turn.emit(outcomes.Counted(who=who, bout=key, name=name, value=0))
-        case "suppress" | "postpone":
-            timer = "calm" if action.do == "suppress" else "due"
-            start = turn.state.clock if timer == "calm" else max(turn.state.clock, bout.due or 0)
-            set_timer(
-                turn, who, key, timer, start + turn.seconds(who, action.do, str(action.lasts), key)
-            )
+        case "suppress":
+            _suppress(turn, who, bout, action)
+        case "advantage":
+            lasts = turn.seconds(who, "advantage", str(action.lasts), key)
+            set_timer(turn, who, key, "advantage", turn.state.clock + lasts)
+        case "postpone":
+            lasts = turn.seconds(who, "postpone", str(action.lasts), key)
+            set_timer(turn, who, key, "due", max(turn.state.clock, bout.due or 0) + lasts)
         case "deepen" if wound := turn[who].wound(bout.wound or ""):
             label, depth, treated = wound
             turn.emit(
                 outcomes.Deepened(who=who, bout=key, label=label, depth=depth + 1, treated=treated)
             )
+
+
+def _suppress(turn: Turn, who: str, bout: Bout, action: Action) -> None:
+    """Two doses that overlap count once toward the total."""
+    now, key = turn.state.clock, bout.key
+    until = now + turn.seconds(who, "suppress", str(action.lasts), key)
+    set_timer(turn, who, key, "calm", until)
+    if action.total is None:
+        return
+    held_off = dict(bout.counts).get(HELD_OFF, 0) + until - max(now, bout.calm or now)
+    turn.emit(outcomes.Counted(who=who, bout=key, name=HELD_OFF, value=held_off))
+    spare = held_off - notation.duration(action.total).shortest
+    if spare >= 0 and (bout.ends is None or until - spare < bout.ends):
+        set_timer(turn, who, key, "ends", until - spare)
 
 
 def _take_toll(turn: Turn, who: str, key: str, disease: Disease) -> None:
@@ -205,7 +248,6 @@ def _limit(turn: Turn, who: str, key: str, disease: Disease) -> None:
         set_timer(turn, who, key, "ends", ends)
 
 
-def _counted_from(turn: Turn, disease: Disease) -> int:
+def counted_from(turn: Turn, disease: Disease) -> int:
     """A timer runs from now. Saves at dusk or dawn count whole days."""
-    exact = disease.course is None or disease.course.at == "timer"
-    return turn.state.clock if exact else clock.dawn_of(turn.state.day)
+    return clock.dawn_of(turn.state.day) if disease.counts_days else turn.state.clock

@@ -1,24 +1,21 @@
-"""Hurt and its care: damage, wounds, healing, rest and boosts."""
+"""Hurt and its care: damage, wounds, healing and boosts."""
 
 from collections.abc import Iterable
 
 from journal.aggregates.character import SEVERITIES, Character, Wound
-from journal.dice import notation
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
-from journal.rules import bouts, party, passing
 from journal.rules.in_force import Rules
+from journal.rules.resting import MAGIC_ONLY, break_recuperation
 from journal.rules.saves import roll_name
-from journal.rules.turn import Turn, need
+from journal.rules.turn import Turn
 from journal.text import brief
-
-# The two restrictions and the effect that the engine acts on. Others remind the GM.
-MAGIC_ONLY, NO_PP, FATIGUE_RECOVERY = "magic-healing-only", "no-pp-recovery", "fatigue_recovery"
 
 
 def damage(turn: Turn, deed: deeds.Damaged) -> None:
     turn.adjust(deed.who, "hp", -deed.amount)
     turn.emit(outcomes.Marked(party=(deed.who,), mark="damage"))
+    break_recuperation(turn, [turn[deed.who]])
 
 
 def heal(turn: Turn, deed: deeds.Healed) -> None:
@@ -32,11 +29,8 @@ def heal(turn: Turn, deed: deeds.Healed) -> None:
 
 def dress(turn: Turn, deed: deeds.Dressed) -> None:
     who = turn[deed.who]
-    if deed.by and "heal" not in turn[deed.by].skills:
-        raise Impossible(
-            f"{turn[deed.by].name} does not have the skill heal.",
-            "Leave out --by to vouch for the healer yourself.",
-        )
+    if deed.by:
+        check_skill(turn[deed.by], "heal", "healer")
     wounds = [wound_of(who, deed.label)] if deed.label else who.wounds
     fresh = not deed.label and who.has_undressed_damage
     if not untreated(wounds) and not fresh:
@@ -73,25 +67,6 @@ def mend(turn: Turn, deed: deeds.Mended) -> None:
         )
 
 
-def rest(turn: Turn, deed: deeds.Rested) -> None:
-    if deed.who and turn[deed.who].has_rested:
-        raise Impossible(f"{turn[deed.who].name} has rested today.", "There is one rest a day.")
-    reached = party.reached(turn, tuple(deed.named()))
-    resting = [who.id for who in reached if not who.has_rested]
-    turn.emit(outcomes.Marked(party=tuple(resting), mark="rested"))
-    for who in resting:
-        _recuperate(turn, turn[who], deed.fatigue)
-        for bout in turn[who].bouts:
-            bouts.act(
-                turn,
-                who,
-                bout.key,
-                turn.rules.diseases[bout.disease].care.get("rest", ()),
-                "recovery",
-            )
-        passing.observe(turn, who, "rest")
-
-
 def boost(turn: Turn, deed: deeds.Boosted) -> None:
     who = turn[deed.who]
     known = {name.casefold(): name for name in save_names(turn.rules, who)}
@@ -101,12 +76,10 @@ def boost(turn: Turn, deed: deeds.Boosted) -> None:
     if not deed.amount and not edge:
         raise Impossible("That boost adds nothing.", "Give an amount, or --advantage.")
     if deed.pp:
-        if not 0 < deed.amount <= need(who, "pp"):
-            raise Impossible(
-                f"{who.name} has {who.stats['pp']} PP and cannot spend {deed.amount}.",
-                "Spend fewer, or leave out --pp.",
-            )
-        turn.adjust(who.id, "pp", -deed.amount)
+        if deed.amount <= 0:
+            problem = f"{who.name} cannot spend {deed.amount} PP."
+            raise Impossible(problem, "Give an amount above 0, or leave out --pp.")
+        turn.spend(who.id, "pp", deed.amount, "Spend fewer, or leave out --pp.")
     for mark, value in (("boost", deed.amount), ("edge", edge)):
         if value:
             turn.emit(outcomes.Marked(party=(who.id,), mark=mark, name=save, value=value))
@@ -117,10 +90,17 @@ def save_names(rules: Rules, who: Character) -> list[str]:
         roll_name(save, key)
         for name, disease in rules.diseases.items()
         for key in ([f"{name}/{w.label}" for w in who.wounds] if disease.per_wound else [name])
-        for save in (*disease.catch.values(), disease.course)
-        if save
+        for save in disease.own_saves()
     ]
     return list(dict.fromkeys(names))
+
+
+def check_skill(who: Character, skill: str, role: str) -> None:
+    if skill not in who.skills:
+        raise Impossible(
+            f"{who.name} does not have the skill {skill}.",
+            f"Leave out --by to vouch for the {role} yourself.",
+        )
 
 
 def untreated(wounds: Iterable[Wound]) -> list[Wound]:
@@ -132,15 +112,3 @@ def wound_of(who: Character, label: str) -> Wound:
         return found
     hint = suggest(label, [wound.label for wound in who.wounds], "See `ague status`.")
     raise Impossible(f"{who.name} has no wound called {brief(label)}.", hint)
-
-
-def _recuperate(turn: Turn, who: Character, fatigue: int) -> None:
-    if die := turn.rules.rest_die:
-        amount = turn.measure(who.id, "rest", notation.amount(die), None) + who.stats.get(
-            "level", 1
-        )
-        for stat, barred_by in (("hp", MAGIC_ONLY), ("pp", NO_PP)):
-            if stat in who.stats and barred_by not in who.restrictions:
-                turn.adjust(who.id, stat, max(0, amount))
-    if turn.rules.fatigue and "fatigue" in who.stats:
-        turn.adjust(who.id, "fatigue", -max(0, fatigue + who.effects.get(FATIGUE_RECOVERY, 0)))

@@ -1,21 +1,34 @@
 """Saves against catching a disease, whatever calls for them."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from journal.aggregates.bout import Bout
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice.slots import PASSED
+from journal.events import outcomes
 from journal.rules import bouts, saves
-from journal.rules.in_force import Trigger
-from journal.rules.saves import DueSave
+from journal.rules.in_force import Rules, Trigger
+from journal.rules.modifiers import DueSave
 from journal.rules.schema import Catch
 from journal.rules.turn import Turn
+from journal.shapes import Result
+
+
+class Contagion(NamedTuple):
+    """A disease that someone with the party can pass on. It is secret if all who can are hidden."""
+
+    trigger: Trigger
+    carrier: str
+    secret: bool
 
 
 def is_immune(who: Character, disease: str, clock: int) -> bool:
     return any(name == disease and clock < until for name, until in who.immune)
 
 
-def tests_due(who: Character, trigger: Trigger, clock: int) -> Iterator[DueSave]:
+def saves_due(who: Character, trigger: Trigger, clock: int, covers: bool) -> Iterator[DueSave]:
     """The saves that a trigger asks of a character: none, one, or one for each wound."""
     name, disease, catch, track = trigger
     if who.immune and is_immune(who, name, clock):
@@ -23,32 +36,67 @@ def tests_due(who: Character, trigger: Trigger, clock: int) -> Iterator[DueSave]
     if catch.needs == "wound":
         for wound in who.wounds:
             key = f"{name}/{wound.label}"
-            if (catch.treated_wounds or not wound.treated) and not who.bout(key):
-                yield DueSave(disease, catch, key)
+            held = who.bout(key)
+            is_at_risk = catch.treated_wounds or not wound.treated
+            if is_at_risk and (held is None or (covers and held.secret)):
+                yield DueSave(disease, catch, key, covering=held)
     elif catch.needs is None or (who.marks and who.marked("damage")):
-        held = (
-            next((bout for bout in who.bouts if bout.track == track), None) if who.bouts else None
-        )
+        held = next((b for b in who.bouts if b.track == track), None) if who.bouts else None
         if held is None:
             yield DueSave(disease, catch, name)
         elif catch.again is not None:
             yield DueSave(disease, catch, held.key, held)
+        elif covers and held.secret:
+            yield DueSave(disease, catch, name, covering=held)
 
 
-def risk(turn: Turn, who: str, test: DueSave, source: str | None = None) -> None:
-    result = saves.make(turn, who, test)
+def contagions(state: GameState, rules: Rules) -> Iterator[Contagion]:
+    """The carrier is the first who was added, of those whom the players know of if any."""
+    for trigger in rules.triggers["contact"]:
+        carriers = [
+            Contagion(trigger, who.id, bout.secret)
+            for who in state.party()
+            for bout in who.bouts
+            if bout.disease == trigger.name and bout.calm is None
+        ]
+        if carriers:
+            yield min(carriers, key=lambda contagion: contagion.secret)
+
+
+def contact_saves(who: Character, contagion: Contagion, clock: int) -> Iterator[DueSave]:
+    """Nobody catches it from themselves, and a secret save needs no cover."""
+    if who.with_party and who.id != contagion.carrier:
+        for due in saves_due(who, contagion.trigger, clock, covers=not contagion.secret):
+            yield due._replace(secret=contagion.secret)
+
+
+def risk(turn: Turn, who: str, due: DueSave, source: str | None = None) -> None:
+    result = saves.make(turn, who, due)
     if result is None:
         return
-    if test.bout and isinstance(test.save, Catch):
+    if held := due.covering or due.bout:
         if result not in PASSED:
-            bouts.act(turn, who, test.key, test.save.again or (), "save")
+            _caught_again(turn, who, due, held, result)
         return
-    for action in test.save.actions(result):
+    for action in due.save.actions(result):
         if action.do != "infect":
-            bouts.act(turn, who, test.key, (action,), "save")
-        elif turn[who].playing and not turn[who].bout(test.key):
+            bouts.act(turn, who, due.key, (action,), "save")
+        elif turn[who].playing and not turn[who].bout(due.key):
             stage = 1 if action.stage is None else action.stage
-            bouts.infect(turn, who, test.key, stage, source, test.secret)
+            bouts.infect(turn, who, due.key, stage, source, due.secret)
+
+
+def _caught_again(turn: Turn, who: str, due: DueSave, held: Bout, result: Result) -> None:
+    """The players saw the save fail, so they expect an illness, and are shown the true one."""
+    catch = due.save
+    assert isinstance(catch, Catch)
+    actions = catch.again
+    if result == "catastrophic" and catch.again_catastrophic is not None:
+        actions = catch.again_catastrophic
+    if due.covering is None:
+        bouts.act(turn, who, held.key, actions or (), "save")
+    if held.secret and turn.covers and not due.secret and turn[who].bout(held.key):
+        turn.emit(outcomes.Surfaced(who=who, bout=held.key))
 
 
 def usual_stage(catches: dict[str, Catch]) -> int:

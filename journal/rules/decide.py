@@ -10,7 +10,7 @@ from journal.dice.slots import Dice
 from journal.errors import Fix, Impossible
 from journal.events import deeds
 from journal.events.base import Deed, Outcome
-from journal.rules import care, housekeeping, medicine, party, passing
+from journal.rules import absence, care, housekeeping, medicine, overruling, party, passing, resting
 from journal.rules.in_force import Rules
 from journal.rules.turn import Turn
 
@@ -26,27 +26,28 @@ _RULE_FOR: dict[type[Deed], Callable[[Turn, Any], None]] = {
     deeds.Renamed: party.rename,
     deeds.Travelled: party.travel,
     deeds.Mapped: party.chart,
-    deeds.Joined: party.join,
-    deeds.Left: party.leave,
+    deeds.Joined: absence.join,
+    deeds.Left: absence.leave,
     deeds.Camped: party.camp,
-    deeds.Killed: party.kill,
-    deeds.Revived: party.revive,
+    deeds.Killed: overruling.kill,
+    deeds.Revived: overruling.revive,
     deeds.Damaged: care.damage,
     deeds.Healed: care.heal,
     deeds.Dressed: care.dress,
     deeds.Wounded: care.wound,
     deeds.Mended: care.mend,
-    deeds.Rested: care.rest,
+    deeds.Rested: resting.rest,
     deeds.Boosted: care.boost,
     deeds.Exposed: medicine.expose,
     deeds.Dosed: medicine.dose,
     deeds.Blessed: medicine.bless,
     deeds.Treated: medicine.treat,
     deeds.Recovering: medicine.recover,
+    deeds.Recuperating: medicine.recuperate,
     deeds.Postponed: medicine.postpone,
-    deeds.InfectionRuled: medicine.rule_infection,
-    deeds.CureRuled: medicine.rule_cure,
-    deeds.StageRuled: medicine.rule_stage,
+    deeds.InfectionRuled: overruling.infect,
+    deeds.CureRuled: overruling.cure,
+    deeds.StageRuled: overruling.stage,
     deeds.Hid: medicine.hide,
     deeds.Revealed: medicine.reveal,
     deeds.SessionStarted: housekeeping.start_session,

@@ -1,5 +1,6 @@
 """The saves that are coming, called for exactly as play will call for them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from journal.aggregates import clock
@@ -9,6 +10,7 @@ from journal.aggregates.character import Character
 from journal.dice.slots import Call
 from journal.rules import bouts, catching, passing, saves
 from journal.rules.in_force import Rules
+from journal.rules.modifiers import DueSave
 
 
 class Coming(NamedTuple):
@@ -22,7 +24,7 @@ class Coming(NamedTuple):
 def next_course(state: GameState, rules: Rules, who: Character, bout: Bout) -> Coming | None:
     disease = rules.diseases[bout.disease]
     course = disease.course
-    if course is None or bout.recovers is not None or bout.pending:
+    if who.gone or course is None or bout.recovers is not None or bout.pending:
         return None
     at = max(bout.due or 0, state.clock)
     if course.at in ("dawn", "dusk"):
@@ -32,20 +34,25 @@ def next_course(state: GameState, rules: Rules, who: Character, bout: Bout) -> C
     if who.dying and who.dying.dies_on and clock.dawn_of(who.dying.dies_on) <= at:
         return None
     who = _at_dawn(state, rules, who, at)
-    test = saves.DueSave(disease, course, bout.key, who.bout(bout.key))
+    test = DueSave(disease, course, bout.key, who.bout(bout.key))
     call = saves.call_for(state._replace(clock=at), rules, who, test)
     return Coming(at, call, course.at == "rest") if call else None
 
 
-def next_risk(state: GameState, rules: Rules, who: Character) -> Coming | None:
+def risks_at_dusk(
+    state: GameState, rules: Rules, who: Character, contagions: list[catching.Contagion]
+) -> Iterator[Coming]:
     at = _next("dusk", state.clock + 1)
-    for trigger in rules.triggers["dusk"]:
-        for test in catching.tests_due(who, trigger, at):
-            if call := saves.call_for(
-                state._replace(clock=at), rules, _unboosted(state, who, at), test
-            ):
-                return Coming(at, call)
-    return None
+    dues = [
+        due
+        for trigger in rules.triggers["dusk"]
+        for due in catching.saves_due(who, trigger, at, covers=True)
+    ]
+    for contagion in contagions:
+        dues += catching.contact_saves(who, contagion, at)
+    for due in dues:
+        if call := saves.call_for(state._replace(clock=at), rules, _unboosted(state, who, at), due):
+            yield Coming(at, call)
 
 
 def _next(turning: str, earliest: int) -> int:
@@ -65,5 +72,7 @@ def _at_dawn(state: GameState, rules: Rules, who: Character, at: int) -> Charact
             bout = bout._replace(
                 stage=bout.stage + 1, effects=bouts.effects_at(disease, bout.stage + 1)
             )
+        if bout.advantage is not None and bout.advantage < at:
+            bout = bout._replace(advantage=None)
         aged.append(bout)
     return _unboosted(state, who, at)._replace(bouts=tuple(aged))

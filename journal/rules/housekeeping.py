@@ -2,6 +2,7 @@
 
 from journal.errors import Impossible, suggest
 from journal.events import deeds
+from journal.rules import effects
 from journal.rules.in_force import Rules
 from journal.rules.turn import Turn
 from journal.text import brief, spaced
@@ -23,18 +24,21 @@ def adopt(turn: Turn, deed: deeds.RulesAdopted) -> None:
     after, name = Rules([*turn.rules.laws, deed], turn.rules), deed.book["name"]
     if after.adopted == turn.rules.adopted:
         raise Impossible(f"The rulebook {name} is in use already.", "See `ague rules show`.")
-    for who in turn.state.playing():
+    for who in turn.state.characters.values():
         for bout in who.bouts:
             if bout.disease not in after.diseases:
                 raise Impossible(
                     f"{who.name} has {spaced(bout.disease)}, which {name} leaves out.",
                     "Keep that disease in the rulebook until the bout is over.",
                 )
-        if (miasma := turn.state.where_is(who).miasma) not in after.places:
+        if who.playing and (miasma := turn.state.where_is(who).miasma) not in after.places:
             raise Impossible(
                 f"{who.name} is in {miasma} Miasma, which {name} leaves out.",
                 "Travel somewhere else first.",
             )
+    turn.rules = after
+    for who in turn.state.characters.values():
+        effects.follow_drain(turn, who, next((bout.key for bout in who.bouts), None))
 
 
 def set_option(turn: Turn, deed: deeds.OptionSet) -> None:

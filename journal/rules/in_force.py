@@ -48,14 +48,13 @@ class Rules:
         self.diseases = {name: book.diseases[name] for name, book in in_order}
         self.rank = {name: rank for rank, name in enumerate(self.diseases)}
         self.triggers: dict[str, list[Trigger]] = {
-            "exposure": [],
-            "dusk": [],
-            "dawn": [],
-            "rest": [],
+            at: [] for at in ("exposure", "contact", "dusk", "dawn", "rest")
         }
         for name, disease in self.diseases.items():
             for catch in disease.catch.values():
-                self.triggers[catch.at].append(Trigger(name, disease, catch, disease.track or name))
+                if catch.active:
+                    trigger = Trigger(name, disease, catch, disease.track or name)
+                    self.triggers[catch.at].append(trigger)
         for triggers in self.triggers.values():
             triggers.sort(key=lambda t: (self.book_of[t.name].order, t.catch.needs is not None))
         self.places: dict[str, Place] = {"none": Place()}
@@ -65,6 +64,10 @@ class Rules:
             self.camp = book.camp if book.camp.measures else self.camp
             self.rest_die = book.rest.die or self.rest_die
             self.fatigue |= book.rest.fatigue
+        self.rest_heals_all = any(book.rest.all_hp for book in self.books)
+        self.limits = {stat: limit for book in self.books for stat, limit in book.stats.items()}
+        self.effects = {name: one for book in self.books for name, one in book.effects.items()}
+        self.draining = [name for name, effect in self.effects.items() if effect.drains]
         self.stakes: dict[tuple[int, int, int, int], Stakes] = {}
 
     def with_map(self, maps: Callable[[], list[Event]]) -> "Rules":
@@ -78,18 +81,26 @@ class Rules:
     def timed(self) -> bool:
         """Whether anything can fall due between a dusk and a dawn."""
         return any(
-            disease.onset or disease.longest or (disease.course and disease.course.at == "timer")
+            disease.onset
+            or disease.longest
+            or disease.recuperation
+            or (disease.course and disease.course.at == "timer")
             for disease in self.diseases.values()
-        ) or any(action.do == "suppress" for action in self.actions())
+        ) or any(action.do in ("suppress", "advantage") for action in self.actions())
 
     @cached_property
     def contagious(self) -> bool:
         """Whether one character's illness can call for another's save."""
-        return bool(self.triggers.get("contact"))
+        return bool(self.triggers["contact"])
 
     @cached_property
     def has_wounds(self) -> bool:
         return any(disease.per_wound for disease in self.diseases.values())
+
+    @cached_property
+    def before_rest(self) -> list[Trigger]:
+        """The dusk's saves that someone who rests makes first."""
+        return [trigger for trigger in self.triggers["dusk"] if trigger.catch.before_rest]
 
     def stats(self) -> set[str]:
         """The stats that a save or an action may ask of a sheet."""

@@ -1,4 +1,4 @@
-"""Deeds about a bout: exposure, remedies, Recovery Projects, overrulings and secrecy."""
+"""Deeds about a bout: exposure, remedies, Recovery Projects, recuperation and secrecy."""
 
 from typing import Literal
 
@@ -9,6 +9,7 @@ from journal.errors import Impossible
 from journal.events import deeds, outcomes
 from journal.events.modifiers import Modifier
 from journal.rules import bouts, care, catching, saves
+from journal.rules.modifiers import DueSave
 from journal.rules.schema import Disease
 from journal.rules.turn import Turn, need
 from journal.text import listed, spaced
@@ -27,29 +28,37 @@ def expose(turn: Turn, deed: deeds.Exposed) -> None:
         raise Impossible(
             f"{turn[deed.from_].name} does not have {spaced(name)} to pass on.", "Leave out --from."
         )
-    tests = list(catching.tests_due(turn[deed.who], trigger, turn.state.clock))
-    if not tests:
+    turn.covers = deed.covers and not deed.secret
+    dues = list(catching.saves_due(turn[deed.who], trigger, turn.state.clock, turn.covers))
+    if not dues:
         immune = catching.is_immune(turn[deed.who], name, turn.state.clock)
         turn.emit(outcomes.Spared(who=deed.who, bout=name, immune=immune))
-    for test in tests:
-        test = test._replace(secret=deed.secret, edge=deed.advantage - deed.disadvantage)
-        catching.risk(turn, deed.who, test, deed.from_)
+    for due in dues:
+        due = due._replace(secret=deed.secret, edge=deed.advantage - deed.disadvantage)
+        catching.risk(turn, deed.who, due, deed.from_)
 
 
 def dose(turn: Turn, deed: deeds.Dosed) -> None:
     bout = _only(turn, deed, _cared_for(turn, deed, "dose"))
+    if deed.using:
+        turn.spend(deed.by or deed.who, deed.using, 1, "Add more with `ague set`.")
     actions = turn.rules.diseases[bout.disease].care["dose"]
     bouts.act(turn, deed.who, bout.key, actions, "recovery", "dose")
 
 
 def bless(turn: Turn, deed: deeds.Blessed) -> None:
-    for bout in _cared_for(turn, deed, "bless"):
+    helped = _cared_for(turn, deed, "bless")
+    if deed.by:
+        care.check_skill(turn[deed.by], "cleric", "cleric")
+        if deed.pp:
+            turn.spend(deed.by, "pp", deed.pp, "Spend fewer, or leave out --pp.")
+    for bout in helped:
         actions = turn.rules.diseases[bout.disease].care["bless"]
         bouts.act(turn, deed.who, bout.key, actions, "bless", "blessing")
 
 
 def treat(turn: Turn, deed: deeds.Treated) -> None:
-    bout = _bout(turn, deed)
+    bout = bout_of(turn, deed)
     disease = turn.rules.diseases[bout.disease]
     if disease.treat is None:
         raise Impossible(
@@ -67,18 +76,20 @@ def treat(turn: Turn, deed: deeds.Treated) -> None:
         skill = Modifier("healer", key, need(turn[deed.by], stat))
     else:
         raise Impossible("Treatment needs a healer.", "Name one with --by, or give their --bonus.")
-    test = saves.DueSave(disease, disease.treat, bout.key, bout, skill=skill)
+    test = DueSave(disease, disease.treat, bout.key, bout, skill=skill)
     if result := saves.make(turn, deed.who, test):
         bouts.act(turn, deed.who, bout.key, disease.treat.actions(result), "recovery", "treatment")
 
 
 def recover(turn: Turn, deed: deeds.Recovering) -> None:
-    bout, name = _bout(turn, deed), turn[deed.who].name
+    bout, name = bout_of(turn, deed), turn[deed.who].name
     disease = turn.rules.diseases[bout.disease]
     if not disease.recovery:
         raise Impossible(
             f"The rules have no Recovery Project for {spaced(bout.disease)}.",
-            "See its remedies with `ague rules show`.",
+            "Try `ague recuperate`."
+            if disease.recuperation
+            else "See its remedies with `ague rules show`.",
         )
     if deed.stop != (bout.recovers is not None):
         has, hint = (
@@ -98,8 +109,29 @@ def recover(turn: Turn, deed: deeds.Recovering) -> None:
     bouts.set_timer(turn, deed.who, bout.key, "recovers", clock.dawn_of(turn.state.day) + seconds)
 
 
+def recuperate(turn: Turn, deed: deeds.Recuperating) -> None:
+    """The same days of rest serve against each disease that they have."""
+    name, held = turn[deed.who].name, _held(turn, deed)
+    able = [bout for bout in held if turn.rules.diseases[bout.disease].recuperation]
+    if not able:
+        raise Impossible(
+            f"The rules have no recuperation for {listed(spaced(b.disease) for b in held)}.",
+            "See the remedies with `ague rules show`.",
+        )
+    changing = [bout for bout in able if deed.stop == (bout.recuperates is not None)]
+    if not changing and deed.stop:
+        raise Impossible(f"{name} is not recuperating.", "Leave out --stop to begin.")
+    if not changing:
+        raise Impossible(f"{name} is recuperating already.", "End it with --stop.")
+    for bout in changing:
+        save, ends = turn.rules.diseases[bout.disease].recuperation, None
+        if save and not deed.stop:
+            ends = turn.state.clock + turn.seconds(deed.who, "recuperation", save.takes, bout.key)
+        bouts.set_timer(turn, deed.who, bout.key, "recuperates", ends)
+
+
 def postpone(turn: Turn, deed: deeds.Postponed) -> None:
-    bout = _bout(turn, deed)
+    bout = bout_of(turn, deed)
     if not bout.can_be_postponed:
         raise Impossible(
             f"{spaced(bout.disease).capitalize()} has no due day to postpone.",
@@ -108,45 +140,6 @@ def postpone(turn: Turn, deed: deeds.Postponed) -> None:
     bouts.set_timer(
         turn, deed.who, bout.key, "due", (bout.due or 0) + deed.days * notation.UNITS["day"]
     )
-
-
-def rule_infection(turn: Turn, deed: deeds.InfectionRuled) -> None:
-    who, disease = turn[deed.who], turn.rules.disease(deed.disease)
-    key = name = str(deed.disease)
-    if disease.per_wound:
-        if not deed.wound and len(who.wounds) != 1:
-            raise Impossible(
-                f"{spaced(name).capitalize()} needs a wound.", "Name one with --wound."
-            )
-        key += "/" + care.wound_of(who, deed.wound or who.wounds[0].label).label
-    for bout in who.bouts:
-        if bout.key == key or (not disease.per_wound and bout.track == (disease.track or name)):
-            raise Impossible(
-                f"{who.name} has {spaced(bout.disease)} already.", "Change it with `ague stage`."
-            )
-    bouts.infect(turn, who.id, key, catching.usual_stage(disease.catch), secret=deed.secret)
-
-
-def rule_cure(turn: Turn, deed: deeds.CureRuled) -> None:
-    bouts.end(turn, deed.who, _bout(turn, deed), "ruling")
-
-
-def rule_stage(turn: Turn, deed: deeds.StageRuled) -> None:
-    bout = _bout(turn, deed)
-    disease = turn.rules.diseases[bout.disease]
-    first = min(1, catching.usual_stage(disease.catch))
-    last = 1000 if disease.beyond == "stack" else len(disease.stages)
-    if not first <= deed.stage <= last:
-        raise Impossible(
-            f"{spaced(bout.disease).capitalize()} has no stage {deed.stage}.",
-            f"Choose from {first} to {last}, or end the bout with `ague cure`.",
-        )
-    if bout.pending:
-        bouts.take_hold(turn, deed.who, bout.key, deed.stage)
-        return
-    bouts.enter(turn, deed.who, bout.key, deed.stage)
-    if disease.course and disease.course.at == "timer":
-        bouts.schedule(turn, deed.who, bout.key)
 
 
 def hide(turn: Turn, deed: deeds.Hid) -> None:
@@ -215,5 +208,5 @@ def _only(turn: Turn, deed: deeds.Medical, held: list[Bout]) -> Bout:
     return held[0]
 
 
-def _bout(turn: Turn, deed: deeds.Medical) -> Bout:
+def bout_of(turn: Turn, deed: deeds.Medical) -> Bout:
     return _only(turn, deed, _held(turn, deed))

@@ -1,16 +1,17 @@
 """Who is in the party, what is on their sheets, and where they go."""
 
-from journal.aggregates.character import Character
+from journal.aggregates.character import POOLS
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
-from journal.rules import bouts
+from journal.rules import effects
 from journal.rules.in_force import hex_key
+from journal.rules.resting import break_recuperation
 from journal.rules.turn import Turn, need
 from journal.text import brief, folded, slug, stat_name
 
 MOST_CHARACTERS = 1000
-POOLS = ("hp", "max_hp", "pp", "max_pp", "fatigue")
-COMMON_STATS = (*POOLS, "level", "dr", "aspect", "might", "fortitude", "con", "medicine")
+NEVER_NEGATIVE = (*POOLS, "max_hp", "max_pp")
+COMMON_STATS = (*NEVER_NEGATIVE, "level", "dr", "aspect", "might", "fortitude", "con", "medicine")
 
 
 def add(turn: Turn, deed: deeds.Added) -> None:
@@ -21,7 +22,8 @@ def add(turn: Turn, deed: deeds.Added) -> None:
         raise Impossible(
             f"A campaign holds at most {MOST_CHARACTERS:,} characters.", "Start another campaign."
         )
-    _write(turn, deed.who, deed.stats)
+    write(turn, deed.who, deed.stats)
+    share_camp(turn, deed.who)
 
 
 def change_sheet(turn: Turn, deed: deeds.SheetChanged) -> None:
@@ -29,9 +31,9 @@ def change_sheet(turn: Turn, deed: deeds.SheetChanged) -> None:
         raise Impossible("There is nothing to set.", "Name a stat, as in `ague set Mara level=2`.")
     given = dict(deed.stats)
     for stat, by in deed.adjust.items():
-        value = by + (given[stat] if stat in given else need(turn[deed.who], stat))
-        given[stat] = max(value, 0) if stat in POOLS else value
-    _write(turn, deed.who, given, adjusted=tuple(deed.adjust))
+        value = by + (given[stat] if stat in given else _before_adjusting(turn, deed.who, stat))
+        given[stat] = max(value, 0) if stat in NEVER_NEGATIVE else value
+    write(turn, deed.who, given, adjusted=tuple(deed.adjust))
     turn.rally(deed.who)
 
 
@@ -47,24 +49,12 @@ def travel(turn: Turn, deed: deeds.Travelled) -> None:
     if place is None and slug(where) != slug(miasma):
         place = f"the {slug(where).replace('-', ' ')}"
     turn.emit(outcomes.Moved(party=deed.who, miasma=miasma, place=place))
+    break_recuperation(turn, turn.reached(deed.who))
 
 
 def chart(turn: Turn, deed: deeds.Mapped) -> None:
     for where in {row[1] for row in deed.hexes}:
         turn.rules.miasma(where)
-
-
-def join(turn: Turn, deed: deeds.Joined) -> None:
-    who = turn.before.characters[deed.who]
-    if who.with_party:
-        raise Impossible(
-            f"{who.name} is with the party already.", "Split someone off with `ague travel --who`."
-        )
-
-
-def leave(turn: Turn, deed: deeds.Left) -> None:
-    for bout in turn[deed.who].bouts:
-        bouts.end(turn, deed.who, bout, "left")
 
 
 def camp(turn: Turn, deed: deeds.Camped) -> None:
@@ -78,7 +68,7 @@ def camp(turn: Turn, deed: deeds.Camped) -> None:
         if measure not in measures:
             hint = suggest(measure, measures) if measures else "No rulebook in use has any."
             raise Impossible(f"{brief(measure)} is not a camp measure.", hint)
-    party = reached(turn, deed.who)
+    party = turn.reached(deed.who)
     for measure in dict.fromkeys(deed.without):
         turn.emit(outcomes.Unmarked(party=tuple(w.id for w in party), mark="camp", name=measure))
     for measure in dict.fromkeys(deed.measures):
@@ -88,20 +78,21 @@ def camp(turn: Turn, deed: deeds.Camped) -> None:
         )
 
 
-def kill(turn: Turn, deed: deeds.Killed) -> None:
-    bouts.kill(turn, deed.who, None)
+def share_camp(turn: Turn, id: str) -> None:
+    """For someone who has just come to the party."""
+    camp = turn.rules.camp
+    if turn.state.night or not camp.shared:
+        return
+    own = {mark.name for mark in turn[id].marked("camp")}
+    for measure in turn.state.camp:
+        if measure in camp.measures and measure not in own:
+            value = camp.measures[measure]
+            turn.emit(outcomes.Marked(party=(id,), mark="camp", name=measure, value=value))
 
 
-def revive(turn: Turn, deed: deeds.Revived) -> None:
-    who = turn.before.characters[deed.who]
-    if not who.dead:
-        raise Impossible(f"{who.name} is not dead.", "Restore HP with `ague heal`.")
-    need(who, "hp")
-    _write(turn, deed.who, {"hp": deed.hp})
-
-
-def reached(turn: Turn, named: tuple[str, ...]) -> list[Character]:
-    return [turn[who] for who in dict.fromkeys(named)] if named else turn.state.party()
+def _before_adjusting(turn: Turn, id: str, stat: str) -> int:
+    value = need(turn[id], stat)
+    return effects.whole_max_hp(turn[id]) if stat == "max_hp" and turn.rules.draining else value
 
 
 def _check_name_is_free(turn: Turn, name: str, owner: str | None) -> None:
@@ -111,15 +102,19 @@ def _check_name_is_free(turn: Turn, name: str, owner: str | None) -> None:
             raise Impossible(f"Someone is called {who.name} already.", "Choose another name.")
 
 
-def _write(turn: Turn, who: str, given: dict[str, int], adjusted: tuple[str, ...] = ()) -> None:
+def write(turn: Turn, who: str, given: dict[str, int], adjusted: tuple[str, ...] = ()) -> None:
     """A pool that has no maximum yet sets it too, and never stands above it."""
-    sheet, written = turn[who].stats | given, dict(given)
-    for stat in POOLS:
+    was = turn[who]
+    sheet, written = was.stats | given, dict(given)
+    for stat in NEVER_NEGATIVE:
         if given.get(stat, 0) < 0:
             raise Impossible(f"{stat_name(stat)} cannot be below 0.", "Give 0 or more.")
     for pool in ("hp", "pp"):
         if pool in given or f"max_{pool}" in given:
             most = written[f"max_{pool}"] = sheet.get(f"max_{pool}", sheet.get(pool, 0))
             written[pool] = min(sheet.get(pool, most), most)
+    if turn.rules.draining and "max_hp" in was.stats and "max_hp" not in given:
+        written.pop("max_hp", None)  # or a drained maximum would become their own
     capped = tuple(stat for stat, value in given.items() if written[stat] != value)
     turn.emit(outcomes.SheetWritten(who=who, stats=written, capped=capped, adjusted=adjusted))
+    effects.follow_drain(turn, was, None)

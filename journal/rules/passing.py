@@ -1,12 +1,13 @@
 """The passing of time: dusk, dawn, and the timers that fall due between them."""
 
-from journal.aggregates.bout import Bout, disease_of
+from journal.aggregates.bout import Bout
 from journal.aggregates.character import Character
 from journal.aggregates.clock import moment, next_turn
 from journal.errors import Impossible
 from journal.events import deeds, outcomes
-from journal.rules import bouts, catching
-from journal.rules.in_force import Rules
+from journal.rules import bouts, catching, saves
+from journal.rules.in_force import Rules, Trigger
+from journal.rules.modifiers import DueSave
 from journal.rules.schema import Disease
 from journal.rules.turn import Turn
 
@@ -17,14 +18,32 @@ _EXPIRE_AT_DAWN = ("boost", "edge", "rested")
 def dusk(turn: Turn, deed: deeds.DuskFell) -> None:
     if turn.before.night:
         raise Impossible("It is night already.", "Open the next day with `ague dawn`.")
-    _arrive(turn, "dusk")
+    turn.covers = deed.covers
+    _settle(turn, turn.state.clock - 1)
+    contagions = list(catching.contagions(turn.state, turn.rules))
+    for who in turn.state.playing():
+        run_risks(turn, who.id, turn.rules.triggers["dusk"])
+        if who.bouts:
+            run_bouts(turn, who, "dusk")
+        for contagion in contagions:
+            _risk_contact(turn, who, contagion)
+    _settle(turn, turn.state.clock)
     _expire(turn, deed, _EXPIRE_AT_DUSK)
 
 
 def dawn(turn: Turn, deed: deeds.DawnBroke) -> None:
     if not turn.before.night:
         raise Impossible("It is day already.", "Close it first with `ague dusk`.")
-    _arrive(turn, "dawn")
+    turn.covers = deed.covers
+    _settle(turn, turn.state.clock - 1)
+    for who in turn.state.playing():
+        if who.dying and who.dying.dies_on == turn.state.day:
+            bouts.kill(turn, who.id, who.dying.bout)
+        elif who.bouts:
+            run_bouts(turn, who, "dawn")
+        if turn.rules.triggers["dawn"]:
+            run_risks(turn, who.id, turn.rules.triggers["dawn"])
+    _settle(turn, turn.state.clock)
     _expire(turn, deed, _EXPIRE_AT_DAWN)
 
 
@@ -34,31 +53,22 @@ def wait(turn: Turn, _: deeds.Waited) -> None:
     _settle(turn, turn.state.clock)
 
 
-def observe(turn: Turn, who: str, at: str) -> None:
-    """All that the rulebooks ask of one character at a dusk, a dawn or a rest."""
-    held = turn[who].bouts
-    if at == "dusk":
-        _run_risks(turn, who, at)
-    for bout in sorted(held, key=lambda b: turn.rules.rank[b.disease]) if len(held) > 1 else held:
-        _run_bout(turn, who, bout.key, at)
-    if at != "dusk":
-        _run_risks(turn, who, at)
-
-
-def _run_risks(turn: Turn, who: str, at: str) -> None:
-    for trigger in turn.rules.triggers[at]:
-        for test in catching.tests_due(turn[who], trigger, turn.state.clock):
+def run_risks(turn: Turn, who: str, triggers: list[Trigger]) -> None:
+    for trigger in triggers:
+        for due in catching.saves_due(turn[who], trigger, turn.state.clock, turn.covers):
             if not turn[who].dead:
-                catching.risk(turn, who, test)
+                catching.risk(turn, who, due)
 
 
-def _run_bout(turn: Turn, who: str, key: str, at: str) -> None:
-    disease = turn.rules.diseases[disease_of(key)]
-    if at == "dawn" and (bout := turn[who].bout(key)):
-        _age(turn, who, bout, disease)
-    bout = turn[who].bout(key)
-    if bout and disease.course and disease.course.at == at and saves_now(bout, turn.state.clock):
-        bouts.run_course(turn, who, bout)
+def run_bouts(turn: Turn, who: Character, at: str) -> None:
+    """What a dusk, a dawn or a rest does to the bouts that they had as it began."""
+    for held in sorted(who.bouts, key=lambda bout: turn.rules.rank[bout.disease]):
+        disease = turn.rules.diseases[held.disease]
+        if at == "dawn" and (bout := turn[who.id].bout(held.key)):
+            _age(turn, who.id, bout, disease)
+        bout, course = turn[who.id].bout(held.key), disease.course
+        if bout and course and course.at == at and saves_now(bout, turn.state.clock):
+            bouts.run_course(turn, who.id, bout)
 
 
 def saves_now(bout: Bout, clock: int) -> bool:
@@ -74,8 +84,8 @@ def worsens_on(bout: Bout, disease: Disease, after: int) -> int | None:
         or (disease.beyond != "stack" and bout.stage >= len(disease.stages))
     ):
         return None
-    began = bout.began - bout.unseen_days
-    return began + 1 + every * max(1, (after - began - 1) // every + 1)
+    zero = bout.day_zero - bout.unseen_days
+    return zero + 1 + every * max(1, (after - zero - 1) // every + 1)
 
 
 def next_timer(rules: Rules, who: Character) -> tuple[int, str, Bout] | None:
@@ -88,23 +98,23 @@ def next_timer(rules: Rules, who: Character) -> tuple[int, str, Bout] | None:
             ("ends", bout.ends),
             ("calm", bout.calm),
             ("due", bout.due if timed else None),
+            ("advantage", bout.advantage),
+            ("recuperates", bout.recuperates),
         ):
             if at is not None and (first is None or at < first[0]):
                 first = (at, timer, bout)
     return first
 
 
-def _arrive(turn: Turn, at: str) -> None:
-    now = turn.state.clock
-    if turn.rules.timed:
-        _settle(turn, now - 1)
-    for who in turn.state.playing():
-        if at == "dawn" and who.dying and who.dying.dies_on == turn.state.day:
-            bouts.kill(turn, who.id, who.dying.bout)
-        elif who.bouts or turn.rules.triggers[at]:
-            observe(turn, who.id, at)
-    if turn.rules.timed:
-        _settle(turn, now)
+def _risk_contact(turn: Turn, as_dusk_fell: Character, contagion: catching.Contagion) -> None:
+    """Someone who had it as dusk fell, and has been cured since, makes no save."""
+    who, clock = as_dusk_fell.id, turn.state.clock
+    if turn[who].dead or not any(catching.contact_saves(as_dusk_fell, contagion, clock)):
+        return
+    for due in catching.contact_saves(turn[who], contagion, clock):
+        if due.secret:
+            turn.emit(outcomes.SecretContact(who=who, bout=contagion.trigger.name))
+        catching.risk(turn, who, due, contagion.carrier)
 
 
 def _expire(turn: Turn, deed: deeds.Turning, kinds: tuple[str, ...]) -> None:
@@ -123,9 +133,11 @@ def _age(turn: Turn, who: str, bout: Bout, disease: Disease) -> None:
 
 def _settle(turn: Turn, until: int) -> None:
     """Settles every timer up to `until`, in order, each at its own instant."""
+    if not turn.rules.timed:
+        return
     now, earliest = turn.state.clock, turn.before.clock
     while True:
-        ill = [who for who in turn.state.characters.values() if who.bouts]
+        ill = [who for who in turn.state.characters.values() if who.bouts and not who.gone]
         timers = [(timer, who.id) for who in ill if (timer := next_timer(turn.rules, who))]
         first = min((timer[0] for timer, _ in timers), default=until + 1)
         if first > until:
@@ -143,9 +155,19 @@ def _settle(turn: Turn, until: int) -> None:
 def _ring(turn: Turn, who: str, timer: str, bout: Bout) -> None:
     if timer == "ends":
         bouts.end(turn, who, bout, "recovery")
-    elif timer == "calm":
-        bouts.set_timer(turn, who, bout.key, "calm", None)
+    elif timer in ("calm", "advantage"):
+        bouts.set_timer(turn, who, bout.key, timer, None)
+    elif timer == "recuperates":
+        _end_recuperation(turn, who, bout)
     elif bout.pending:
         bouts.take_hold(turn, who, bout.key, bout.pending)
     else:
         bouts.run_course(turn, who, bout)
+
+
+def _end_recuperation(turn: Turn, who: str, bout: Bout) -> None:
+    bouts.set_timer(turn, who, bout.key, "recuperates", None)
+    disease = turn.rules.diseases[bout.disease]
+    if save := disease.recuperation:
+        result = saves.make(turn, who, DueSave(disease, save, bout.key, bout))
+        bouts.act(turn, who, bout.key, save.actions(result) if result else (), "recovery")

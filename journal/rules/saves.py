@@ -1,9 +1,8 @@
 """One save: its modifiers, its target, and what each face would mean."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from journal.aggregates.bout import Bout, disease_of
+from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice import notation
@@ -11,28 +10,20 @@ from journal.dice.slots import PASSED, Call, Stakes, without_ordinal
 from journal.events import outcomes
 from journal.events.modifiers import Modifier
 from journal.rules.in_force import Rules
-from journal.rules.schema import Catch, Check, Course, Disease, Save
-from journal.rules.turn import Turn, need
+from journal.rules.modifiers import DueSave, edge_for, modifiers_for
+from journal.rules.schema import Catch, Check, Course, Recuperation, Save
+from journal.rules.turn import Turn
 from journal.shapes import Result
 
 
-class DueSave(NamedTuple):
-    """A save about to be made. `skill` stands in for the roller's own stat and penalties."""
-
-    disease: Disease
-    save: Save
-    key: str
-    bout: Bout | None = None
-    secret: bool = False
-    edge: int = 0
-    skill: Modifier | None = None
-
-
 def roll_name(save: Save, key: str) -> str:
-    purpose = (
-        "catch" if isinstance(save, Catch) else "course" if isinstance(save, Course) else "treat"
-    )
-    return save.roll or f"{purpose}/{key}"
+    if save.roll:
+        return save.roll
+    if isinstance(save, Catch):
+        return f"contact/{key}" if save.at == "contact" else f"catch/{key}"
+    if isinstance(save, Course):
+        return f"course/{key}"
+    return f"recuperate/{key}" if isinstance(save, Recuperation) else f"treat/{key}"
 
 
 def target_of(state: GameState, rules: Rules, who: Character, test: DueSave) -> int | None:
@@ -53,8 +44,8 @@ def call_for(state: GameState, rules: Rules, who: Character, test: DueSave) -> C
         return None
     check, save = test.disease.check, test.save
     roll = roll_name(save, test.key)
-    modifiers = [test.skill] if test.skill else _modifiers(rules, who, test, roll)
-    bonus, edge = sum([modifier.value for modifier in modifiers]), _edge(who, test, roll)
+    modifiers = modifiers_for(rules, who, test, roll)
+    bonus, edge = sum([modifier.value for modifier in modifiers]), edge_for(who, test, roll)
     known = (id(save), target, bonus, edge)
     if known not in rules.stakes:
         rules.stakes[known] = stakes_of(check, save, target, bonus, edge)
@@ -70,6 +61,7 @@ def call_for(state: GameState, rules: Rules, who: Character, test: DueSave) -> C
         modifiers=tuple(modifiers),
         catching=catching,
         edge=edge,
+        cover=test.covering is not None,
     )
 
 
@@ -143,54 +135,6 @@ def saves_named(rules: Rules, roll: str, about: str | None) -> Iterator[tuple[st
         for save in rules.diseases[name].saves():
             if f"{without_ordinal(roll)}/".startswith(f"{roll_name(save, name)}/"):
                 yield name, save
-
-
-def _modifiers(rules: Rules, who: Character, test: DueSave, roll: str) -> list[Modifier]:
-    check, save = test.disease.check, test.save
-    found: list[Modifier] = []
-    if stat := save.stat or check.stat:
-        found.append(Modifier("stat", stat, need(who, stat)))
-    for bout in who.bouts:
-        if bout.calm is None and (save.penalty or bout.key != test.key):
-            value = sum([check.penalties.get(name, 0) * size for name, size in bout.effects])
-            if value:
-                found.append(Modifier("bout", bout.key, value))
-    if isinstance(save, Catch):
-        if who.marks:
-            found += _precautions(rules, who, save)
-        if save.survivor_bonus:
-            track = test.disease.track or disease_of(test.key)
-            if track in who.survived:
-                found.append(Modifier("survivor", "", save.survivor_bonus))
-            elif track in who.survived_unseen:
-                found.append(Modifier("hidden-survivor", "", save.survivor_bonus))
-    elif test.bout and test.bout.aid:
-        found.append(Modifier("aid", test.bout.aid.name, test.bout.aid.value))
-    for mark in who.marks:
-        if mark.kind == "boost" and mark.name == roll:
-            found.append(Modifier("boost", "", mark.value))
-    return found
-
-
-def _precautions(rules: Rules, who: Character, catch: Catch) -> list[Modifier]:
-    found: list[Modifier] = []
-    if catch.camp:
-        found = [Modifier("camp", mark.name, mark.value) for mark in who.marked("camp")]
-        cap, bonus = rules.camp.cap, sum([modifier.value for modifier in found])
-        if cap is not None and bonus > cap:
-            found.append(Modifier("camp-limit", "", cap - bonus))
-    if catch.dressed_bonus and who.marked("dressed"):
-        found.append(Modifier("dressed", "", catch.dressed_bonus))
-    return found
-
-
-def _edge(who: Character, test: DueSave, roll: str) -> int:
-    """Advantage is 1 and disadvantage -1. Any of the one cancels all of the other."""
-    keep = test.disease.check.keep
-    if keep == "one" and not who.marks:
-        return test.edge
-    edges = {mark.value for mark in who.marks if mark.kind == "edge" and mark.name == roll}
-    return sum(edges | {test.edge, {"one": 0, "best": 1, "worst": -1}[keep]})
 
 
 def _band(check: Check, save: Save, total: int, target: int) -> Result:

@@ -60,7 +60,10 @@ class Band(Part):
 
 
 class Check(Part):
-    """How this disease's saves are rolled and read."""
+    """How this disease's saves are rolled and read.
+
+    `penalties` add up. Of the `worst_of` for the stat that is rolled, only the worst applies.
+    """
 
     die: Die = "d20"
     stat: Slug | None = None
@@ -68,6 +71,7 @@ class Check(Part):
     keep: Literal["one", "best", "worst"] = "one"
     naturals: dict[Count, Result | Literal["better", "worse"]] = Field(default_factory=dict)
     penalties: dict[Slug, Number] = Field(default_factory=lambda: {"rolls": 1})
+    worst_of: dict[Slug, dict[Slug, Number]] = Field(default_factory=dict)
     bands: tuple[Band, ...] = Field(
         default_factory=lambda: (Band(result="failure", most=-1), Band(result="success", least=0))
     )
@@ -94,6 +98,7 @@ class Check(Part):
 _ACTION_KEYS = {
     "infect": "stage?",
     "shift": "by",
+    "worsen": "by",
     "cure": "",
     "kill": "",
     "lose": "amount stat?",
@@ -102,7 +107,8 @@ _ACTION_KEYS = {
     "count": "name reaches then otherwise?",
     "reset": "name",
     "immunise": "lasts",
-    "suppress": "lasts",
+    "suppress": "lasts total?",
+    "advantage": "lasts",
     "postpone": "lasts",
     "deepen": "",
 }
@@ -112,8 +118,8 @@ class Action(Part):
     """One thing that follows from a result, a stage or a kind of care."""
 
     do: Literal[
-        "infect", "shift", "cure", "kill", "lose", "gain", "aid", "count", "reset",
-        "immunise", "suppress", "postpone", "deepen",
+        "infect", "shift", "worsen", "cure", "kill", "lose", "gain", "aid", "count", "reset",
+        "immunise", "suppress", "advantage", "postpone", "deepen",
     ]  # fmt: skip
     stage: Annotated[int, Field(ge=0, le=1000)] | None = None
     by: Annotated[int, Field(ge=-1000, le=1000)] | None = None
@@ -124,6 +130,7 @@ class Action(Part):
     then: "tuple[Action, ...] | None" = None
     otherwise: "tuple[Action, ...] | None" = None
     lasts: Duration | None = None
+    total: Duration | None = None
 
     @model_validator(mode="after")
     def _has_its_own_keys(self) -> Self:
@@ -176,7 +183,9 @@ class Save(Part):
 class Catch(Save):
     """A way of catching the disease. `again` is what failure does to someone who has it."""
 
-    at: Literal["exposure", "dusk", "dawn", "rest"] = "exposure"
+    at: Literal["exposure", "contact", "dusk", "dawn", "rest"] = "exposure"
+    active: bool = True
+    before_rest: bool = False
     needs: Literal["damage", "wound"] | None = None
     treated_wounds: bool = False
     camp: bool = False
@@ -184,6 +193,7 @@ class Catch(Save):
     dressed_bonus: Number = 0
     failure: Actions = Field(default_factory=lambda: (Action(do="infect"),))
     again: Actions | None = None
+    again_catastrophic: Actions | None = None
 
 
 class Course(Save):
@@ -191,6 +201,12 @@ class Course(Save):
 
     at: Literal["timer", "dusk", "dawn", "rest"] = "timer"
     every: Duration | None = None
+
+
+class Recuperation(Save):
+    """The save that ends an unbroken rest of the length that it `takes`."""
+
+    takes: Duration
 
 
 class Stage(Part):
@@ -223,6 +239,7 @@ class Disease(Part):
     catch: dict[Slug, Catch] = Field(default_factory=lambda: {"exposure": Catch()})
     course: Course | None = None
     treat: Save | None = None
+    recuperation: Recuperation | None = None
     care: dict[Literal["dose", "bless", "rest"], Actions] = Field(default_factory=dict)
     dying: Die | None = None
     recovery: bool = False
@@ -232,15 +249,26 @@ class Disease(Part):
     def per_wound(self) -> bool:
         return any(catch.needs == "wound" for catch in self.catch.values())
 
+    @property
+    def counts_days(self) -> bool:
+        """Whether its course goes by whole days, and not by the clock."""
+        return self.course is not None and self.course.at != "timer"
+
     def saves(self) -> list[Save]:
-        return list(filter(None, (*self.catch.values(), self.course, self.treat)))
+        return list(filter(None, (*self.own_saves(), self.treat)))
+
+    def own_saves(self) -> list[Save]:
+        """Those that the patient makes."""
+        catches = (catch for catch in self.catch.values() if catch.active)
+        return list(filter(None, (*catches, self.course, self.recuperation)))
 
     def actions(self) -> list[Action]:
         """Every action anywhere in the disease."""
         found = [action for stage in self.stages for action in stage.enter]
         found += [action for actions in self.care.values() for action in actions]
         for save in self.saves():
-            found += [a for key in (*WORST_FIRST, "again") for a in getattr(save, key, ()) or ()]
+            for key in (*WORST_FIRST, "again", "again_catastrophic"):
+                found += getattr(save, key, None) or ()
         return with_nested(found)
 
     def stage(self, number: int) -> Stage:
@@ -259,8 +287,11 @@ class Place(Part):
 
 
 class Camp(Part):
+    """If it is `shared`, whoever comes before dusk has the party's measures too."""
+
     measures: dict[Slug, Number] = Field(default_factory=dict)
     cap: Number | None = None
+    shared: bool = True
 
 
 class Rest(Part):
@@ -268,6 +299,25 @@ class Rest(Part):
 
     die: Die | None = None
     fatigue: bool = False
+    all_hp: bool = False
+
+
+class Limit(Part):
+    """No disease takes the stat below its `floor`. If that is `fatal`, reaching it kills."""
+
+    floor: Number
+    fatal: bool = False
+
+
+class Effect(Part):
+    """An effect that a sheet may have too, as a stat, from a cause other than disease.
+
+    Unless it `adds`, only its highest value holds. Each point of one that `drains` costs as much
+    HP as the level, and lowers the maximum as much while it lasts.
+    """
+
+    adds: bool = True
+    drains: bool = False
 
 
 class Option(Part):
@@ -284,10 +334,13 @@ class Rulebook(Part):
     title: str = ""
     credit: str = ""
     extends: str | tuple[str, ...] = ()
+    edition: Positive = 1
     order: Number = 50
     places: dict[Slug, Place] = Field(default_factory=dict)
     camp: Camp = Field(default_factory=Camp)
     rest: Rest = Field(default_factory=Rest)
+    stats: dict[Slug, Limit] = Field(default_factory=dict)
+    effects: dict[Slug, Effect] = Field(default_factory=dict)
     templates: dict[Slug, dict[str, Any]] = Field(default_factory=dict)
     diseases: dict[Slug, Disease] = Field(default_factory=dict)
     options: dict[Slug, Option] = Field(default_factory=dict)

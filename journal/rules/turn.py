@@ -1,11 +1,12 @@
 """The scratch pad for one decision: the state so far, and the outcomes that led to it."""
 
+from collections.abc import Sequence
 from shlex import quote
 
 from journal.aggregates import campaign
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
-from journal.aggregates.character import Character
+from journal.aggregates.character import POOLS, Character
 from journal.dice import notation
 from journal.dice.slots import Call, Dice, Face
 from journal.errors import Fix, Impossible, MissingStat
@@ -22,10 +23,15 @@ class Turn:
         self.before = self.state = state
         self.deed, self.rules, self.dice = deed, rules, dice
         self.outcomes: list[Outcome] = []
+        self.covers = True
         self._steps: dict[tuple[str, str], int] = {}
 
     def __getitem__(self, who: str) -> Character:
         return self.state.characters[who]
+
+    def reached(self, named: Sequence[str]) -> list[Character]:
+        """Those whom a deed names, or else the party."""
+        return [self[who] for who in dict.fromkeys(named)] if named else self.state.party()
 
     def emit(self, event: Outcome) -> None:
         self.outcomes.append(event)
@@ -58,14 +64,23 @@ class Turn:
         return self.measure(who, f"{purpose}/{key}", amount, key) * unit
 
     def adjust(self, who: str, stat: str, by: int, bout: str | None = None) -> None:
-        """Moves a stat, between 0 and its maximum if it has one."""
+        """Moves a pool between 0 and its maximum, and any stat no lower than its floor."""
         before = need(self[who], stat)
         after = before + by
-        if stat in ("hp", "pp", "fatigue"):
+        if stat in POOLS:
             after = max(0, min(after, self[who].stats.get(f"max_{stat}", after)))
+        if limit := self.rules.limits.get(stat):
+            after = max(after, min(before, limit.floor))
         if after != before:
             self.emit(outcomes.Adjusted(who=who, bout=bout, stat=stat, before=before, after=after))
             self.rally(who)
+
+    def spend(self, who: str, stat: str, amount: int, hint: str) -> None:
+        has = need(self[who], stat)
+        if has < amount:
+            problem = f"{self[who].name} has {has} {stat_name(stat)} and cannot spend {amount}."
+            raise Impossible(problem, hint)
+        self.adjust(who, stat, -amount)
 
     def rally(self, who: str) -> None:
         if self[who].dying and self[who].stats.get("hp", 0) > 0:

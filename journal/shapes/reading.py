@@ -34,6 +34,7 @@ class Due(TypedDict):
     when: NotRequired[str]
     in_seconds: NotRequired[int]
     edge: NotRequired[int]
+    cover: NotRequired[bool]
     results: NotRequired[list[Result]]
     secret: NotRequired[bool]
 
@@ -48,7 +49,6 @@ class Roll(Due):
     result: Result | None
     natural: bool
     by: NotRequired[EnteredBy]
-    cover: NotRequired[bool]
 
 
 class Illness(TypedDict):
@@ -76,6 +76,7 @@ class Card(TypedDict):
     """One character as they stand. `waiting` lists what will count toward a coming save.
 
     `deeds` are the commands that apply to them now, and `lacks` says if a save needs a stat.
+    `changed` has each stat that a disease or a dose has moved, with its value as last set.
     """
 
     name: str
@@ -92,12 +93,15 @@ class Card(TypedDict):
     restrictions: list[str]
     wounds: list[Injury]
     stats: dict[str, int]
+    changed: dict[str, int]
     skills: list[str]
     miasma: str
     place: str | None
     with_party: bool
+    gone_since: int | None
     waiting: list[str]
     next_save: Due | None
+    cover_save: Due | None
     lacks: str | None
     dice: str
     deeds: list[str]
@@ -119,8 +123,20 @@ class Date(TypedDict):
     text: str
 
 
+class Pace(TypedDict):
+    """Names. Whoever must be carried is in neither other list."""
+
+    slowed_by: list[str]
+    no_heavy_load: list[str]
+    carried: list[str]
+
+
 class Status(TypedDict):
-    """`camp` has anyone's measures for the coming dusk, and `party_camp` the party's own today."""
+    """`camp` has anyone's measures for the coming dusk, and `party_camp` the party's own today.
+
+    `new_editions` names the shipped rulebooks in use that have one, and `old_books` the GM's own
+    that rest on an old edition.
+    """
 
     day: int
     date: Date | None
@@ -132,7 +148,10 @@ class Status(TypedDict):
     party_camp: list[str]
     measures: list[str]
     session: int | None
+    pace: Pace
     rules: list[str]
+    new_editions: list[str]
+    old_books: list[str]
     dice: str
     characters: list[Card]
 

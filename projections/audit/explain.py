@@ -108,7 +108,7 @@ def _target(state: GameState, roll: Judged, disease: Disease, save: Save) -> str
     if save.target == "place":
         return f"{who.name} was in {party.whereabouts(*state.where_is(who))}."
     if isinstance(save, Course) and bout and disease.stage(bout.stage).target is not None:
-        return f"The bout was at stage {bout.stage}, on its day {state.day - bout.began}."
+        return f"The bout was at stage {bout.stage}, on its day {state.day - bout.day_zero}."
     return f"The rulebook's target for {spaced(disease_of(roll.bout or 'the disease'))}."
 
 

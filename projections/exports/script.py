@@ -47,18 +47,28 @@ def script(view: View) -> Iterator[str]:
     names: Names = {}
     for step, after in view.walk(Part()):
         if step.state == "standing" and step.id not in skipped:
-            yield from _lines(step, names)
+            yield from _lines(step, after, names)
             names = _names_after(step, after, names)
 
 
-def _lines(step: Step, names: Names) -> Iterator[str]:
+def _lines(step: Step, after: GameState, names: Names) -> Iterator[str]:
     if isinstance(step.deed, Corrected):
         return
     if isinstance(step.deed, d.DawnBroke):
         yield f"\n# Day {step.day}\n"
     faces = [_face(roll, names) for roll in step.rolls]
     for command in commands_for(step.deed, names):
-        yield quoted(parser.spell(command, faces)) + "\n"
+        words = parser.spell(command, faces)
+        if _lacks_cover_saves(step.deed, after):
+            words += ["--assume", "pass"]
+        yield quoted(words) + "\n"
+
+
+def _lacks_cover_saves(deed: Deed, after: GameState) -> bool:
+    """A deed of format 1 made none. Replayed it does, and one that passes changes nothing."""
+    return not getattr(deed, "covers", True) and any(
+        who.secrets for who in after.characters.values()
+    )
 
 
 def _names_after(step: Step, after: GameState, names: Names) -> Names:

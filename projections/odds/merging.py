@@ -32,7 +32,7 @@ class Core:
 
 @dataclass(frozen=True, eq=False)
 class WaitingBout:
-    """A bout whose timers count from the instant when it wakes, and `began` from that day.
+    """A bout whose timers count from the instant when it wakes, and `day_zero` from that day.
 
     One that is `clockless` fares the same at any time of day.
     """
@@ -75,7 +75,7 @@ class Merger:
         """The core, and the sleepers with their waking counted from `now`."""
         bouts, sleepers = [], []
         for bout in who.bouts:
-            if bout.due == NEVER and bout.began == NEVER:  # it slept through this step
+            if bout.due == NEVER and bout.day_zero == NEVER:  # it slept through this step
                 bouts.append(bout)
                 continue
             bout = self._plain(bout)
@@ -83,7 +83,7 @@ class Merger:
                 sleepers.append(self._sleeper(who, bout, now))
                 bouts.append(self._asleep(bout))
             else:
-                bouts.append(bout._replace(began=TODAY - self._age(bout, now)))
+                bouts.append(bout._replace(day_zero=TODAY - self._age(bout, now)))
         return self._core(who, bouts, now), tuple(sorted(sleepers))
 
     def put_together(self, core: Core, woken: tuple[WaitingBout, ...], now: int) -> Character:
@@ -95,7 +95,7 @@ class Merger:
         for held in core.who.bouts:
             if bout := waking.get(held.key):
                 # A failed cover save may have made it public while it slept.
-                bout = bout._replace(began=clock.day_of(now) + bout.began, secret=held.secret)
+                bout = bout._replace(day_zero=clock.day_of(now) + bout.day_zero, secret=held.secret)
                 bouts.append(_timers_moved(bout, now))
             else:
                 bouts.append(held)
@@ -154,7 +154,7 @@ class Merger:
         disease = self._rules.diseases[bout.disease]
         if passing.worsens_on(bout._replace(pending=0), disease, 0) is None:
             return 0
-        return clock.day_of(now) - bout.began
+        return clock.day_of(now) - bout.day_zero
 
     def _sleeper(self, who: Character, bout: Bout, now: int) -> Sleeper:
         traits = self._traits.of[bout.disease]
@@ -166,7 +166,7 @@ class Merger:
         if overdue or traits.restless or (traits.saves_daily and passing.saves_now(bout, now)):
             alarms.append(clock.next_turn(now))
         wakes = min(alarms)
-        waiting = bout._replace(began=-self._age(bout, wakes), secret=False)
+        waiting = bout._replace(day_zero=-self._age(bout, wakes), secret=False)
         clockless = traits.clockless and not overdue and bout.recovers is None
         return Sleeper(
             wakes - now, bout.key, self._waiting(_timers_moved(waiting, -wakes), clockless)
@@ -175,7 +175,7 @@ class Merger:
     def _asleep(self, bout: Bout) -> Bout:
         """All that the rules can see of a bout while it sleeps."""
         return bout._replace(
-            began=NEVER,
+            day_zero=NEVER,
             stage=0,
             counts=(),
             aid=None,

@@ -71,7 +71,7 @@ def _traits_of(rules: Rules, name: str) -> DiseaseTraits:
 
 
 def _is_felt(rules: Rules, disease: Disease) -> bool:
-    heeded = {
-        e for other in rules.diseases.values() for e in (*other.fatal, *other.check.penalties)
-    }
-    return any(effect in heeded for stage in disease.stages for effect in stage.effects)
+    heeded = set(rules.draining)
+    for other in rules.diseases.values():
+        heeded.update(other.fatal, other.check.penalties, *other.check.worst_of.values())
+    return any(heeded & {*stage.effects, *stage.restrictions} for stage in disease.stages)

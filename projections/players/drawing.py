@@ -140,7 +140,7 @@ class VeilDrawer:
     def _surface(self, step: Step, index: int, event: o.Surfaced, bout: Bout | None) -> None:
         for veil in self._over(event.who, event.bout):
             if veil.last == OPEN:
-                age = step.day - (bout.began if bout else veil.first_day)
+                age = step.day - (bout.day_zero if bout else veil.first_day)
                 self._save(_closed(veil, step, index, "surfaced")._replace(unseen_days=age))
 
     def _draw_over_step(self, step: Step, who: str, disease: str) -> None:

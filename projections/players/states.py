@@ -57,5 +57,5 @@ def _known_bouts(who: Character, running: list[Veil], hidden: set[str]) -> tuple
     for bout in who.bouts:
         if bout.key not in hidden:
             age = ages.get(bout.key, 0)
-            known.append(bout._replace(secret=False, began=bout.began + age, unseen_days=age))
+            known.append(bout._replace(secret=False, day_zero=bout.day_zero + age, unseen_days=age))
     return tuple(known)

@@ -10,7 +10,7 @@ from journal.aggregates.character import Character
 from journal.aggregates.steps import Step
 from journal.events import deeds
 from journal.events import outcomes as o
-from journal.rules.care import FATIGUE_RECOVERY, MAGIC_ONLY, NO_PP
+from journal.rules.resting import BARRED_BY, FATIGUE_RECOVERY
 
 Keys = Collection[str]
 """Those of a character's bouts that are hidden."""
@@ -20,8 +20,8 @@ _SHOWN_WITH_PENALTY = ("dr",)
 
 def penalties(who: Character, hidden: Keys) -> dict[str, int]:
     """What the hidden bouts take off the numbers on a card."""
-    effects = _only(who, hidden).effects
-    return {stat: effects.get(stat, 0) for stat in _SHOWN_WITH_PENALTY if stat in who.stats}
+    secret = _only(who, hidden)
+    return {stat: _sum_of(stat, secret) for stat in _SHOWN_WITH_PENALTY if stat in who.stats}
 
 
 def changed_penalties(
@@ -41,19 +41,18 @@ def withheld_by_rest(step: Step, who: Character, hidden: Keys) -> Iterator[o.Wit
         return
     secret = _only(who, hidden)
     known = _only(who, [bout.key for bout in who.bouts if bout.key not in hidden])
-    if any(read.who == who.id and read.roll == "rest" for read in step.rolls):
-        for stat, bar in (("hp", MAGIC_ONLY), ("pp", NO_PP)):
-            is_short = who.stats.get(stat, 0) < who.stats.get(f"max_{stat}", 0)
-            if is_short and bar in secret.restrictions and bar not in known.restrictions:
-                yield o.Withheld(who=who.id, stat=stat)
-    expected = step.deed.fatigue + known.effects.get(FATIGUE_RECOVERY, 0)
-    if expected > 0 and who.stats.get("fatigue") and secret.effects.get(FATIGUE_RECOVERY, 0) < 0:
+    for stat, bars in BARRED_BY.items():
+        is_short = who.stats.get(stat, 0) < who.stats.get(f"max_{stat}", 0)
+        if is_short and bars.isdisjoint(known.restrictions) and bars & set(secret.restrictions):
+            yield o.Withheld(who=who.id, stat=stat)
+    expected = step.deed.fatigue + _sum_of(FATIGUE_RECOVERY, known)
+    if expected > 0 and who.stats.get("fatigue") and _sum_of(FATIGUE_RECOVERY, secret) < 0:
         yield o.Withheld(who=who.id, stat="fatigue")
 
 
 def as_caught_now(who: str, bout: Bout, today: int) -> Iterator[o.CharacterOutcome]:
     """A bout that comes to light: all that its future depends on, and nothing of its past."""
-    key, unseen_days = bout.key, today - bout.began
+    key, unseen_days = bout.key, today - bout.day_zero
     yield o.Infected(
         who=who, bout=key, track=bout.track, pending=bout.pending, unseen_days=unseen_days
     )
@@ -73,6 +72,10 @@ def as_caught_now(who: str, bout: Bout, today: int) -> Iterator[o.CharacterOutco
 
 def _only(who: Character, keys: Keys) -> Character:
     return who._replace(bouts=tuple(bout for bout in who.bouts if bout.key in keys))
+
+
+def _sum_of(effect: str, who: Character) -> int:
+    return sum(dict(bout.effects).get(effect, 0) for bout in who.bouts if bout.calm is None)
 
 
 def _rests(step: Step, who: str) -> bool:

@@ -113,9 +113,20 @@ def what_was_corrected(mark: Corrected, names: Names) -> str:
     )
     if mark.how == "retract":
         return f"Taken out of day {mark.day}: {old}"
+    if _is_new_edition(mark.old_event, mark.new_event):
+        return "The new edition of the rules holds from the start."
     if mark.how == "amend":
         return f'On day {mark.day}, "{old}" became "{new}{_and_more(mark.count)}"'
     return f"Added to day {mark.day}: {new}{_and_more(mark.count)}"
+
+
+def _is_new_edition(old: Event | None, new: Event | None) -> bool:
+    return (
+        isinstance(old, d.RulesAdopted)
+        and isinstance(new, d.RulesAdopted)
+        and old.book["name"] == new.book["name"]
+        and old.book.get("edition") != new.book.get("edition")
+    )
 
 
 def _and_more(count: int) -> str:
@@ -145,9 +156,11 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
         case d.Joined():
             return f"{who} rejoins the party"
         case d.Left():
-            return f"{who} leaves the campaign"
+            return f"{who} leaves the campaign" if deed.for_good else f"{who} leaves for a while"
         case d.Damaged():
-            return f"{who} takes {deed.amount} damage"
+            return f"{who} takes {deed.amount} damage" + (
+                f" from {deed.cause}" if deed.cause else ""
+            )
         case d.Healed():
             return f"{who} is healed for {deed.amount} HP{' by magic' if deed.magic else ''}"
         case d.Dressed():
@@ -179,9 +192,13 @@ def _medical(deed: d.Medical, who: str, names: Names) -> str:
             edge = "".join(f", with {edge}" for edge in _edge(deed))
             return f"{who} is {secretly}exposed to {what}{source}{edge}"
         case d.Dosed():
-            return f"{who} takes a dose for {what}" if deed.disease else f"{who} takes a dose"
+            dose = f"a dose of {spaced(deed.using)}" if deed.using else "a dose"
+            taking = f"{name(deed.by, names)} gives {who}" if deed.by else f"{who} takes"
+            return f"{taking} {dose} for {what}" if deed.disease else f"{taking} {dose}"
         case d.Blessed():
-            return f"{who} is blessed"
+            return f"{who} is blessed" + (f" by {name(deed.by, names)}" if deed.by else "")
+        case d.Recuperating():
+            return f"{who} {'stops recuperating' if deed.stop else 'begins to recuperate'}"
         case d.Treated():
             return f"{name(deed.by, names) if deed.by else 'A healer'} treats {who}'s {what}"
         case d.Recovering():

@@ -29,7 +29,15 @@ def sentence(event: Outcome, names: Names) -> Said | None:
     match event:
         case o.Infected():
             source = f" from {name(event.from_, names)}" if event.from_ else ""
+            if event.began is not None:
+                return f"{who} has had {what} since day {event.began}.", "bad"
             return f"{who} catches {what}{source}.", "bad"
+        case o.Intensified():
+            return f"{who}'s {what} will begin at stage {event.pending}.", "bad"
+        case o.Disturbed():
+            return f"That breaks off {who}'s recuperation from {what}.", "bad"
+        case o.Returned():
+            return f"Time stood still for {who} for {counted(event.days, 'day')}.", "plain"
         case o.Staged():
             return _staged(event, who, what)
         case o.Surfaced():
@@ -80,6 +88,10 @@ def sentence(event: Outcome, names: Names) -> Said | None:
             if event.clock is None:
                 return f"{who}'s {what} returns.", "bad"
             return f"{who}'s {what} is held off until {clock.moment(event.clock)}.", "good"
+        case o.Scheduled(timer="recuperates", clock=int(until)):
+            return f"{who}'s recuperation from {what} lasts until {clock.moment(until)}.", "plain"
+        case o.Scheduled(timer="advantage", clock=int(until)):
+            return f"{who} has advantage against {what} until {clock.moment(until)}.", "good"
         case o.Scheduled(timer="recovers") if event.clock is not None:
             return f"{who} will be cured at dawn on day {clock.day_of(event.clock)}.", "good"
     return None
@@ -106,7 +118,7 @@ def standing(who: Character) -> str:
 
 def as_due(call: Call, names: Names) -> Due:
     stakes = call.stakes
-    return Due(
+    due = Due(
         day=call.day,
         character=name(call.who, names),
         roll=call.roll,
@@ -119,6 +131,9 @@ def as_due(call: Call, names: Names) -> Due:
         results=list(call.bands),
         edge=call.edge,
     )
+    if call.cover:
+        due["cover"] = True
+    return due
 
 
 def as_roll(read: o.Read, names: Names) -> Roll:

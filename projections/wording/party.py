@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from journal.shapes import BoutRow, Card, Due, Illness, Injury, Status
-from journal.text import counted, spaced, stat_name
+from journal.shapes import BoutRow, Card, Due, Illness, Injury, Pace, Status
+from journal.text import capital, counted, listed, spaced, stat_name
 from projections.wording import rolls
 
-_RESTRICTIONS = {"no-pp-recovery": "no PP recovery"}
+_RESTRICTIONS = {"no-pp-recovery": "no PP recovery", "no-hp-recovery": "no HP recovery"}
 ENDINGS = {
     "save": "shaken off",
     "bless": "ended by a blessing",
@@ -75,25 +75,54 @@ def pools(card: Card) -> list[str]:
 def details(card: Card) -> list[str]:
     """All that ails or hinders a character, a line each."""
     lines = []
+    if card["gone_since"]:
+        lines.append(f"gone since day {card['gone_since']}, and time stands still for them")
     for bout in card["illnesses"]:
         lines.append("; ".join([illness(bout), *bout["outlook"]]))
+        if bout["secret"]:
+            lines.append("a failed save against catching it will make it public")
         lines += filter(None, (bout["symptoms"], bout["note"]))
     lines += filter(None, [", ".join(burdens(card["effects"], card["restrictions"]))])
+    if changed := _changed(card):
+        lines.append(", ".join(changed))
     if card["wounds"]:
         lines.append(f"wounds: {', '.join(map(injury, card['wounds']))}")
     if not card["with_party"] and card["condition"] not in ("dead", "gone"):
         lines.append(f"apart from the party, in {whereabouts(card['miasma'], card['place'])}")
     if "damage" in card["waiting"]:
         lines.append(
-            "hurt since the last dusk, "
-            f"{'dressed' if 'dressed' in card['waiting'] else 'not dressed'}"
+            f"freshly hurt, {'dressed' if 'dressed' in card['waiting'] else 'not dressed'}"
         )
     return lines
 
 
+def _changed(card: Card) -> list[str]:
+    said = []
+    for stat, was in card["changed"].items():
+        now = card["stats"][stat]
+        if now != was:
+            said.append(f"{stat_name(stat)} {now} (was {was})")
+        elif stat != "max_hp":  # which is shown beside the HP
+            said.append(f"{stat_name(stat)} {now}")
+    return said
+
+
+def pace(hindered: Pace) -> str:
+    """`Slowed by Mara and Odo; Odo can bear no heavy load; Hild must be carried.`"""
+    said = []
+    if hindered["slowed_by"]:
+        said.append(f"slowed by {listed(hindered['slowed_by'])}")
+    if hindered["no_heavy_load"]:
+        said.append(f"{listed(hindered['no_heavy_load'])} can bear no heavy load")
+    if hindered["carried"]:
+        said.append(f"{listed(hindered['carried'])} must be carried")
+    return capital("; ".join(said)) + "." if said else ""
+
+
 def coming_saves(card: Card) -> list[Due]:
-    """The next save, then each other bout's."""
-    dues = filter(None, [card["next_save"], *(bout["next_save"] for bout in card["illnesses"])])
+    """Any cover save, the next true save, then each other bout's."""
+    of_bouts = (bout["next_save"] for bout in card["illnesses"])
+    dues = filter(None, [card["cover_save"], card["next_save"], *of_bouts])
     return list({(due["roll"], due.get("when")): due for due in dues}.values())
 
 
@@ -101,7 +130,8 @@ def next_saves(card: Card) -> list[tuple[str, bool]]:
     """Each coming save in words, and whether it is hopeless."""
     return [
         (
-            f"{due['roll']} at {due.get('when')}: {rolls.asked(due)}, {rolls.prospect(due)}",
+            f"{due['roll']} at {due.get('when')}: {rolls.asked(due)}, {rolls.prospect(due)}"
+            + (" (a cover save)" if due.get("cover") else ""),
             due["needs"] is None,
         )
         for due in coming_saves(card)

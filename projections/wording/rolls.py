@@ -23,6 +23,7 @@ _CALLED = {
     "catch": "save against catching {}",
     "contact": "save against catching {} by contact",
     "course": "save against {}",
+    "recuperate": "recuperation save against {}",
     "treat": "healer's check against {}",
     "onset": "roll for the onset of {}",
     "duration": "roll for the length of {}",
@@ -65,10 +66,30 @@ def reckoning(roll: Roll) -> str:
         )
     if roll["face"] is None:
         return f"reported, vs {roll['target']}"
+    face, added = _kept(roll, roll["face"]), _added(roll)
     if roll["under"]:
-        return f"{roll['total']} vs {_against(roll)}"
-    added = f" {bonuses(roll['modifiers'])} = {roll['total']}" if roll["modifiers"] else ""
-    return f"{roll['face']}{added} vs {roll['target']}"
+        return f"{face} vs {_against(roll)}"
+    if added:
+        return f"{face} {bonuses(added)} = {roll['total']} vs {roll['target']}"
+    return f"{face} vs {roll['target']}"
+
+
+def _kept(roll: Roll, first: int) -> str:
+    """The face that counts, and why, if there were two."""
+    for bonus in filter(_is_edge, roll["modifiers"]):
+        edge = bonus["source"].split()[0]
+        if bonus["value"]:
+            return f"{first + bonus['value']} ({edge}, in place of {first})"
+        return f"{first} ({edge}, first die kept)"
+    return str(first)
+
+
+def _added(due: Due) -> list[Bonus]:
+    return [bonus for bonus in due["modifiers"] if not _is_edge(bonus)]
+
+
+def _is_edge(bonus: Bonus) -> bool:
+    return bonus["source"].startswith(("advantage (", "disadvantage ("))
 
 
 def is_typed(roll: Roll) -> bool:
@@ -104,16 +125,11 @@ def asked(due: Due) -> str:
     """`d10 +1 Aspect vs 8`"""
     if due["target"] is None:
         return due["die"]
-    if due["under"]:
-        return f"{due['die']} vs {_against(due)}"
     edge = {1: "with advantage, a die at a time", -1: "with disadvantage, a die at a time"}
-    parts = (
-        due["die"],
-        bonuses(due["modifiers"]),
-        f"vs {due['target']}",
-        edge.get(due.get("edge", 0)),
-    )
-    return " ".join(filter(None, parts))
+    against = [bonuses(due["modifiers"]), f"vs {due['target']}"]
+    if due["under"]:
+        against = [f"vs {_against(due)}"]
+    return " ".join(filter(None, (due["die"], *against, edge.get(due.get("edge", 0)))))
 
 
 def prospect(due: Due) -> str:
@@ -134,6 +150,5 @@ def condensed(changes: Iterable[Change]) -> Iterator[tuple[str, str, Tone]]:
 
 
 def _against(due: Due) -> str:
-    return f"{due['target']} or less" + (
-        f" ({bonuses(due['modifiers'])})" if due["modifiers"] else ""
-    )
+    added = _added(due)
+    return f"{due['target']} or less" + (f" ({bonuses(added)})" if added else "")

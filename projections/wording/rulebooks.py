@@ -10,6 +10,7 @@ from journal.rules.schema import (
     Catch,
     Course,
     Disease,
+    Recuperation,
     Rulebook,
     Save,
 )
@@ -19,7 +20,7 @@ from projections.wording.party import burdens
 
 _MOMENTS = {
     "exposure": "on exposure", "dusk": "at dusk", "dawn": "at dawn", "rest": "on a rest",
-    "timer": "when the stage's time is up",
+    "contact": "at dusk, near someone who has it", "timer": "when the stage's time is up",
 }  # fmt: skip
 _PAST_THE_LAST = {
     "repeat": "Past the last stage, it repeats.",
@@ -69,7 +70,9 @@ def disease_lines(book: BookData, name: str, *, rolls: bool = True) -> list[str]
         "Note": disease.note, "Onset": disease.onset, "Longest": disease.longest,
     }  # fmt: skip
     lines = [f"{label}: {fact}" for label, fact in facts.items() if fact]
-    lines += [_save(disease, save, name) for save in disease.saves() if rolls]
+    if rolls:
+        idle = [catch for catch in disease.catch.values() if not catch.active]
+        lines += [_save(disease, save, name) for save in (*disease.saves(), *idle)]
     lines += [f"Stage {n}: {_stage(disease, n)}" for n in range(1, len(disease.stages) + 1)]
     is_final = any(action.do in ("kill", "cure") for action in disease.stages[-1].enter)
     if disease.beyond in _PAST_THE_LAST and not is_final:
@@ -91,18 +94,31 @@ def _save(disease: Disease, save: Save, name: str) -> str:
     against = (
         "the Miasma" if target == "place" else "the stage's target" if target is None else target
     )
-    moment = f" {_MOMENTS[save.at]}" if isinstance(save, Catch | Course) else ""
-    needs = (
-        f", with {save.needs if save.needs == 'damage' else 'a wound'}"
-        if isinstance(save, Catch) and save.needs
-        else ""
-    )
     results = [f"{r} {_actions(actions)}" for r in WORST_FIRST if (actions := getattr(save, r))]
+    if isinstance(save, Catch) and save.again:
+        results.append(f"for someone who has it, failure {_actions(save.again)}")
+        if save.again_catastrophic:
+            results.append(f"and catastrophic {_actions(save.again_catastrophic)}")
     roll = disease.check.die + (f" + {stat_name(stat)}" if stat else "")
     way = "under" if disease.check.under else "vs"
     return (
-        f"Roll {roll_name(save, name)}{moment}{needs}: {roll} {way} {against}; {'; '.join(results)}"
+        f"Roll {roll_name(save, name)}{_when(save)}: {roll} {way} {against}; {'; '.join(results)}"
     )
+
+
+def _when(save: Save) -> str:
+    if isinstance(save, Recuperation):
+        return f" after {save.takes} of recuperation"
+    if isinstance(save, Course):
+        return f" {_MOMENTS[save.at]}"
+    if not isinstance(save, Catch):
+        return ""
+    when = f" {_MOMENTS[save.at]}"
+    if save.before_rest:
+        when += " or before a rest"
+    if save.needs:
+        when += ", with damage" if save.needs == "damage" else ", with a wound"
+    return when if save.active else f"{when}, by an option"
 
 
 def _stage(disease: Disease, number: int) -> str:
@@ -131,16 +147,23 @@ def _action(action: Action) -> str:
             return "infects" + (
                 f" at stage {action.stage}" if action.stage not in (None, 1) else ""
             )
-        case "shift":
-            return f"{by:+} stage{'s' * (abs(by) > 1)}" if by else "repeats the stage"
+        case "shift" if not by:
+            return "repeats the stage"
+        case "shift" | "worsen":
+            return f"{by:+} stage" if abs(by) == 1 else f"{by:+} stages"
         case "lose" | "gain":
             return f"{action.do}s {action.amount} {stat}"
+        case "advantage":
+            return f"gives advantage for {action.lasts}"
+        case "suppress":
+            total = f", and ends it after {action.total} of that" if action.total else ""
+            return f"holds it off for {action.lasts}{total}"
         case "aid":
             return f"gives {by:+} on the next save"
         case "count":
             return f"{_actions(action.then or ())} at {action.reaches} {spaced(str(action.name))}"
         case "reset":
             return f"resets {spaced(str(action.name))}"
-        case "immunise" | "suppress" | "postpone":
-            return f"{action.do}{'e' * (action.do == 'suppress')}s for {action.lasts}"
+        case "immunise" | "postpone":
+            return f"{action.do}s for {action.lasts}"
     return {"cure": "cures", "kill": "death", "deepen": "deepens the wound"}[action.do]

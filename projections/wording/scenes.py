@@ -10,6 +10,7 @@ from journal.events import outcomes as o
 from journal.events.record import Corrected
 from journal.shapes import Line, Scene
 from journal.text import listed
+from projections.pace import pace_of
 from projections.wording import deeds, outcomes, party, rolls
 from projections.wording.deeds import Names
 
@@ -51,6 +52,10 @@ def scene(step: Step, after: GameState, names: Names | None = None) -> Scene:
     )
     if isinstance(step.deed, Corrected) and step.deed.let_stand:
         told["let_stand"] = True
+    if isinstance(step.deed, d.Travelled) and step.state == "standing":
+        travellers = [after.characters[who] for who in step.deed.who] or after.party()
+        if hindrance := party.pace(pace_of(travellers)):
+            told["lines"].append(Line(kind="pace", character=None, text=hindrance, tone="bad"))
     return told
 
 

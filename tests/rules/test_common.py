@@ -12,8 +12,16 @@ def test_dusk_and_dawn_take_turns(given):
     game.refuses("dawn", "day already")
     game.when("dusk")
     game.refuses("dusk", "night already")
-    game.when("day --camp netting --rest")
+    game.when("day --camp netting")
     assert (game.status()["day"], game.status()["phase"], game.rolls()) == (2, "day", [])
+
+
+def test_a_day_rests_in_its_night_even_if_dusk_has_fallen(given):
+    game = given("add Mara hp=8 aspect=0")
+    for script in ("day --camp netting --rest", "dusk; day --camp netting --rest"):
+        game.when(script, "rest=1")
+    deeds = [row["deed"] for row in game.log(deeds=True)]
+    assert deeds[-7:] == ["camp", "dusk", "rest", "dawn", "dusk", "rest", "dawn"]
 
 
 def test_pools_stay_between_zero_and_their_maximum(given):
@@ -42,8 +50,8 @@ def test_party_deeds_pass_over_the_split_and_reach_a_newcomer(given):
     game.refuses("join Odo", "already")
 
 
-def test_leaving_closes_bouts_and_stops_rolls(given):
-    game = given(f"{PAIR}; infect Odo fever --why test; leave Odo; travel low")
+def test_leaving_for_good_closes_bouts_and_stops_rolls(given):
+    game = given(f"{PAIR}; infect Odo fever --why test; leave Odo --for-good; travel low")
     game.when("day", "check=9")
     assert (game.card("Odo")["condition"], game.history()[0]["ended_by"]) == ("gone", "left")
     game.refuses("damage Odo 1", "has left")

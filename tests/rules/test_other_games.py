@@ -75,7 +75,7 @@ def test_no_effect_applies_during_a_rolled_onset(pathfinder):
 
 @pytest.mark.parametrize(
     ("faces", "stage"),
-    [([10], 2), ([10, 10], 1), ([20], 1), ([20, 10, 2], 2), ([10, 20, 10], 1), ([20, 20], None)],
+    [([11], 2), ([11, 11], 1), ([20], 1), ([20, 10, 2], 2), ([11, 20, 10], 1), ([20, 20], None)],
 )
 def test_virulence_takes_two_successes_in_a_row(pathfinder, faces, stage):
     game = pathfinder()
@@ -96,7 +96,7 @@ def test_the_last_stage_kills_and_the_maximum_duration_ends_it_first(pathfinder)
         "expose Mara slow-rust; day 5",
         "catch/slow-rust=1",
         "onset/slow-rust=1",
-        *["course/slow-rust=10"] * 3,
+        *["course/slow-rust=11"] * 3,
     )
     assert doomed.card()["condition"] == "dead"
     assert (lucky.history()[0]["ended"], lucky.history()[0]["ended_by"]) == (5, "recovery")
@@ -112,7 +112,7 @@ def test_treat_disease_once_per_save(pathfinder, face, bonus):
     )
     game.refuses("treat Mara thorn-blight --by Odo", "since the last save")
     game.when("wait 1 round", "course/thorn-blight=15")
-    assert game.last_roll()["total"] == 20 + bonus
+    assert game.last_roll()["total"] == 19 + bonus  # sickened 1
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -154,7 +154,7 @@ def test_sewer_plague_climbs_to_death_or_falls_to_nothing(given):
         )
     game.when("day 2")
     assert game.card()["effects"] == {"exhaustion": 1}
-    game.when("day 5", *["course/sewer-plague=10"] * 5, "Odo:course/sewer-plague=11")
+    game.when("day 5", *["course/sewer-plague=10"] * 5, "Odo:course/sewer-plague=13")
     assert [card["condition"] for card in game.status()["characters"]] == ["dead", "well"]
 
 
@@ -163,20 +163,24 @@ def test_cackle_fever_ends_with_three_successes_in_all_and_a_year_of_immunity(gi
     game.when(
         "expose Mara cackle-fever; day --rest", "catch/cackle-fever=9", "onset/cackle-fever=1"
     )
-    game.when("day 4 --rest", *(f"course/cackle-fever={face}" for face in (13, 12, 13, 13)))
+    game.when("day 4 --rest", *(f"course/cackle-fever={face}" for face in (15, 14, 15, 15)))
     game.when("day 363; expose Mara cackle-fever")
     assert game.stages() == {}
-    game.when("day; expose Mara cackle-fever", "catch/cackle-fever=10")
+    game.when("day; wait 12h; expose Mara cackle-fever", "catch/cackle-fever=10")
     assert game.last_roll()["day"] == 370
 
 
-def test_ointment_holds_off_sight_rot_for_a_day_and_three_doses_cure(given):
+def test_ointment_holds_off_sight_rot_for_a_day_and_72_hours_of_it_cure(given):
     game = given("add Mara hp=9 con=0", "dnd5e")
     game.when("expose Mara sight-rot; dose Mara; wait 23h", "catch/sight-rot=14")
     assert game.card()["restrictions"] == []
     game.when("wait 1h")
     assert game.card()["restrictions"] == ["blinded"]
-    game.when("dose Mara; dose Mara")
+    game.when("wait 5h; dose Mara; dose Mara; wait 12h; dose Mara; wait 24h")
+    assert game.card()["restrictions"] == ["blinded"]  # the overlapping doses made 60 hours
+    game.when("dose Mara; wait 719 minutes")
+    assert game.stages() == {"sight-rot": 1}
+    game.when("wait 1 minute")
     assert game.stages() == {}
 
 
@@ -188,9 +192,61 @@ def test_advantage_records_both_faces(given, edge, total):
     assert (game.last_roll()["total"], game.verify()["ok"]) == (total, True)
 
 
-def test_exhaustion_lowers_saves_by_option(given):
-    game = given("add Mara hp=9 con=0", "dnd5e", exhaustion_penalty=-2)
+@pytest.mark.parametrize(("options", "total"), [({}, 8), ({"exhaustion_penalty": 0}, 12)])
+def test_each_level_of_exhaustion_is_two_off_every_save(given, options, total):
+    game = given("add Mara hp=9 con=0 exhaustion=1", "dnd5e", **options)
     game.when(
         "infect Mara sewer-plague --why a; day 2", "onset/sewer-plague=1", "course/sewer-plague=12"
     )
-    assert game.last_roll()["total"] == 10
+    assert game.last_roll()["total"] == total
+
+
+def test_exhaustion_from_any_cause_kills_at_six(given):
+    game = given("add Mara hp=9 con=0 exhaustion=5", "dnd5e")
+    game.when("infect Mara cackle-fever --why a; day", "onset/cackle-fever=1")
+    assert game.card()["condition"] == "dead"
+
+
+def test_a_long_rest_restores_all_hp_except_under_sewer_plague(given):
+    game = given("add Mara hp=9 con=0; add Odo hp=9 con=0; damage Mara 5; damage Odo 5", "dnd5e")
+    game.when("infect Odo sewer-plague --since -3 --why a; rest")
+    assert (game.card()["hp"], game.card("Odo")["hp"]) == (9, 4)
+
+
+@pytest.mark.parametrize(("face", "dice"), [(17, [2, 1]), (16, [1, 1])])
+def test_three_days_of_recuperation_give_a_day_of_advantage(given, face, dice):
+    game = given("add Mara hp=9 con=0; infect Mara cackle-fever --since -3 --why a", "dnd5e")
+    game.when("recuperate Mara; day 2")
+    game.refuses("recuperate Mara", "already")
+    game.when("day", f"recuperate/cackle-fever={face}")
+    for count in dice:
+        faces = ["course/cackle-fever=2", "course/cackle-fever/2nd=3"]
+        game.when("day --rest", *faces[:count])
+    assert game.verify()["ok"]
+
+
+@pytest.mark.parametrize("deed", ["damage Mara 1", "travel none", "recuperate Mara --stop"])
+def test_a_recuperation_that_is_broken_off_ends_in_no_save(given, deed):
+    game = given("add Mara hp=9 con=0; infect Mara sight-rot --why a; recuperate Mara", "dnd5e")
+    game.when(f"day; {deed}; day 3")
+    assert game.rolls() == []
+
+
+def test_two_contagions_spread_by_option_but_not_while_held_off(given):
+    party = "add Mara hp=9 con=0; add Odo hp=9 con=0; infect Odo sight-rot --why a"
+    given(party, "dnd5e").when("day")
+    game = given(party, "dnd5e", contagions_spread=True)
+    game.when("dose Odo; day")
+    game.when("day", "contact/sight-rot=14")
+    assert game.history()[1]["caught_from"] == "Odo"
+
+
+def test_a_roll_under_with_advantage_reads_plainly(given):
+    Path("under.toml").write_text(
+        '[diseases.rot]\ncheck = { die = "d100", stat = "con", under = true }\ntarget = 0\nstages = [{}]'
+    )
+    game = given("add Mara con=55", "under.toml")
+    report = game.when("expose Mara rot --advantage", "catch/rot=90", "catch/rot/2nd=10")
+    assert report["scenes"][0]["lines"][-1]["text"] == (
+        "catch/rot: 10 (advantage, in place of 90) vs 55 or less (+55 Con), passes"
+    )

@@ -21,17 +21,22 @@ ORDER = (
 )
 
 
-def cut_to(shape, found):
-    """`found` with only the keys that `shape` has, and its lists in one order."""
-    if isinstance(shape, list) and shape and isinstance(shape[0], dict):
-        widest = {key: max((item[key] for item in shape), key=bool) for key in shape[0]}
-        items = [cut_to(widest, item) for item in found]
-        return sorted(items, key=lambda item: [str(item.get(key)) for key in ORDER])
-    if isinstance(shape, dict):
-        return {
-            key: found[key] if key == "effects" else cut_to(shape[key], found[key]) for key in shape
-        }
-    return sorted(found) if isinstance(shape, list) and shape else found
+def assert_matches(expected, found, where):
+    """Keys that are not expected do not matter, bar those of effects, nor does a list's order."""
+    if isinstance(expected, dict) and not where.endswith("effects"):
+        for key, value in expected.items():
+            assert_matches(value, found[key], f"{where}.{key}")
+    elif isinstance(expected, list):
+        keys = [key for key in ORDER if all(isinstance(i, dict) and key in i for i in expected)]
+
+        def identity(item):
+            return [str(item.get(key)) for key in keys] if isinstance(item, dict) else [item]
+
+        assert len(found) == len(expected), where
+        for pair in zip(sorted(expected, key=identity), sorted(found, key=identity), strict=True):
+            assert_matches(*pair, f"{where}{identity(pair[0])}")
+    else:
+        assert found == expected, where
 
 
 @pytest.mark.parametrize(
@@ -49,5 +54,5 @@ def test_scenario(ague, folder):
     for view, expected in json.loads(
         (folder / "expected.json").read_text(encoding="utf-8")
     ).items():
-        assert cut_to(expected, ague([view, "--json"]).json) == cut_to(expected, expected)
+        assert_matches(expected, ague([view, "--json"]).json, view)
     assert ague("verify").code == 0

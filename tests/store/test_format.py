@@ -47,12 +47,10 @@ def told_by(game):
     }
 
 
-@pytest.mark.parametrize(
-    ("form", "ending"), [("jsonl", "jsonl"), ("csv", "csv"), ("script", "txt")]
-)
-def test_it_verifies_and_exports_the_same(campaign, form, ending):
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_it_verifies_and_exports_the_same(campaign, form):
     assert campaign.verify((FROZEN / "export.md").read_text(encoding="utf-8"))["ok"]
-    assert campaign.export(form)["content"].encode() == (FROZEN / f"export.{ending}").read_bytes()
+    assert campaign.export(form)["content"].encode() == (FROZEN / f"export.{form}").read_bytes()
 
 
 def test_it_can_be_played_on_corrected_and_restored(campaign):

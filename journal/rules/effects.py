@@ -1,0 +1,53 @@
+"""What a character's bouts add up to, and the HP that being drained costs."""
+
+from journal.aggregates.character import Character
+from journal.events import outcomes
+from journal.rules.in_force import Rules
+from journal.rules.turn import Turn
+
+
+def felt(rules: Rules, who: Character) -> dict[str, int]:
+    """Each effect with its size, from the sheet and from every bout that is not held off."""
+    sizes = on_sheet(rules, who)
+    for bout in who.bouts:
+        for name, size in bout.effects if bout.calm is None else ():
+            if name in rules.effects and not rules.effects[name].adds:
+                sizes[name] = max(sizes.get(name, 0), size)
+            else:
+                sizes[name] = sizes.get(name, 0) + size
+    return {name: size for name, size in sizes.items() if size}
+
+
+def on_sheet(rules: Rules, who: Character) -> dict[str, int]:
+    return {name: who.stats[name] for name in rules.effects if who.stats.get(name, 0) > 0}
+
+
+def follow_drain(turn: Turn, was: Character, bout: str | None) -> None:
+    """Call once a character's effects or sheet may have changed, with how they were before."""
+    who = turn[was.id]
+    if not turn.rules.draining or who.dead or "max_hp" not in who.stats:
+        return
+    level = max(1, who.stats.get("level", 1))
+    before, now = _drain(turn.rules, was), _drain(turn.rules, who)
+    if before == now == 0:
+        return
+    if now > before:
+        turn.adjust(who.id, "hp", -level * (now - before), bout)
+    most = max(0, whole_max_hp(who) - level * now)
+    if most != who.stats["max_hp"]:
+        turn.emit(
+            outcomes.Adjusted(
+                who=who.id, bout=bout, stat="max_hp", before=who.stats["max_hp"], after=most
+            )
+        )
+        turn.adjust(who.id, "hp", 0, bout)
+
+
+def whole_max_hp(who: Character) -> int:
+    """As it is when they are not drained."""
+    return dict(who.as_written).get("max_hp", who.stats["max_hp"])
+
+
+def _drain(rules: Rules, who: Character) -> int:
+    sizes = felt(rules, who)
+    return sum(sizes.get(name, 0) for name in rules.draining)
