@@ -18,6 +18,8 @@ from journal.text import visible
 
 T = TypeVar("T")
 _STYLES = {"good": "32", "bad": "33", "grave": "1;31", "bold": "1", "faint": "2"}
+# Colours pass, the text stays on the screen afterwards, and the prompt says how to get out.
+_LESS = "-RX -PsSpace goes on, b goes back, q quits"
 _as_json = _shown = False
 _held: list[str] | None = None  # the lines that may go to the pager
 
@@ -138,6 +140,7 @@ def paged() -> Iterator[None]:
     else:
         from click import echo_via_pager  # few commands come this far
 
+        os.environ.setdefault("LESS", _LESS)
         echo_via_pager("\n".join(lines))
 
 

@@ -115,6 +115,8 @@ def test_a_player_checks_an_honest_and_a_forged_receipt(checker):
     checker.get_by_label("Your seal").fill(SEALS[0])
     expect(verdict).to_have_text("The receipt is sound, and your seal holds.")
     expect(checker.get_by_text("Reason: It was an <i>8</i>.")).to_be_visible()
+    checker.get_by_text("Session 1:").click()
+    expect(checker.get_by_text("1:Mara:check showed 9 (table), +1 Aspect")).to_be_visible()
     assert checker.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     checker.get_by_label("The receipt").set_input_files("forged.json")
     expect(verdict).to_have_text("Page 2: the roll 2:Brún:check has been altered.")

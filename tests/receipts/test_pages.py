@@ -201,6 +201,47 @@ def test_a_face_whose_roll_is_yet_to_be_called_stays_off_the_page(given):
     assert pages_of(game)[0]["rolls"] == []
 
 
+def enter_own_face(game, face=None):
+    ahead = game.rolls_ahead()
+    for roll in [roll for roll in ahead["rolls"] if roll["state"] == "due"][:1]:
+        face = face if roll["dice"] == "table" else None
+        game.enter_face(roll["character"], roll["roll"], face, turn=ahead["turn"])
+
+
+def test_a_players_own_face_stays_on_the_page_when_the_gm_types_over_it(game):
+    game.start_session()
+    enter_own_face(game, 2)
+    game.when("dusk; session end", "check=10")
+    page = pages_of(game)[-1]
+    assert [(roll["face"], roll["by"], roll["used"]) for roll in page["rolls"]] == [
+        (2, "player", False),
+        (10, "gm", True),
+    ]
+    assert checked(game, game.first_seal)["changes"] == [
+        "3:Mara:check showed 2 (table), and now shows 10 (table)."
+    ]
+
+
+def test_a_sealed_face_that_a_player_saw_holds_into_the_next_session(given):
+    game = given(f"{MARA}; dice sealed")
+    enter_own_face(game)
+    seal = game.end_session()["seal"]
+    [(slot, face, is_used)] = faces_on(pages_of(game)[0])
+    assert (is_used, faces_on(next_session(game, "dusk"))) == (False, [(slot, face, True)])
+    assert checked(game, seal)["changes"] == checked(game, seal)["corrections"] == []
+
+
+def test_a_secret_exposure_moves_no_sealed_text(given, monkeypatch):
+    def receipt_after(script):
+        monkeypatch.setattr("journal.play.sessions.urandom", random.Random(1).randbytes)
+        game = given(f"{MARA}; dice sealed", "fever diseases")
+        game = Game(game.path, die=lambda sides: sides)
+        game.when(f"{script}; expose Mara rashes; session end")
+        return receipt_of(game)
+
+    assert receipt_after("note Rain; expose Mara rashes --secret") == receipt_after("note Rain")
+
+
 def test_a_campaign_of_release_1_gets_all_its_past_on_its_first_page():
     game = Campaign(shutil.copy(FIXTURES / "format-1" / "campaign.ague", "."))
     old_seal = game.seal()
@@ -279,6 +320,8 @@ def test_every_seal_holds_through_a_random_history(seed, monkeypatch):
     for _ in range(6):
         for _ in range(9):
             with suppress(Refused):
+                if rng.random() < 0.2:
+                    enter_own_face(game, rng.randint(1, 4))
                 game.run_text(any_line(game, rng, books.split(), secrets), yes=True)
         with suppress(Refused):
             game.start_session()
