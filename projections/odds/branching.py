@@ -7,30 +7,40 @@ from typing import NamedTuple
 from journal.aggregates import clock
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
-from journal.aggregates.character import Character, Whereabouts
+from journal.aggregates.character import Whereabouts
 from journal.dice.choices import NO_DICE, Choose, ChosenDice, PathCache, Replayer, every_way
 from journal.events import deeds, outcomes
 from journal.events.base import Deed, Outcome
 from journal.rules.decide import decide
 from journal.rules.in_force import Rules
 from projections.odds import work
-from projections.odds.merging import THEM, TODAY, Core, Merger, Sleepers, WaitingBout
+from projections.odds.merging import (
+    PLENTY,
+    THEM,
+    TODAY,
+    Core,
+    Germs,
+    Merger,
+    Sleepers,
+    WaitingBout,
+    carrier,
+)
 from projections.odds.traits import Traits
 
 DUSK, DAWN = clock.HALF, clock.DAY
 """In seconds from the day's own dawn. `DAWN` is the one that ends it."""
 
-_PLENTY = 10**9
+_COMPANION = "companion"
 _COUNTED = (outcomes.Infected, outcomes.Staged, outcomes.Ended)
 _TURNINGS: dict[int, Deed] = {DUSK: deeds.DuskFell(), DAWN: deeds.DawnBroke()}
 
 
 class Setting(NamedTuple):
-    """A character's surroundings for a day. `carriers` are companions who can infect them."""
+    """A character's surroundings for a day. `germs` are what companions can give them."""
 
     where: Whereabouts
     camp: tuple[str, ...] = ()
-    carriers: tuple[Core, ...] = ()
+    germs: Germs = ()
 
 
 class Situation(NamedTuple):
@@ -95,7 +105,7 @@ class Stepper:
         if instant == DUSK:
             if setting.camp:
                 core = self._camped(core, setting.camp)
-            return Situation(core, woken, DUSK, Setting(setting.where, (), setting.carriers))
+            return Situation(core, woken, DUSK, Setting(setting.where, (), setting.germs))
         if instant != DAWN and all(waiting.clockless for waiting in woken):
             instant = 1
         where = Whereabouts() if self.traits.place_matters_only_at_dusk else setting.where
@@ -106,7 +116,7 @@ class Stepper:
         if hp is None or not self._can_spare(hp):
             return self._ways(situation, hp)
         ways = []
-        for with_plenty, chance in self._ways(situation, _PLENTY):
+        for with_plenty, chance in self._ways(situation, PLENTY):
             stepped = self._at_hp(with_plenty, hp)
             if stepped is None:
                 return self._ways(situation, hp)
@@ -118,7 +128,7 @@ class Stepper:
         if hp is None or not self._can_spare(hp):
             return self._paths(situation, hp).follow(choose)
         replayer = Replayer(choose)
-        with_plenty = self._paths(situation, _PLENTY).follow(replayer.first)
+        with_plenty = self._paths(situation, PLENTY).follow(replayer.first)
         return self._at_hp(with_plenty, hp) or self._paths(situation, hp).follow(replayer.again)
 
     def _can_spare(self, hp: int) -> bool:
@@ -128,7 +138,7 @@ class Stepper:
     def _at_hp(self, with_plenty: Stepped, hp: int) -> Stepped | None:
         """The same step at the true HP, or None if the rules have more to say at that HP."""
         core, plenty_left, sleepers, happened = with_plenty
-        left = hp - (_PLENTY - (plenty_left or 0))
+        left = hp - (PLENTY - (plenty_left or 0))
         if left <= 0 and self.traits.no_hp_matters:
             return None
         return Stepped(core, max(0, left), sleepers, happened)
@@ -145,16 +155,16 @@ class Stepper:
     def _play(self, situation: Situation, hp: int | None, choose: Choose) -> Stepped:
         core, woken, instant, setting = situation
         now = clock.dawn_of(TODAY) + instant
-        characters = {THEM: _with_hp(self.merger.put_together(core, woken, now), hp)}
-        for number, carrier in enumerate(setting.carriers):
-            id = f"carrier {number}"
-            characters[id] = carrier.who._replace(id=id)
+        who = self.merger.put_together(core, woken, now)
+        characters = {THEM: who if hp is None else who._replace(stats=who.stats | {"hp": hp})}
+        if setting.germs:  # first, so that the rules take it for the carrier
+            characters = {_COMPANION: carrier(_COMPANION, setting.germs, self.rules), **characters}
         state = GameState(characters, clock=now - 1, where=setting.where)
         deed = _TURNINGS.get(instant) or deeds.Waited(seconds=1)
         events, after = decide(state, deed, 0, self.rules, ChosenDice(THEM, choose))
         who = after.characters[THEM]
         self.work.spend(work.DECISION + work.EVENT * len(events) + work.BOUT * len(who.bouts))
-        core, sleepers = self.merger.take_apart(_with_true_maximum(who, hp), now)
+        core, sleepers = self.merger.take_apart(who, now)
         return Stepped(core, who.stats.get("hp"), sleepers, self._happened(events))
 
     def _happened(self, events: list[Outcome]) -> Happened:
@@ -182,18 +192,3 @@ class Stepper:
         state = GameState({THEM: core.who}, clock=clock.dawn_of(TODAY))
         after = decide(state, deeds.Camped(measures=measures), 0, self.rules, NO_DICE).state
         return self.merger.take_apart(after.characters[THEM], state.clock)[0]
-
-
-def _with_hp(who: Character, hp: int | None) -> Character:
-    if hp is None:
-        return who
-    stats = who.stats | {"hp": hp}
-    if hp == _PLENTY:
-        stats["max_hp"] += 2 * _PLENTY
-    return who._replace(stats=stats)
-
-
-def _with_true_maximum(who: Character, played_at: int | None) -> Character:
-    if played_at != _PLENTY:
-        return who
-    return who._replace(stats=who.stats | {"max_hp": who.stats["max_hp"] - 2 * _PLENTY})

@@ -9,7 +9,7 @@ from journal.rules.in_force import Rules
 from journal.shapes import Absence, Chances, Odds, PartyOdds, Prospects, Worth
 from projections.odds.method import Sampling, carry_out
 from projections.odds.plans import Plan, Planner, Precaution
-from projections.odds.routes import Road
+from projections.odds.routes import Road, setting_out
 from projections.odds.stretches import Stretches
 from projections.odds.tally import tidy
 from projections.odds.work import allowance
@@ -17,6 +17,7 @@ from projections.odds.work import allowance
 
 def odds(state: GameState, rules: Rules, name: str | None, road: Road) -> Odds:
     """The odds of the character of that name, or of everyone."""
+    state = setting_out(state, rules, road)
     everyone = list(state.characters.values())
     asked_about = everyone if name is None else [state.characters[state.find(name)]]
     people = [who for who in asked_about if not who.gone]
@@ -25,7 +26,7 @@ def odds(state: GameState, rules: Rules, name: str | None, road: Road) -> Odds:
 
     stretches = Stretches(rules)
     plans = Planner(state, stretches, road).plans(people)
-    allowed = allowance(len(road.days), sum(len(plan.people) for plan in plans))
+    allowed = allowance(len(road.days))
     sampling = carry_out(plans, stretches.stepper.work, allowed)
 
     plan_of = {who.id: plan for plan in plans for who in plan.people}

@@ -6,11 +6,13 @@ from functools import cache
 from itertools import product
 from math import prod
 
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Whereabouts
 from journal.dice.choices import NEGLIGIBLE, Choose, options_among
+from journal.rules.catching import contagions
 from projections.odds import work
 from projections.odds.branching import Setting
-from projections.odds.merging import Core
+from projections.odds.merging import Germ, Germs, carrier
 from projections.odds.routes import Road
 from projections.odds.stretches import (
     DAYLIGHT,
@@ -108,7 +110,9 @@ class Journey:
         self, groups: dict[Group, float], spreads: list[Spread], chance: float
     ) -> None:
         """Within one stretch, each character's dice are their own."""
-        self._work.spend(work.STATE * prod(map(len, spreads)))
+        combinations = prod([float(len(spread)) for spread in spreads])
+        self._work.foresee(work.STATE * combinations)
+        self._work.spend(work.STATE * combinations)
         shares = product(*[spread.values() for spread in spreads])
         for group, its_shares in zip(product(*spreads), shares, strict=True):
             groups[group] += chance * prod(its_shares)
@@ -116,24 +120,26 @@ class Journey:
     def _stretches_for(
         self, group: Iterable[Traveller], hours: Hours, where: Whereabouts
     ) -> Sequence[Stretch]:
-        return self._together(tuple([body.core.carrier for body, _ in group]), hours, where)
+        return self._together(tuple([body.core.passes_on for body, _ in group]), hours, where)
 
     def _stretch_alone(self, hours: Hours, where: Whereabouts) -> Stretch:
-        return self._together((None,), hours, where)[0]
+        return self._together(((),), hours, where)[0]
 
     def _stretches_together(
-        self, carriers: tuple[Core | None, ...], hours: Hours, where: Whereabouts
+        self, passed_on: tuple[Germs, ...], hours: Hours, where: Whereabouts
     ) -> list[Stretch]:
         """What each of the group meets, given what each would pass on to the others."""
-        self._work.spend(work.STEP * len(carriers))
+        self._work.spend(work.STEP * len(passed_on))
+        if hours != DUSK_TO_DAWN:
+            return [self._stretches.of(hours, Setting(where))] * len(passed_on)
+        rules = self._stretches.stepper.rules
+        ids = [str(number) for number in range(len(passed_on))]
+        ill = {id: carrier(id, its, rules) for id, its in zip(ids, passed_on, strict=True) if its}
+        abroad = list(contagions(GameState(ill), rules))
         stretches = []
-        for number in range(len(carriers)):
-            if hours == DUSK_TO_DAWN:
-                others = dict.fromkeys(carriers[:number] + carriers[number + 1 :])
-                setting = Setting(where, self._camp, tuple(filter(None, others)))
-            else:
-                setting = Setting(where)
-            stretches.append(self._stretches.of(hours, setting))
+        for id in ids:
+            germs = [Germ(one.trigger.name, one.secret) for one in abroad if one.carrier != id]
+            stretches.append(self._stretches.of(hours, Setting(where, self._camp, tuple(germs))))
         return stretches
 
 

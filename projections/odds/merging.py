@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from journal.aggregates import clock
 from journal.aggregates.bout import TIMERS, Bout
+from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
-from journal.rules import passing
+from journal.rules import catching, passing
 from journal.rules.in_force import Rules
 from journal.shapes import Condition
 from projections.odds.traits import Traits
@@ -19,6 +20,18 @@ from projections.odds.traits import Traits
 THEM = "them"
 TODAY = 2000
 NEVER = 10**15
+PLENTY = 10**9
+"""Of HP."""
+
+
+class Germ(NamedTuple):
+    """A disease that can be passed on by contact."""
+
+    disease: str
+    secret: bool
+
+
+Germs = tuple[Germ, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +40,7 @@ class Core:
 
     who: Character
     condition: Condition
-    carrier: "Core | None"
+    passes_on: Germs
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,10 +129,15 @@ class Merger:
         if dying and dying.dies_on is not None:
             dying = dying._replace(since=0, dies_on=dying.dies_on + days)
         immune = [(name, until + days * clock.DAY) for name, until in who.immune if until > now]
+        stats = {stat: value for stat, value in who.stats.items() if stat != "hp"}
+        as_written = tuple([pair for pair in who.as_written if pair[0] == "max_hp"])
+        if self._traits.hp_only_falls and "max_hp" in stats:  # then the maximum never binds
+            stats["max_hp"], as_written = 2 * PLENTY, ()
         plain = who._replace(
             id=THEM,
-            stats={stat: value for stat, value in who.stats.items() if stat != "hp"},
+            stats=stats,
             set_by={},
+            as_written=as_written,
             dying=dying,
             bouts=tuple(sorted(bouts, key=self._place_in_order)),
             wounds=tuple([wound._replace(depth=0) for wound in who.wounds]),
@@ -130,7 +148,9 @@ class Merger:
         )
         key = tuple([tuple(part.items()) if isinstance(part, dict) else part for part in plain])
         if key not in self._cores:
-            self._cores[key] = Core(plain, plain.condition, None)
+            contagions = catching.contagions(GameState({THEM: plain}), self._rules)
+            germs = tuple([Germ(found.trigger.name, found.secret) for found in contagions])
+            self._cores[key] = Core(plain, plain.condition, germs)
         return self._cores[key]
 
     def _place_in_order(self, bout: Bout) -> str:
@@ -139,6 +159,10 @@ class Merger:
 
     def _plain(self, bout: Bout) -> Bout:
         traits = self._traits.of[bout.disease]
+        if bout.days_away or bout.unseen_days:
+            bout = bout._replace(
+                day_zero=bout.day_zero - bout.unseen_days, days_away=0, unseen_days=0
+            )
         if bout.aid:
             bout = bout._replace(aid=bout.aid._replace(deed=0))
         if traits.flat and not bout.pending:
@@ -182,8 +206,17 @@ class Merger:
             due=NEVER,
             ends=None,
             recovers=None,
+            recuperates=None,
+            advantage=None,
             calm=None if bout.calm is None else NEVER,
         )
+
+
+def carrier(id: str, germs: Germs, rules: Rules) -> Character:
+    """A stand-in for a companion. It has these diseases, and the rules ask nothing of it."""
+    bouts = [Bout(disease, disease, NEVER, secret=secret, due=NEVER) for disease, secret in germs]
+    immune = [(disease, NEVER) for disease in rules.diseases]
+    return Character(id, id, {}, {}, bouts=tuple(bouts), immune=tuple(immune))
 
 
 def _timers_moved(bout: Bout, seconds: int) -> Bout:

@@ -13,8 +13,8 @@ SHARE_FOR_ONE_PLAN = 0.6
 SHARE_AFTER_A_FAILURE = 0.1
 """Once something has to be sampled, most of the work is kept for that."""
 
-ENOUGH_SAMPLES, MOST_SAMPLES = 600, 2500
-"""For margins of 4 points, and of 2."""
+FEWEST_SAMPLES, ENOUGH_SAMPLES, MOST_SAMPLES = 100, 600, 2500
+"""For margins of 10 points, of 4 and of 2. The fewest are taken, whatever work that is."""
 
 _SEED = 1
 
@@ -65,12 +65,12 @@ def _sample(plans: list[Plan], work: Work, allowed: float) -> Sampling:
     """The road as asked comes first. The precautions are left out if they cannot catch up."""
     choose = at_random(_SEED)
 
-    def sample(journeys: list[Journey], most: int) -> int:
+    def sample(journeys: list[Journey], most: int, fewest: int = 1) -> int:
         """Samples each journey equally often, until the work is used up. Returns how often."""
         for samples in range(1, most + 1):
             for journey in journeys:
                 journey.sample(choose)
-            if work.done >= allowed:
+            if work.done >= allowed and samples >= fewest:
                 return samples
         return most
 
@@ -80,7 +80,7 @@ def _sample(plans: list[Plan], work: Work, allowed: float) -> Sampling:
     as_asked = [plan.as_asked for plan in plans]
     others = [journey for journey in everything if journey not in as_asked]
 
-    samples = sample(as_asked, ENOUGH_SAMPLES)
+    samples = sample(as_asked, ENOUGH_SAMPLES, FEWEST_SAMPLES)
     if work.done >= allowed or sample(others, samples) < samples:
         return Sampling(plans, samples, precautions=False)
     samples += sample(everything, MOST_SAMPLES - samples)

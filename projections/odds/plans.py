@@ -49,7 +49,17 @@ class Planner:
 
     def plans(self, people: list[Character]) -> list[Plan]:
         """Plans that cover these people, and any others on whom their odds depend."""
-        return [self._plan([who]) for who in people]
+        party = self._state.party()
+        if not self._can_infect_each_other(party) or not any(who in party for who in people):
+            return [self._plan([who]) for who in people]
+        return [self._plan(party), *(self._plan([who]) for who in people if who not in party)]
+
+    def _can_infect_each_other(self, party: list[Character]) -> bool:
+        """Whether a disease that spreads is among them, or can be caught on the road."""
+        triggers = self._rules.triggers
+        at_hand = {bout.disease for who in party for bout in who.bouts}
+        at_hand |= {trigger.name for trigger in (*triggers["dusk"], *triggers["dawn"])}
+        return any(trigger.name in at_hand for trigger in triggers["contact"])
 
     def _plan(self, people: list[Character]) -> Plan:
         starts = [self._spread(self._possibilities(who), tell_stages=True) for who in people]

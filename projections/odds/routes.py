@@ -34,6 +34,7 @@ class Road(NamedTuple):
 
     legs: tuple[Leg, ...]
     camp: tuple[str, ...]
+    stays_put: bool
 
     @property
     def days(self) -> list[Whereabouts]:
@@ -61,7 +62,7 @@ def read_road(
         raise Refused(
             "That is too few days, or too many.", f"Odds reach from 1 to {MOST_DAYS} days ahead."
         )
-    return Road(tuple(legs), _read_camp(rules, camp))
+    return Road(tuple(legs), _read_camp(rules, camp), stays_put=route is None)
 
 
 def read_roads(
@@ -74,6 +75,13 @@ def read_roads(
             "That is too few routes, or too many.", f"Compare up to {MOST_ROUTES} at a time."
         )
     return [read_road(state, rules, route, None, camp) for route in routes]
+
+
+def setting_out(state: GameState, rules: Rules, road: Road) -> GameState:
+    """To travel is a deed, and the rules may make something of it: it ends a recuperation."""
+    if road.stays_put:
+        return state
+    return decide(state, deeds.Travelled(where=road.legs[0].miasma), 0, rules, NO_DICE).state
 
 
 def _read_leg(rules: Rules, text: str, route: str) -> Leg:

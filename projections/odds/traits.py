@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from journal.rules.in_force import Rules
-from journal.rules.schema import Catch, Course, Disease
+from journal.rules.schema import Catch, Course, Disease, Recuperation, Save
 
 _STAGES_TOLD, _STACKED_STAGES_TOLD = 20, 5
 
 
 class DiseaseTraits(NamedTuple):
     felt: bool
-    """Its effects can change a save, or kill."""
+    """Its effects can change a save, cost HP, or kill."""
     eases: bool
     """Its stage can fall."""
     flat: bool
@@ -31,11 +31,9 @@ class Traits:
         saves = [save for disease in rules.diseases.values() for save in disease.saves()]
         self.survival_counts = any(isinstance(s, Catch) and s.survivor_bonus for s in saves)
         self.place_matters_only_at_dusk = not any(
-            isinstance(save, Catch | Course) and save.target == "place" and save.at != "dusk"
-            for save in saves
+            save.target == "place" and _may_fall_outside_dusk(save) for save in saves
         )
-        gains_hp = any(a.do == "gain" and a.stat in (None, "hp") for a in rules.actions())
-        self.hp_only_falls = not gains_hp and all(save.stat != "hp" for save in rules.checks())
+        self.hp_only_falls = _hp_only_falls(rules)
         """Then a step goes the same way at any HP that it does not use up."""
         self.no_hp_matters = rules.dying is not None
         """Whether anything follows from running out of HP."""
@@ -43,17 +41,34 @@ class Traits:
         self.last_stage_told = _STACKED_STAGES_TOLD if any_flat else _STAGES_TOLD
 
 
+def _may_fall_outside_dusk(save: Save) -> bool:
+    if isinstance(save, Catch | Course):
+        return save.at not in ("dusk", "contact")
+    return isinstance(save, Recuperation)
+
+
+def _hp_only_falls(rules: Rules) -> bool:
+    """It never rises, and neither it nor its maximum is rolled on or limited."""
+    gains_hp = any(a.do == "gain" and a.stat in (None, "hp") for a in rules.actions())
+    rolls_on_hp = any(save.stat == "hp" for save in rules.checks())
+    return not (gains_hp or rolls_on_hp or "hp" in rules.limits or "max_hp" in rules.stats())
+
+
 def _traits_of(rules: Rules, name: str) -> DiseaseTraits:
     disease = rules.diseases[name]
     actions = disease.actions()
     felt = _is_felt(rules, disease)
-    eases = any(action.do == "shift" and (action.by or 0) < 0 for action in actions)
+    eases = any(action.do in ("shift", "worsen") and (action.by or 0) < 0 for action in actions)
     stacks_alike = disease.beyond == "stack" and len(disease.stages) == 1
     takes_toll = any(stage.toll for stage in disease.stages)
     harms = any(action.do in ("lose", "gain", "kill") for action in actions)
     caught_again = any(
         trigger.catch.again is not None and trigger.track == (disease.track or name)
-        for trigger in (*rules.triggers["dusk"], *rules.triggers["dawn"])
+        for trigger in (
+            *rules.triggers["dusk"],
+            *rules.triggers["contact"],
+            *rules.triggers["dawn"],
+        )
     )
     restless = caught_again or disease.worsens_every is not None
     saves_at = disease.course.at if disease.course else "timer"

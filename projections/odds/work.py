@@ -14,7 +14,7 @@ SAMPLED_STEP = 8.0
 SAMPLED_DAY = 2.0
 
 _USUAL_ALLOWANCE = 1_900_000
-_USUAL_DAYS, _USUAL_PARTY = 30, 8
+_USUAL_DAYS = 30
 
 
 class TooMuchWork(Exception):
@@ -39,7 +39,6 @@ class Work:
             raise TooMuchWork
 
 
-def allowance(days: int, characters: int) -> float:
-    """The work for one road. A long road or a large party gets up to four times the usual."""
-    size = (days / _USUAL_DAYS) * (characters / _USUAL_PARTY)
-    return _USUAL_ALLOWANCE * min(max(size, 1), 4)
+def allowance(days: int) -> float:
+    """The work for one road. A long one gets up to four times the usual."""
+    return _USUAL_ALLOWANCE * min(max(days / _USUAL_DAYS, 1), 4)

@@ -11,6 +11,8 @@ BLOCKS = """
 Quick (poison) Saving Throw DC 15 Fortitude; Maximum Duration 3 rounds; Stage 1 sickened 1 (1 round); Stage 2 1d4 poison damage (1 round)
 
 Slow (disease) Saving Throw DC 16 Fortitude; Onset 1d2 hours; Stage 1 enfeebled 1 (11 hours); Stage 2 2 poison damage (1 day); Stage 3 dead
+
+Leech (disease) Saving Throw DC 15 Fortitude; Stage 1 fatigued (12 hours); Stage 2 drained 1 (12 hours); Stage 3 drained 2 and sickened 1 (1 day)
 """
 HOUSE = """
 name = "house"
@@ -31,6 +33,22 @@ stages = [{ every = "18 hours" }, { every = "30 hours", effects = { rolls = -1 }
 catch.night = { at = "dusk", again = [{ do = "shift", by = 1 }] }
 course = { success = [{ do = "immunise", lasts = "30 hours" }, { do = "cure" }] }
 """
+PLAGUE = """
+name = "plague"
+stats.might = { floor = -1, fatal = true }
+
+[diseases.plague]
+check = { die = "d6", stat = "aspect" }
+target = 4
+stages = [{ every = "1 day" }, { every = "2 days", enter = [{ do = "lose", stat = "might", amount = 2 }] }]
+catch.night = { at = "dusk", target = 3 }
+catch.touch = { at = "contact", again = [{ do = "shift", by = 1 }] }
+course = { at = "dawn", success = [{ do = "cure" }] }
+"""
+ODO = "add Odo hp=3 aspect=0 might=3 con=4"
+KIT = "add Kit hp=3 aspect=2 might=-1 con=0"
+RASHES_SPREAD = "rules set diseases.rashes_spread=true"
+CONTAGIONS_SPREAD = "rules set dnd5e.contagions_spread=true"
 
 
 def ill(disease, stage=None, who="Mara"):
@@ -38,7 +56,7 @@ def ill(disease, stage=None, who="Mara"):
     return deeds if stage is None else f"{deeds}; stage {who} {disease} {stage} --why b"
 
 
-# The rulebooks, the deeds after Mara is added, and the route.
+# The rulebooks, the deeds after Mara is added, and the route, or else the days where they are.
 CASES = {
     "fever to the death": ("fever", ill("fever", 3), "high:2,none:1,low:3"),
     "damage and boosts": ("fever", "damage Mara 1; boost Mara check 2; camp netting", "high:3"),
@@ -70,6 +88,36 @@ CASES = {
         f"add Odo hp=1 aspect=0; add Kit hp=1 aspect=2; travel low --who Kit; {ill('fever', 2, 'Odo')}",
         "high:2",
     ),
+    "drained": ("pf2e", f"set Mara hp=7; {ill('leech', 2)}; {ill('quick')}", "none:3"),
+    "a cover save": ("fever", f"{ill('fever')} --secret; damage Mara 1", "high:4"),
+    "back from an absence": (
+        "fever",
+        f"{ill('fever')}; day 3; leave Mara; day 4; join Mara",
+        "low:4",
+    ),
+    "rashes that spread": ("diseases", f"{ODO}; {KIT}; {RASHES_SPREAD}; {ill('rashes')}", "none:5"),
+    "hidden rashes that spread, in a Miasma": (
+        "fever diseases",
+        f"{ODO}; {RASHES_SPREAD}; {ill('rashes')} --secret",
+        "low:4",
+    ),
+    "a quarantine": (
+        "diseases",
+        f"{ODO}; {KIT}; {RASHES_SPREAD}; {ill('rashes')}; travel none --who Kit",
+        "none:4",
+    ),
+    "two contagions, one held off": (
+        "dnd5e",
+        f"{ODO}; {CONTAGIONS_SPREAD}; {ill('sight-rot')}; dose Mara; {ill('cackle-fever', 1, 'Odo')}",
+        "none:3",
+    ),
+    "a plague that comes on the road, and kills by a floor": ("plague.toml", ODO, "none:4"),
+    "a recuperation": ("dnd5e", f"{ill('sewer-plague', 2)}; recuperate Mara", 5),
+    "a recuperation that the road breaks off": (
+        "dnd5e",
+        f"{ill('sewer-plague', 2)}; recuperate Mara",
+        "none:5",
+    ),
 }
 
 
@@ -77,6 +125,7 @@ CASES = {
 def case(request, given):
     books, deeds, route = CASES[request.param]
     Path("house.toml").write_text(HOUSE)
+    Path("plague.toml").write_text(PLAGUE)
     Path("blocks.txt").write_text(BLOCKS)
     script = f"add Mara hp=4 aspect=1 might=1 fortitude=6 con=1 level=2; {deeds}"
     if books == "pf2e":
@@ -100,12 +149,21 @@ def assert_agree(odds, slow, within):
 def test_exact_and_sampled_odds_are_those_of_every_path(case, monkeypatch):
     game, route = case
     slow = every_path.figures(game, route)
-    exact = game.odds(route=route)
+    road = {"days": route} if isinstance(route, int) else {"route": route}
+    exact = game.odds(**road)
     assert exact["exact"]
     assert_agree(exact, slow, 1e-9)
 
     monkeypatch.setattr(method, "SHARE_FOR_EXACT", 0)
     monkeypatch.setattr(method, "MOST_SAMPLES", 1000)
-    sampled = game.odds(route=route)
+    sampled = game.odds(**road)
     assert not sampled["exact"]
     assert_agree(sampled, slow, 1.7 * sampled["margin"])
+
+
+def test_one_characters_odds_count_the_companion_who_can_infect_them(given):
+    game = given(f"{ODO}; {KIT}; {RASHES_SPREAD}; {ill('rashes', who='Kit')}", "diseases")
+    (odo,) = game.odds("Odo", days=2)["characters"]
+    assert odo["falls_ill"] == pytest.approx(1 - 0.65**2)
+    game.when("leave Kit")
+    assert game.odds("Odo", days=2)["characters"][0]["falls_ill"] == 0

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from journal.aggregates.character import Whereabouts
 from journal.dice import notation
 from journal.dice.slots import Face
 from journal.events import deeds, outcomes
@@ -37,12 +36,16 @@ def decisions(state, deed, rules, faces=(), chance=1.0):
 
 
 def endings(state, rules, route, camp=()):
-    """Each last state, with who caught something, each one's worst stage, and its chance."""
+    """Each last state, with who caught something, each one's worst stage, and its chance.
+
+    A `route` that is a number is so many days where they are.
+    """
     worst = {id: max([b.stage for b in c.bouts], default=0) for id, c in state.characters.items()}
     paths = [(state, frozenset(), worst, 1.0)]
-    for leg in route.split(","):
+    for leg in [f":{route}"] if isinstance(route, int) else route.split(","):
         miasma, days = leg.split(":")
-        paths = [(s._replace(where=Whereabouts(miasma)), *rest) for s, *rest in paths]
+        if miasma:
+            paths = after(paths, deeds.Travelled(where=miasma), rules)
         for _ in range(int(days)):
             if not paths[0][0].night:
                 if camp:
