@@ -93,13 +93,13 @@ CASES = {
     "back from an absence": (
         "fever",
         f"{ill('fever')}; day 3; leave Mara; day 4; join Mara",
-        "low:4",
+        "low:3",
     ),
     "rashes that spread": ("diseases", f"{ODO}; {KIT}; {RASHES_SPREAD}; {ill('rashes')}", "none:5"),
     "hidden rashes that spread, in a Miasma": (
         "fever diseases",
         f"{ODO}; {RASHES_SPREAD}; {ill('rashes')} --secret",
-        "low:4",
+        "low:3",
     ),
     "a quarantine": (
         "diseases",
