@@ -2,7 +2,7 @@
 
 import math
 
-# What each piece of work costs. `ague status` costs about 100,000.
+# What each piece of work costs. `ague status` costs about 85,000.
 DECISION = 35.0
 EVENT = 16.0
 BOUT = 5.0
@@ -11,9 +11,9 @@ BRANCH = 1.8
 STATE = 0.9
 GROUP_STATE = 1.5
 SAMPLED_STEP = 8.0
-SAMPLED_DAY = 2.0
+SAMPLED_DAY = 3.0
 
-_USUAL_ALLOWANCE = 1_900_000
+_USUAL_ALLOWANCE = 1_600_000
 _USUAL_DAYS = 30
 
 
