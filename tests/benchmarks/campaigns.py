@@ -31,6 +31,11 @@ def script(days, party=6, book="fever"):
 
 
 @cache
+def begun():
+    return start("begun.ague")
+
+
+@cache
 def plain(days, party=6, book="fever"):
     campaign = start(f"plain-{days}-{party}-{book}.ague", party, [book])
     campaign.run_text(script(days, party, book))

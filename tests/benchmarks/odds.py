@@ -15,15 +15,26 @@ Crypt Lung (disease) Saving Throw DC 20 Fortitude; Onset 1d4 hours; Stage 1 sick
 """
 RASHES = "infect {0} rashes --why x"
 WOUND = "wound {0} arm minor"
+SPREADING = "rules set diseases.rashes_spread=true\ninfect C0 rashes --why x"
+SPREADING_5E = """
+rules set dnd5e.contagions_spread=true
+infect C0 cackle-fever --why x
+infect C1 sight-rot --why x
+"""
 MIXED = "moderate:8,high:15,low:7"
 
-# The label, the target, the rulebooks, the party's size, what each of them has, and the route.
+# The label, the target, the rulebooks, the party's size, the deeds, and the route.
+# A deed with {0} in it is done for each of the party.
 CASES = [
     ("six with fever alone", 5, "fever", 6, "", MIXED),
     ("six who each have rashes, in high Miasma", 12, "fever diseases", 6, RASHES, "high:30"),
     ("the same, on a mixed road", 12, "fever diseases", 6, RASHES, MIXED),
     ("eight who each have a wound", 25, "fever diseases", 8, WOUND, MIXED),
     ("eight with a wound and rashes", 25, "fever diseases", 8, f"{WOUND}\n{RASHES}", MIXED),
+    ("six through whom rashes spread", 25, "fever diseases", 6, SPREADING, MIXED),
+    ("eight, with wounds too", 25, "fever diseases", 8, f"{WOUND}\n{SPREADING}", MIXED),
+    ("eight through whom two contagions spread", 25, "dnd5e", 8, SPREADING_5E, "none:30"),
+    ("two hundred with fever alone", 25, "fever", 200, "", MIXED),
     ("eight with one-round stages", 25, "pf2e", 8, "infect {0} wasp-venom --why x", "none:30"),
     ("eight with rolled intervals", 25, "pf2e", 8, "infect {0} crypt-lung --why x", "none:30"),
     (
@@ -48,7 +59,9 @@ def party(file, books, size, deeds, dice):
         hp = dice.randint(25, 60) if books == "pf2e" else dice.randint(4, 18)
         saves = [f"{stat}={dice.randint(-1, 3)}" for stat in ("aspect", "might", "con")]
         sheet = f"hp={hp} level=3 fortitude={dice.randint(5, 11)} {' '.join(saves)}"
-        lines += [f"add C{number} {sheet}", deeds.format(f"C{number}")]
+        lines.append(f"add C{number} {sheet}")
+    for deed in deeds.splitlines():
+        lines += dict.fromkeys(deed.format(f"C{number}") for number in range(size))
     campaign.run_text("\n".join(lines), yes=True)
     return campaign
 

@@ -37,7 +37,7 @@ def textbook(verb, file, *rest):
 
 
 def baseline():
-    short, long, begun = plain(1000), plain(10_000), plain(0)
+    short, long, begun = plain(1000), plain(10_000), campaigns.begun()
     for campaign in (short, long):
         run_process([*TEXTBOOK, "fill", f"{campaign.path}.db", str(events(campaign))], "")
     theirs = f"{short.path}.db"
@@ -57,7 +57,12 @@ def whole_record():
     short, long = plain(1000), plain(10_000)
     status, rebuild = ague("status", long.path), afresh("rebuild", short)
     ratio("`audit` / `status`, 10,000 days", 3, ague("audit", long.path), status)
-    ratio("The same, with secrets", 3, ague("audit", with_secrets(10_000).path), status)
+    ratio(
+        "The same, with 200 findings and secrets",
+        3,
+        ague("audit", with_secrets(10_000).path),
+        status,
+    )
     ratio("`verify` / `rebuild`, 1,000 days", 2, afresh("verify", short), rebuild)
     ratio("The same, 10,000 days", 2, afresh("verify", long), afresh("rebuild", long))
     first_day, yesterday = (afresh(CORRECTION.format(day), short) for day in (1, 1000))
@@ -79,7 +84,7 @@ def _growth():
             "export --format jsonl": afresh("export --format jsonl", campaign),
             "export --format script": afresh("export --format script", campaign),
             "restore": afresh(f"restore {days}.jsonl work.ague", None),
-            "run": afresh(f"run {days}.txt", plain(0)),
+            "run": afresh(f"run {days}.txt", campaigns.begun()),
             "camp --on 1": afresh(CORRECTION.format(1), campaign),
         }
 

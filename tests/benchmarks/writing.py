@@ -12,7 +12,7 @@ from tests.benchmarks.odds import BLOCKS
 from tests.benchmarks.timing import ague, copy, heading, ms, row, timed, worst
 
 SIZES = (100, 10_000)
-SHEET = "hp=90 pp=40 aspect=1 might=1 fortitude=5 medicine=3 level=1"
+SHEET = "hp=90 pp=40 aspect=1 might=1 fortitude=5 con=9 medicine=3 level=1"
 
 # Played in this order, none is refused. `deed` is the latest damage.
 EVENING = f"""
@@ -63,6 +63,9 @@ dose Kit
 bless Kit
 infect Kit reed-cough --why x
 treat Kit reed-cough --by Mara
+rules add dnd5e
+infect Kit sewer-plague --why x
+recuperate Kit
 kill Kit --why x
 revive Kit --why x
 wait 3 rounds
@@ -84,6 +87,7 @@ def commands():
     heading("Writing", f"{small} days, ms", *columns, f"Python, {small} days", *columns)
     for kind in processes:
         row(f"`{kind}`", *_cells(*processes[kind]), *_cells(*calls[kind]))
+    # `rules update` needs a campaign of an earlier release.
     if untimed := GROUP_OF.keys() - processes.keys():
         print("Not timed:", ", ".join(untimed))
     pairs = {kind: (slow, quick) for kind, (quick, slow) in processes.items()}
