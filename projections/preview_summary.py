@@ -104,6 +104,8 @@ def _clauses(theirs: list[Difference]) -> Iterator[str]:
 
 
 def _told(shift: _Shift, does: str) -> str:
+    if shift.gained == shift.lost:
+        return f"still {does} {_when(shift.gained)}, but at another moment"
     if shift.gained and shift.lost:
         return f"{does} {_when(shift.gained)} (before, {_when(shift.lost)})"
     if shift.gained:

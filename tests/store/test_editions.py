@@ -1,0 +1,89 @@
+"""A campaign of release 1.0 keeps its rulebooks' first edition until it adopts the new one."""
+
+import json
+import lzma
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from journal.api import Campaign, Refused, rulebooks
+from journal.files import editions
+from journal.files.rulebooks import load
+from tests.store.test_format import FROZEN, HISTORIES
+from tests.support.chance import Asked
+from tests.support.game import game_of
+
+EACH_HISTORY = pytest.mark.parametrize(
+    "packed", sorted(HISTORIES.glob("*.ague.xz")), ids=lambda path: path.name
+)
+
+
+def unpacked(packed):
+    Path("old.ague").write_bytes(lzma.decompress(packed.read_bytes()))
+    return Campaign("old.ague")
+
+
+def sheets_and_bouts(game):
+    cards = game.status()["characters"]
+    bouts = [{**bout, "secret": None} for bout in game.history()]
+    return [(card["name"], card["condition"], card["stats"]) for card in cards], bouts
+
+
+@pytest.mark.parametrize("name", rulebooks.names())
+def test_every_shipped_rulebook_is_of_this_edition(name):
+    assert load(name)["edition"] == editions.EDITION
+
+
+def test_status_says_in_one_line_how_to_adopt_the_new_edition(ague):
+    shutil.copy(FROZEN / "campaign.ague", ".")
+    assert "`ague rules update` adopts it" in " ".join(ague("status").out.split())
+    assert ague("rules update").code == 0
+    assert "rules update" not in ague("status").out
+    assert "has a newer edition" in ague("rules update").err
+
+
+@EACH_HISTORY
+def test_adopting_it_from_today_keeps_the_past(packed):
+    game = unpacked(packed)
+    assert game.status()["new_editions"]
+    _, bouts, rolls = game_of(game)
+    game.update_rules()
+    assert (game.status()["new_editions"], game.history(), game.rolls()) == ([], bouts, rolls)
+    assert game.verify()["ok"]
+
+
+@EACH_HISTORY
+def test_adopting_it_from_the_start_is_one_correction_that_can_be_undone(packed):
+    game = unpacked(packed)
+    before = game_of(game)
+    assert game.update_rules(from_start=True, dry_run=True)["preview"]["corrections"]
+    assert game_of(game) == before
+    game = Campaign(game.path, prompter=Asked())
+    game.update_rules(from_start=True)
+    assert (game.status()["new_editions"], game.verify()["ok"]) == ([], True)
+    game.undo()
+    assert game_of(game) == before
+
+
+@EACH_HISTORY
+def test_its_script_replays_by_the_old_edition(ague, packed):
+    game = unpacked(packed)
+    script = game.export("script")["content"]
+    options = shlex.split(script.splitlines()[0].partition("ague new FILE")[2])
+    assert ague(["new", "again.ague", *options]).code == 0
+    again = Campaign("again.ague")
+    again.run_text(script)
+    assert sheets_and_bouts(again) == sheets_and_bouts(game)
+
+
+def test_a_book_that_the_gm_edited_is_pointed_out_and_never_replaced(given):
+    old = Campaign(shutil.copy(FROZEN / "campaign.ague", "."))
+    line = next(line for line in old.export("script")["content"].splitlines() if "--whole" in line)
+    book = json.loads(shlex.split(line)[-1]) | {"title": "My own"}
+    game = given(rules="none")
+    game.add_rules(book["name"], whole=json.dumps(book))
+    assert (game.status()["new_editions"], game.status()["old_books"]) == ([], [book["name"]])
+    with pytest.raises(Refused, match="newer edition"):
+        game.update_rules()
