@@ -12,7 +12,7 @@ _ROLL = r"[\w-]+(?:/[\w-]+)*(?:#\d+)?"
 _ROLL_OF_A_DISEASE = re.compile(
     r"(?<![\w:/])((?:catch|contact|course|treat|onset|duration)(?:/[\w-]+)+(?:#\d+)?)(?: roll\b)?"
 )
-_MOMENT = re.compile(r"(?<=\bat )day (\d+), (dawn|dusk|\d\d(?::\d\d)+)")
+_MOMENT = re.compile(r"\b(at|until) day (\d+), (dawn|dusk|\d\d(?::\d\d)+)")
 
 
 def url(view: str, /, **query: object) -> str:
@@ -23,7 +23,7 @@ def url(view: str, /, **query: object) -> str:
 
 def spoken(sentence: str) -> str:
     """With `course/mire-lung`, `at day 3, dusk` and their like put as people say them."""
-    sentence = _MOMENT.sub(r"\2 on day \1", sentence)
+    sentence = _MOMENT.sub(r"\1 \3 on day \2", sentence)
     return _ROLL_OF_A_DISEASE.sub(lambda found: rolls.spoken(found[1]), sentence)
 
 

@@ -7,6 +7,7 @@ from journal.text import capital, counted, listed, spaced, stat_name
 from projections.wording import rolls
 
 _RESTRICTIONS = {"no-pp-recovery": "no PP recovery", "no-hp-recovery": "no HP recovery"}
+MAY_SURFACE = "a failed save against catching it will make it public"
 ENDINGS = {
     "save": "shaken off",
     "bless": "ended by a blessing",
@@ -80,7 +81,7 @@ def details(card: Card) -> list[str]:
     for bout in card["illnesses"]:
         lines.append("; ".join([illness(bout), *bout["outlook"]]))
         if bout["secret"]:
-            lines.append("a failed save against catching it will make it public")
+            lines.append(MAY_SURFACE)
         lines += filter(None, (bout["symptoms"], bout["note"]))
     lines += filter(None, [", ".join(burdens(card["effects"], card["restrictions"]))])
     if changed := _changed(card):

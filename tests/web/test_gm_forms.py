@@ -2,12 +2,13 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 from journal.api import Campaign
-from tests.support.game import FAULTS, game_of, modifiers
+from tests.support.game import FAULTS, FIXTURES, game_of, modifiers
 from tests.support.page import open_page
 from tests.web.forms import form_in, link_in, text_of
 
@@ -318,3 +319,42 @@ def test_a_second_save_says_that_its_sum_waits_on_the_first(given):
     game = given("add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; travel high; damage Mara 1")
     shown = text_of(open_page(game.path).get())
     assert "Mara wound save If that passes: d10" in shown and shown.count("If that passes") == 1
+
+
+def test_care_is_given_by_a_named_character_at_a_cost(given):
+    game = given(
+        "add Mara hp=8 aspect=1; add Odo hp=8 pp=4 aspect=1 herbs=2 --skill cleric;"
+        "infect Mara fever --why x"
+    )
+    page = open_page(game.path)
+    dose = page.get("deed?command=dose&who=Mara")
+    assert '<option value="herbs">' in dose.text and "Odo (cleric)" in dose.text
+    form_in(page, dose).send(by="Odo", using="herbs")
+    bless = form_in(page, page.get("deed?command=bless&who=Mara"))
+    assert "Cleric: It is the cleric who spends the PP" in text_of(bless.send(pp="3"))
+    bless.send(by="Odo", pp="3")
+    stats = game.card("Odo")["stats"]
+    assert (stats["herbs"], stats["pp"], game.stages()) == (1, 1, {})
+
+
+def test_several_leave_and_rejoin_from_one_form(given):
+    game = given("add Mara hp=8; add Odo hp=8; add Kit hp=8")
+    page = open_page(game.path)
+    left = form_in(page, page.get("deed?command=leave&who=Mara")).send(who=["Mara", "Kit"])
+    assert text_of(left).count("Gone since day 1") == 2
+    rejoining = page.get(link_in(left, "Rejoin: Kit"))
+    assert 'value="Odo"' not in rejoining.text
+    form_in(page, rejoining).send()
+    assert [card["condition"] for card in game.status()["characters"]] == ["gone", "well", "well"]
+
+
+@pytest.mark.parametrize(("when", "corrections"), [("from today", 0), ("from the start", 1)])
+def test_a_campaign_of_1_0_is_offered_the_new_edition(when, corrections):
+    game = Campaign(shutil.copy(FIXTURES / "format-1" / "campaign.ague", "old.ague"))
+    page, before = open_page(game.path), len(game.log(kind="correction"))
+    answer = form_in(page, page.get(link_in(page.get(), when))).send(reason="The new edition")
+    if corrections:
+        assert "What this would change" in answer.text and game.status()["new_editions"]
+        answer = form_in(page, answer).send(yes="on")
+    assert ("There is a new edition" in answer.text, game.status()["new_editions"]) == (False, [])
+    assert len(game.log(kind="correction")) == before + corrections

@@ -11,7 +11,7 @@ import pytest
 from journal.api import Campaign
 from journal.web.gm import keeping, routes
 from tests.support.game import game_of
-from tests.support.page import open_page
+from tests.support.page import open_page, phone_of
 from tests.web.forms import link_in, text_of
 
 SECRETS = "rashes|abbot|secret bout"
@@ -149,3 +149,18 @@ def test_a_long_campaigns_audit_and_dice_take_the_latest_days_unless_all_are_ask
         latest = page.get(view)
         assert "Days 3 to 102" in text_of(latest) and early not in text_of(latest)
         assert early in text_of(page.get(link_in(latest, "Take in the whole campaign")))
+
+
+def test_the_gm_is_warned_of_a_cover_save_and_everyone_is_told_the_public_pace(given):
+    game = given(
+        "add Mara hp=8 aspect=1; add Odo hp=8 aspect=1; travel high;"
+        "infect Mara fever --since -16 --why x; infect Odo fever --secret --why x"
+    )
+    page = open_page(game.path)
+    shown = text_of(page.get())
+    assert "cover Odo Disease Check" in shown and "will make it public" in shown
+    assert "On the road: Slowed by Odo; Mara must be carried." in shown
+    page.post("switch", to="players")
+    for public in (page.get(), phone_of(page).get(), phone_of(page, "odo").get()):
+        assert "On the road: Mara must be carried." in text_of(public)
+        assert not re.search(r"\bcover |public", text_of(public))

@@ -19,7 +19,7 @@ from journal.web.gm.forms.labels import label
 from journal.web.gm.forms.menus import Choice, Subject
 from journal.web.gm.visit import Visit
 
-_GIVEN_BY_THE_PAGE = ("id", "keep_camp")
+_GIVEN_BY_THE_PAGE = ("id", "keep_camp", "from_start")
 _WRITTEN_IN_TOML = ("rules add", "calendar set")
 _YES_OR_NO = (Choice("true", "Yes"), Choice("false", "No"))
 

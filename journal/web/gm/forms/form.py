@@ -42,7 +42,8 @@ class Form:
 
     @property
     def corrects(self) -> bool:
-        return bool(self.on or self.amends) or issubclass(self.command, Correction)
+        backdated = self.on or self.amends or self.visit.text("from_start")
+        return bool(backdated) or issubclass(self.command, Correction)
 
     @property
     def previews(self) -> bool:
@@ -102,7 +103,7 @@ class Form:
             400 if refusal else 200,
             form=self,
             title=deeds.wording(self.kind).title,
-            introduction=labels.introduction(self.kind, self.command.__doc__ or ""),
+            introduction=labels.introduction(self.kind, self.command.__doc__ or "", self.corrects),
             problem=problem,
             focus=problem.field if problem else self._first_to_fill(),
             added=next((card for card in cards if card["name"] == self.visit.text("added")), None),
@@ -151,6 +152,8 @@ class Form:
         if self.amends or not any(control.name == "why" for control in self.own):
             reason = Label("Reason for the correction", "It goes on the record.")
             found.append(Control("reason", reason, fields, required=True))
+        if self.kind == "rules update":
+            return found
         wanted = ("night", "let_stand") if self.on else ("let_stand",)
         for word in shared_words(self.command):
             if word.name in wanted:

@@ -38,7 +38,11 @@ _IN_ONE_FORM = {
     ("add", "name"): Label("Name"),
     ("set", "skill"): Label("New skills", "With commas between them, such as heal, cleric."),
     ("rename", "new"): Label("New name"),
-    ("leave", "for_good"): Label("For good", "Their bouts end. Otherwise time waits for them."),
+    ("join", "who"): Label("Who comes back", ""),
+    ("leave", "who"): Label("Who is away", ""),
+    ("leave", "for_good"): Label(
+        "For good", "Their bouts end. Otherwise time stands still for them until they rejoin."
+    ),
     ("travel", "where"): Label("Where to", ""),
     ("travel", "who"): Label("Only these go", "Tick nobody, and the whole party travels."),
     ("travel", "place"): Label("Name of the place", ""),
@@ -47,10 +51,10 @@ _IN_ONE_FORM = {
     ("camp", "who"): Label("Only for", "Tick nobody, and it is for the whole party."),
     ("rest", "who"): Label("Who rests", "", "The whole party"),
     ("day", "days"): Label("How many days", ""),
-    ("day", "rest"): Label("They rest each day", ""),
+    ("day", "rest"): Label("They rest each night", ""),
     ("wait", "duration"): Label("How long", ""),
     ("damage", "amount"): Label("HP lost"),
-    ("damage", "cause"): Label("What did it", "The chronicle tells of it."),
+    ("damage", "cause"): Label("What did it", "Such as a crocodile. The chronicle tells of it."),
     ("heal", "amount"): Label("HP restored"),
     ("heal", "magic"): Label("By magic", "Some illnesses allow no other healing."),
     ("dress", "label"): Label("Wound", "", "All that can be dressed"),
@@ -63,11 +67,15 @@ _IN_ONE_FORM = {
         "Uses up one of", "From the giver's sheet, or else the patient's.", "Nothing"
     ),
     ("bless", "by"): Label("Cleric", "", "Someone outside the party"),
+    ("bless", "pp"): Label("PP that it costs the cleric", "Only for one of the party."),
+    ("recuperate", "stop"): Label("Break it off", ""),
     ("treat", "bonus"): Label("Bonus of an outside healer", ""),
     ("recover", "medicine"): Label("Medicine spent", "As much as the stage, and at least 1."),
     ("recover", "stop"): Label("Abandon the project", ""),
     ("postpone", "days"): Label("By how many days"),
-    ("infect", "since"): Label("Ill since day", "Leave it empty for today."),
+    ("infect", "since"): Label(
+        "Ill since day", "Leave it empty for today. For a time before day 1, give 0, -1 and so on."
+    ),
     ("note", "text"): Label("Note"),
     ("note", "who"): Label("About", ""),
     ("dice", "source"): Label("From here on", ""),
@@ -117,6 +125,9 @@ _INTRODUCTIONS = {
     "day": "Each has its camp, its dusk and its dawn.",
     "session start": "",
     "session end": "You get a seal for the players to keep. Sealed dice reveal their secret.",
+    "leave": "For a player who cannot come. To split the party, use Travel.",
+    "recuperate": "Days of unbroken rest, which end in a save.",
+    "rules update": "It holds from here on. The days already played stay as they were.",
     "rules set": "They hold from here on.",
     "rules import": "Copy one or more diseases or poisons. You see what was understood first.",
     "import party": "You see who would join before anything is recorded.",
@@ -138,5 +149,7 @@ def label(kind: str, word: Word) -> Label:
     return found
 
 
-def introduction(kind: str, help: str) -> str:
+def introduction(kind: str, help: str, corrects: bool) -> str:
+    if kind == "rules update" and corrects:
+        return "Every day is decided again by it, with the same faces. You see what changes first."
     return _INTRODUCTIONS.get(kind, help.split("\n\n")[0])

@@ -10,7 +10,17 @@ from journal.web.gm.forms.labels import CHOICES
 from journal.web.gm.visit import Visit
 from projections.wording import party, rolls
 
-_OF_A_BOUT = ("dose", "bless", "treat", "recover", "postpone", "hide", "cure", "stage")
+_OF_A_BOUT = (
+    "dose",
+    "bless",
+    "treat",
+    "recover",
+    "recuperate",
+    "postpone",
+    "hide",
+    "cure",
+    "stage",
+)
 
 
 class Choice(NamedTuple):
