@@ -159,7 +159,7 @@ def test_the_gm_is_warned_of_a_cover_save_and_everyone_is_told_the_public_pace(g
     page = open_page(game.path)
     shown = text_of(page.get())
     assert "cover Odo Disease Check" in shown and "will make it public" in shown
-    assert "On the road: Slowed by Odo; Mara must be carried." in shown
+    assert "partly secret On the road: Slowed by Odo; Mara must be carried." in shown
     page.post("switch", to="players")
     for public in (page.get(), phone_of(page).get(), phone_of(page, "odo").get()):
         assert "On the road: Mara must be carried." in text_of(public)

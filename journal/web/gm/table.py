@@ -23,6 +23,7 @@ def show(visit: Visit, refusal: Refused | None = None) -> Response:
         pulse=_pulse(visit),
         problem=problem,
         news=news.gather(visit),
+        pace_is_public=_pace_is_public(visit),
         timer=timer,
         # In a fight, a face typed for the next round must not play the day out.
         boxes=[] if visit.players or (timer and timer.fight) else turns.boxes(visit),
@@ -40,6 +41,13 @@ def switch(visit: Visit) -> Response:
     root = visit.screen.site.gm_root
     response.set_cookie(PLAYERS_COOKIE, visit.text("to"), path=root, httponly=True)
     return response
+
+
+def _pace_is_public(visit: Visit) -> bool:
+    bouts = (bout for card in visit.status["characters"] for bout in card["illnesses"])
+    if not any(bout["secret"] for bout in bouts):
+        return True
+    return visit.campaign.status(players=True)["pace"] == visit.status["pace"]
 
 
 def _pulse(visit: Visit) -> str:
