@@ -92,6 +92,7 @@ _CLEAR = Shade("absent", "", "free of it")
 _WELL = Shade("well", "", "with the party")
 _APART = Shade("apart", "", "apart from the party")
 _AWAY = Shade("away", "", "away")
+_UNRECORDED = Shade("stage0", "?", "ill, before it was recorded")
 _DYING = Shade("dying", "!", "dying")
 _DIED = Shade("died", "†", "died")
 _DEAD = Shade("absent", "", "dead")
@@ -159,7 +160,9 @@ class ChartDrawer:
             months=months,
             lanes=lanes,
             diseases=self._key(bouts, used),
-            shades=[shade for shade in (_DYING, _DIED, _APART, _AWAY) if shade in used],
+            shades=[
+                shade for shade in (_UNRECORDED, _DYING, _DIED, _APART, _AWAY) if shade in used
+            ],
             airs=airs_in(self._tracks.air[day] for day in days if self._has_miasma),
             festivals=self._festivals(days),
         )
@@ -275,6 +278,8 @@ def _strip_width(days: int) -> int:
 def _shade(bout: BoutRecord, day: int, character: Character) -> Shade:
     if character.dying and character.dying.bout == bout.key:
         return _DYING
+    if bout.ended != bout.began and not character.bout(bout.key):
+        return _UNRECORDED
     stage = bout.peak_stage if bout.ended == bout.began else bout.stage_on(day)
     return _staged(bout.disease, stage)
 

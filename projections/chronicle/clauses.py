@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from journal.aggregates.character import SEVERITIES
 from journal.shapes import Tone
-from journal.text import listed, spaced
+from journal.text import listed, spaced, stat_name
 from projections.chronicle import facts as f
 from projections.chronicle import grammar
 from projections.chronicle.grammar import Clause, Namer, Variety
@@ -15,8 +15,8 @@ _PRESENCE = {
     "joins": "join the party",
     "rejoins": "rejoin the party",
     "returns": "come back to the party",
-    "leaves": "part from the company",
-    "retires": "leave the company for good",
+    "leaves": "part from the company for a time",
+    "retires": "leave the company",
     "revives": "return to life",
 }
 # The gravest first, since only one is told at a time. The party's pace is told when it marches.
@@ -140,6 +140,8 @@ class ClauseWriter:
             done, undergone = f"bless {patient}", "are blessed"
         elif fact.how == "project":
             done = undergone = f"settle down to recover from {what}"
+        elif fact.how == "recuperate":
+            done = undergone = f"lie up to recuperate from {what}"
         else:
             done = undergone = f"give up resting from {what}"
         if fact.by and fact.by != fact.who:
@@ -153,6 +155,8 @@ class ClauseWriter:
         elif fact.festered is not None:
             falls = "sicken" if what.endswith("wound") else f"come down with {what}"
             says = f"{falls} as {_hurt(fact.festered)} festers"
+        elif fact.is_poison:
+            says = f"are poisoned with {what}"
         elif fact.by:
             says = f"catch {what} from {self._names[fact.by]}"
         elif not fact.stage:
@@ -163,7 +167,8 @@ class ClauseWriter:
             says += ", unknown to the players"
         yield self._of(who, says, "bad")
         if fact.stage > 1:
-            says = f"are in {grammar.stage(fact.stage)} at once"
+            at_once = " at once" if fact.bout.began == fact.day else ""
+            says = f"are in {grammar.stage(fact.stage)}{at_once}"
             if fact.worsened is not None:
                 says += f" as {_hurt(fact.worsened)} festers"
             yield self._of(who, says)
@@ -185,6 +190,8 @@ class ClauseWriter:
             says = f"{self._pick('sink into', 'pass into', 'slip into')} {stage} of {what}"
         if fact.festered is not None:
             says += f" as {_hurt(fact.festered)} festers"
+        elif fact.exposed_again:
+            says += " from a fresh exposure"
         yield self._of(fact.who, says, "bad")
         yield from self._restricted(fact)
 
@@ -227,20 +234,20 @@ def _wasted(fact: f.Wasted, beside: list[f.Personal]) -> str:
     what = grammar.the_disease(fact.bout.key) if fact.bout else "something unseen"
     span = grammar.days(fact.day - fact.since + 1)
     is_named = any(isinstance(o, f.Caught | f.Staged) and o.bout is fact.bout for o in beside)
+    stat = stat_name(fact.stat)
     if fact.since == fact.day:
-        lose = f"lose {'a last ' if fact.left == 0 else ''}{fact.lost} HP"
+        lose = f"lose {'a last ' if fact.left == 0 else ''}{fact.lost} {stat}"
         return lose if is_named else f"{lose} to {what}"
     if is_named:
-        return f"have wasted to {fact.left} HP, losing {fact.lost} in {span}"
-    return f"are down to {fact.left} HP, having lost {fact.lost} to {what} in {span}"
+        return f"have wasted to {fact.left} {stat}, losing {fact.lost} in {span}"
+    return f"are down to {fact.left} {stat}, having lost {fact.lost} to {what} in {span}"
 
 
 def _died(fact: f.Died) -> str:
     if fact.bout is None:
         return "die"
     says = f"die of {grammar.the_disease(fact.bout.key)}"
-    days_ill = fact.day - fact.bout.began
-    return f"{says}, after {grammar.days(days_ill)} of illness" if days_ill else says
+    return f"{says}, after {grammar.days(fact.days_ill)} of illness" if fact.days_ill else says
 
 
 def _cost(fact: f.Recovered) -> str:

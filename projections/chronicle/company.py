@@ -20,7 +20,7 @@ _ENDINGS = {
     "recovery": "ended in recovery",
     "ruling": "ended by the GM's word",
     "death": "ended in death",
-    "left": "left behind with the company",
+    "left": "untold after leaving the company",
 }
 
 
@@ -51,7 +51,7 @@ def members(tracks: Tracks, names: Names, labels: DayLabels, only: str | None) -
                 id=who.id,
                 name=names[who.id],
                 standing=_standing(who, tracks, labels),
-                illnesses=list(_illnesses(bouts[who.id], today, names, labels)) or [never_ill],
+                illnesses=list(_illnesses(bouts[who.id], tracks, names, labels)) or [never_ill],
                 hp=hp,
                 max_hp=most,
                 lowest=_lowest(hp, who.id, tracks, labels),
@@ -63,7 +63,7 @@ def _standing(who: Character, tracks: Tracks, labels: DayLabels) -> str:
         days = [day for id, day in tracks.deaths if id == who.id]
         return f"Died on {labels.short(max(days))}." if days else "Dead."
     if who.gone:
-        return "Away from the company."
+        return "No longer with the company." if who.paused is None else "Away from the company."
     ailments = listed(
         f"{grammar.disease(bout.key)} ({party.staged(bout.stage)})" for bout in who.bouts
     )
@@ -90,7 +90,7 @@ def _lowest(hp: dict[int, int], who: str, tracks: Tracks, labels: DayLabels) -> 
 
 
 def _illnesses(
-    bouts: list[BoutRecord], today: int, names: Names, labels: DayLabels
+    bouts: list[BoutRecord], tracks: Tracks, names: Names, labels: DayLabels
 ) -> Iterator[str]:
     by_disease: dict[str, list[BoutRecord]] = defaultdict(list)
     for bout in bouts:
@@ -100,14 +100,15 @@ def _illnesses(
             for bout in alike:
                 yield f"{capital(party.ailment(bout.key))}, {_course(bout, names, labels)}."
         else:
-            yield _summary(disease, alike, today, names, labels)
+            yield _summary(disease, alike, tracks, names, labels)
 
 
 def _summary(
-    disease: str, bouts: list[BoutRecord], today: int, names: Names, labels: DayLabels
+    disease: str, bouts: list[BoutRecord], tracks: Tracks, names: Names, labels: DayLabels
 ) -> str:
     def length(bout: BoutRecord) -> int:
-        return (today if bout.ended is None else bout.ended) - bout.began
+        days = range(bout.began, max(tracks.states) if bout.ended is None else bout.ended)
+        return sum(not tracks.is_gone(bout.who, day) for day in days)
 
     in_all = grammar.days(max(1, sum(map(length, bouts))))
     text = f"{capital(spaced(disease))} {grammar.times(len(bouts))}, for {in_all} in all."
@@ -126,7 +127,10 @@ def _summary(
 
 def _course(bout: BoutRecord, names: Names, labels: DayLabels) -> str:
     """`days 6 to 20, reaching stage 3, ended in death`"""
-    if bout.ended is None:
+    if bout.began < 1 and not labels.dates:
+        end = "" if bout.ended is None else f" to {labels.short(bout.ended)}"
+        parts = [f"from {grammar.days(1 - bout.began)} before day 1{end}"]
+    elif bout.ended is None:
         parts = [f"since {labels.short(bout.began)}"]
     else:
         parts = [labels.short(bout.began, bout.ended)]

@@ -87,7 +87,7 @@ def _is_slight(told: list[f.Fact]) -> bool:
     if first.by or first.secret or first.festered is not None:
         return False
     if rest and isinstance(last := rest[-1], f.Recovered):
-        if last.bout.ended_by != "save" or last.days > _SHORT_BOUT:
+        if last.bout.ended_by != "save" or last.days > _SHORT_BOUT or not _is_unbroken(first, last):
             return False
         rest.pop()
     return all(isinstance(fact, f.Tended) and fact.how == "dose" for fact in rest)
@@ -107,7 +107,11 @@ def _spell(bouts: list[BoutRecord], told: list[f.Fact], states: dict[int, GameSt
         last=last,
         key=bouts[0].key,
         sufferers=[bout.who for bout in bouts],
-        still_ill=[bout.who for bout in bouts if bout not in over],
+        still_ill=[
+            bout.who
+            for bout in bouts
+            if bout not in over and not states[last].characters[bout.who].gone
+        ],
         nurses=[who for who in dict.fromkeys(nurses) if who],
         spared=[who for who in states[last].characters if who in spared],
     )
@@ -122,14 +126,26 @@ def _told_whole(facts: list[f.Fact]) -> list[f.Fact]:
         plain = [turn for turn in turns if turn.festered is None and not turn.ruling]
         is_mild = plain == turns and bout.peak_stage <= 2 and bout.ended_by == "save"
         is_mild = is_mild and not any(isinstance(fact, f.Dying) for fact in told)
-        if is_mild and isinstance(first, f.Caught) and isinstance(last, f.Recovered):
-            last.hp_lost = sum(fact.lost for fact in told if isinstance(fact, f.Wasted))
+        losses = [fact for fact in told if isinstance(fact, f.Wasted)]
+        is_mild = is_mild and all(loss.stat == "hp" for loss in losses)
+        if (
+            is_mild
+            and isinstance(first, f.Caught)
+            and isinstance(last, f.Recovered)
+            and _is_unbroken(first, last)
+        ):
+            last.hp_lost = sum(loss.lost for loss in losses)
             first.outcome = last
             replaced |= dict.fromkeys(fact for fact in told[1:] if not _is_tending_by_another(fact))
         elif turns and not bout.wound:
             worst = max(turns, key=lambda turn: turn.stage)
             replaced |= dict.fromkeys(t for t in plain if t is not worst and not t.restrictions)
     return f.with_some(replaced, facts)
+
+
+def _is_unbroken(caught: f.Caught, recovered: f.Recovered) -> bool:
+    """Not a bout that began before it was recorded, or that stood still for an absence."""
+    return recovered.day - caught.day == recovered.days
 
 
 def _is_tending_by_another(fact: f.Fact) -> bool:

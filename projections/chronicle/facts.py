@@ -126,7 +126,7 @@ class Escaped(Personal):
 class Tended(Personal):
     """`more` counts the like care that follows it in the bout."""
 
-    how: Literal["dose", "bless", "treat", "project", "abandon"]
+    how: Literal["dose", "bless", "treat", "project", "recuperate", "abandon"]
     bout: BoutRecord | None
     more: int = 0
 
@@ -149,6 +149,7 @@ class Caught(OfBout):
     festered: list[str] | None = None
     worsened: list[str] | None = None
     secret: bool = False
+    is_poison: bool = False
     outcome: "Recovered | None" = None
 
 
@@ -161,6 +162,7 @@ class Staged(OfBout):
     restrictions: list[str]
     festered: list[str] | None = None
     depth: int | None = None
+    exposed_again: bool = False
 
 
 @dataclass(kw_only=True, eq=False)
@@ -178,8 +180,9 @@ class Suffering(Personal):
 
 @dataclass(kw_only=True, eq=False)
 class Wasted(Suffering):
-    """HP lost to illness, `since` a day."""
+    """HP, or another stat, lost to illness `since` a day."""
 
+    stat: str
     lost: int
     since: int
     left: int
@@ -192,7 +195,7 @@ class Dying(Suffering):
 
 @dataclass(kw_only=True, eq=False)
 class Died(Suffering):
-    pass
+    days_ill: int
 
 
 @dataclass(kw_only=True, eq=False)

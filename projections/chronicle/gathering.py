@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Literal
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.character import SEVERITIES
+from journal.aggregates.character import POOLS, SEVERITIES
 from journal.aggregates.steps import Step
 from journal.dice.slots import without_ordinal
 from journal.events import deeds as d
 from journal.events import outcomes as o
+from journal.events.base import Deed
 from journal.events.record import Corrected
 from journal.text import slug, spaced
 from projections.bouts import BoutRecord
@@ -23,7 +24,8 @@ _DAYS_BETWEEN_REMINDERS = 14
 
 
 class FactGatherer:
-    def __init__(self, start: GameState, names: Names, tracks: Tracks) -> None:
+    def __init__(self, start: GameState, names: Names, tracks: Tracks, poisons: set[str]) -> None:
+        self._poisons = poisons
         self._before, self._names, self._tracks = start, names, tracks
         self._damage_causes: dict[str, list[str]] = {}
         self._told_slowed_on: int | None = None
@@ -77,14 +79,14 @@ class FactGatherer:
                 was_gone = before is not None and before.gone
                 yield f.Presence(day=day, who=who, change="returns" if was_gone else "rejoins")
             case d.Left():
-                yield f.Presence(day=day, who=who, change="leaves")
+                self._damage_causes.pop(who, None)
+                yield f.Presence(day=day, who=who, change="retires" if deed.for_good else "leaves")
             case d.Revived():
                 yield f.Presence(day=day, who=who, change="revives")
             case d.Renamed() if before and before.name.casefold() != self._names[who].casefold():
                 yield f.Renamed(day=day, who=who, was=before.name)
             case d.Damaged():
-                cause = getattr(deed, "cause", None)
-                causes = [cause] if cause else []
+                causes = [deed.cause] if deed.cause else []
                 self._damage_causes.setdefault(who, []).extend(causes)
                 most = after.characters[who].stats.get("max_hp", 0)
                 yield f.Damaged(day=day, who=who, amount=deed.amount, causes=causes, max_hp=most)
@@ -103,7 +105,7 @@ class FactGatherer:
     def _of_care(
         self, day: int, deed: d.Medical, came: list[Occurrence], rolled: bool
     ) -> Iterator[f.Fact]:
-        how: Literal["dose", "bless", "treat", "project", "abandon"]
+        how: Literal["dose", "bless", "treat", "project", "recuperate", "abandon"]
         match deed:
             case d.Exposed() if rolled and not any(event.bout for event in came):
                 yield f.Escaped(day=day, who=deed.who, by=deed.from_, disease=str(deed.disease))
@@ -116,10 +118,13 @@ class FactGatherer:
                 how = "treat"
             case d.Recovering():
                 how = "abandon" if deed.stop else "project"
+            case d.Recuperating():
+                how = "abandon" if deed.stop else "recuperate"
             case _:
                 return
         bout = next((event.bout for event in came if event.bout), None)
-        yield f.Tended(day=day, who=deed.who, by=getattr(deed, "by", None), how=how, bout=bout)
+        by = deed.by if isinstance(deed, d.Remedy | d.Treated) else None
+        yield f.Tended(day=day, who=deed.who, by=by, how=how, bout=bout)
 
     def _journey(self, day: int, deed: d.Travelled, after: GameState) -> Iterator[f.Journey]:
         if deed.who:
@@ -173,16 +178,22 @@ class FactGatherer:
                     bout=bout,
                     festered=self._festered(came),
                     secret=outcome.secret,
+                    is_poison=bout.disease in self._poisons,
                 )
             case o.Staged() if bout and outcome.stage != outcome.was:
-                return self._staged(outcome, came, bout, facts)
+                return self._staged(step, outcome, came, bout, facts)
             case o.Ended() if bout and outcome.by not in ("death", "left"):
                 return f.Recovered(day=day, who=who, bout=bout, days=outcome.days)
-            case o.Adjusted(stat="hp") if outcome.after < outcome.before:
-                if outcome.bout or not isinstance(step.deed, d.Damaged | d.SheetChanged):
-                    lost = outcome.before - outcome.after
-                    left = outcome.after
-                    return f.Wasted(day=day, who=who, bout=bout, lost=lost, since=day, left=left)
+            case o.Adjusted() if _is_wasting(outcome, step.deed):
+                return f.Wasted(
+                    day=day,
+                    who=who,
+                    bout=bout,
+                    stat=outcome.stat,
+                    lost=outcome.before - outcome.after,
+                    since=day,
+                    left=outcome.after,
+                )
             case o.Deepened():
                 for fact in facts:
                     if isinstance(fact, f.Staged) and fact.bout is bout:
@@ -192,11 +203,11 @@ class FactGatherer:
             case o.Rallied():
                 return f.Rallied(day=day, who=who)
             case o.Died():
-                return f.Died(day=day, who=who, bout=bout)
+                return f.Died(day=day, who=who, bout=bout, days_ill=self._days_ill(who, bout, day))
         return None
 
     def _staged(
-        self, outcome: o.Staged, came: Occurrence, bout: BoutRecord, facts: list[f.Fact]
+        self, step: Step, outcome: o.Staged, came: Occurrence, bout: BoutRecord, facts: list[f.Fact]
     ) -> f.Staged | None:
         """A stage that is reached as the bout is caught is told with the catching."""
         before = self._before.characters.get(outcome.who)
@@ -216,12 +227,28 @@ class FactGatherer:
             was=outcome.was,
             restrictions=gained,
             festered=self._festered(came),
+            exposed_again=isinstance(step.deed, d.Exposed),
         )
+
+    def _days_ill(self, who: str, bout: BoutRecord | None, day: int) -> int:
+        """Days away do not count."""
+        before = self._before.characters[who].bout(bout.key) if bout else None
+        return day - before.day_zero if before else 0
 
     def _festered(self, came: Occurrence) -> list[str] | None:
         if without_ordinal(came.roll) != _WOUND_SAVE:
             return None
         return list(dict.fromkeys(self._damage_causes.get(came.outcome.who, [])))
+
+
+def _is_wasting(change: o.Adjusted, deed: Deed) -> bool:
+    """Not a blow, nor a cost that was paid. A lower maximum is told by the HP that it takes."""
+    if change.after >= change.before or isinstance(deed, d.Damaged | d.SheetChanged):
+        return False
+    if change.stat == "hp":
+        return True
+    is_cost = isinstance(deed, d.Dosed) and deed.using == change.stat
+    return bool(change.bout) and change.stat not in (*POOLS, "max_hp") and not is_cost
 
 
 def _give_reason(facts: list[f.Fact], why: str) -> None:

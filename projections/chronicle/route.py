@@ -58,7 +58,8 @@ class Route:
             self.legs.append(Leg((), self.here, end))
             self.here = end
         for day, outcome in step.dated():
-            if isinstance(outcome, o.Infected | o.Died):
+            began_elsewhere = isinstance(outcome, o.Infected) and outcome.began not in (None, day)
+            if isinstance(outcome, o.Infected | o.Died) and not began_elsewhere:
                 key = outcome.bout if isinstance(outcome, o.Infected) else None
                 self.mishaps.append(
                     Mishap(day, outcome.who, self._spot_of(outcome.who, after), key)

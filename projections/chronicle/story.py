@@ -30,6 +30,7 @@ class Brief(NamedTuple):
     start: GameState
     names: Names
     labels: DayLabels
+    poisons: set[str]
     only: str | None = None
     with_rolls: bool = True
 
@@ -105,7 +106,7 @@ class _StoryBuilder:
         self._brief = brief
         self._tracks = Tracks(brief.start)
         self._route = Route(brief.start)
-        self._gatherer = FactGatherer(brief.start, brief.names, self._tracks)
+        self._gatherer = FactGatherer(brief.start, brief.names, self._tracks, brief.poisons)
         self._chapters: list[Chapter] = []
         self._footnote_numbers = count(1)
         self._secrets = False

@@ -1,5 +1,6 @@
 """Sums up what a chapter would otherwise repeat: daily wasting, doses, blows and marches."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -21,7 +22,7 @@ def summed_up(facts: list[f.Fact], states: dict[int, GameState]) -> Iterator[f.F
     first, days = facts[0].day, facts[-1].day - facts[0].day + 1
     length = ceil(days / ceil(days / LONGEST_STRETCH))
     for _, stretch in groupby(facts, key=lambda fact: (fact.day - first) // length):
-        told = crowds.thinned(list(stretch), states)
+        told = crowds.thinned(_peaks_only(list(stretch)), states)
         yield from _treks_joined(_without_scratches(_repeats_joined(_wasting_joined(told))))
 
 
@@ -40,20 +41,41 @@ def one_journey(journeys: list[f.Journey]) -> f.Journey:
     )
 
 
+def _peaks_only(facts: list[f.Fact]) -> list[f.Fact]:
+    """A poison may rise and fall every round. Of one day's stages, the worst and last are told."""
+    turns: dict[tuple[object, int], list[f.Staged]] = defaultdict(list)
+    for fact in facts:
+        if isinstance(fact, f.Staged) and fact.clock is not None and fact.festered is None:
+            turns[fact.bout, fact.day].append(fact)
+    replaced: dict[f.Fact, f.Fact | None] = {}
+    for of_a_day in turns.values():
+        if len(of_a_day) > 1:
+            replaced |= dict.fromkeys(of_a_day)
+            told, last = of_a_day[0].was, of_a_day[-1]
+            peak = max(of_a_day, key=lambda turn: turn.stage)
+            if peak.stage > told:
+                replaced[peak], told = replace(peak, was=told), peak.stage
+            if last.stage != told and last.bout.ended != last.day:
+                replaced[last] = replace(last, was=told)
+    return f.with_some(replaced, facts)
+
+
 def _wasting_joined(facts: list[f.Fact]) -> list[f.Fact]:
     """HP lost day after day is told once: with the recovery, or else at the last loss."""
-    untold: dict[tuple[str, object], f.Wasted] = {}
+    untold: dict[tuple[str, object, str], f.Wasted] = {}
     dropped: set[f.Fact] = set()
     for fact in facts:
         if isinstance(fact, f.Wasted):
-            if earlier := untold.get((fact.who, fact.bout)):
+            if earlier := untold.get((fact.who, fact.bout, fact.stat)):
                 fact.lost += earlier.lost
                 fact.since = earlier.since
                 dropped.add(earlier)
-            untold[fact.who, fact.bout] = fact
+            untold[fact.who, fact.bout, fact.stat] = fact
         elif isinstance(fact, f.Dying):
-            untold.pop((fact.who, fact.bout), None)
-        elif isinstance(fact, f.Recovered) and (earlier := untold.pop((fact.who, fact.bout), None)):
+            untold.pop((fact.who, fact.bout, "hp"), None)
+        elif isinstance(fact, f.Recovered) and (
+            earlier := untold.pop((fact.who, fact.bout, "hp"), None)
+        ):
             fact.hp_lost = earlier.lost
             dropped.add(earlier)
     return [fact for fact in facts if fact not in dropped]

@@ -68,6 +68,10 @@ class Tracks:
                 occurrences.append(Occurrence(outcome, day, clock, bout, roll))
         return occurrences
 
+    def is_gone(self, who: str, day: int) -> bool:
+        character = self.states[day].characters.get(who) if day in self.states else None
+        return character is not None and character.gone
+
     def hp(self, who: str) -> dict[int, int]:
         """The lowest that a character's HP stood on each day, though a rest put it right."""
         lows = self.low_hp.get(who, {})

@@ -90,6 +90,7 @@ def _tell(view: View, part: Part, with_rolls: bool) -> Story:
         start=_start(view, part),
         names=view.names,
         labels=DayLabels(view.present.dates),
+        poisons=_poisons(view),
         only=part.who,
         with_rolls=with_rolls,
     )
@@ -97,6 +98,12 @@ def _tell(view: View, part: Part, with_rolls: bool) -> Story:
     told.seal = view.session_seal if view.players else view.seal
     told.secrets = not view.players and (told.secrets or story.has_secrets(view.present))
     return told
+
+
+def _poisons(view: View) -> set[str]:
+    """A poison is what a second exposure makes worse."""
+    exposures = view.store.rules_cache.rules(view.present).triggers["exposure"]
+    return {trigger.name for trigger in exposures if trigger.catch.again}
 
 
 def _grid(view: View) -> HexGrid:
