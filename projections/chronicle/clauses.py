@@ -74,7 +74,7 @@ class ClauseWriter:
                 yield self._of(who, f"are healed{by_magic} for {fact.amount} HP", "good")
             case f.Dressed():
                 yield self._dressed(fact, beside)
-            case f.Escaped():
+            case f.Escaped() if _is_last_exposure(fact, beside):
                 yield self._escaped(fact, beside)
             case f.Tended():
                 yield self._tended(fact)
@@ -219,6 +219,14 @@ def _is_overtaken(fact: f.Staged, beside: list[f.Personal]) -> bool:
     """A stage is not told in the same breath as the end of its bout."""
     endings = (other for other in beside if isinstance(other, f.Recovered | f.Died))
     return fact.festered is None and any(other.bout is fact.bout for other in endings)
+
+
+def _is_last_exposure(fact: f.Escaped, beside: list[f.Personal]) -> bool:
+    """Nobody is said to escape what they then catch, nor to escape it twice."""
+    own = [other for other in beside if other.who == fact.who]
+    if any(isinstance(other, f.Caught) and other.bout.key == fact.disease for other in own):
+        return False
+    return fact is [o for o in own if isinstance(o, f.Escaped) and o.disease == fact.disease][-1]
 
 
 def _festering(fact: f.Festering) -> str:

@@ -108,7 +108,9 @@ class FactGatherer:
         how: Literal["dose", "bless", "treat", "project", "recuperate", "abandon"]
         match deed:
             case d.Exposed() if rolled and not any(event.bout for event in came):
-                yield f.Escaped(day=day, who=deed.who, by=deed.from_, disease=str(deed.disease))
+                disease = str(deed.disease)
+                if not self._before.characters[deed.who].bout(disease):
+                    yield f.Escaped(day=day, who=deed.who, by=deed.from_, disease=disease)
                 return
             case d.Dosed():
                 how = "dose"

@@ -49,14 +49,13 @@ def _peaks_only(facts: list[f.Fact]) -> list[f.Fact]:
             turns[fact.bout, fact.day].append(fact)
     replaced: dict[f.Fact, f.Fact | None] = {}
     for of_a_day in turns.values():
-        if len(of_a_day) > 1:
-            replaced |= dict.fromkeys(of_a_day)
-            told, last = of_a_day[0].was, of_a_day[-1]
-            peak = max(of_a_day, key=lambda turn: turn.stage)
-            if peak.stage > told:
-                replaced[peak], told = replace(peak, was=told), peak.stage
-            if last.stage != told and last.bout.ended != last.day:
-                replaced[last] = replace(last, was=told)
+        replaced |= dict.fromkeys(of_a_day)
+        told, last = of_a_day[0].was, of_a_day[-1]
+        peak = max(of_a_day, key=lambda turn: turn.stage)
+        if peak.stage > told:
+            replaced[peak], told = replace(peak, was=told), peak.stage
+        if last.stage != told and last.bout.ended != last.day:
+            replaced[last] = replace(last, was=told)
     return f.with_some(replaced, facts)
 
 

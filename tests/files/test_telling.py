@@ -95,3 +95,11 @@ def test_a_pasted_poison_is_played_and_told_as_one(given):
     assert "poisoned with newt venom" in told
     assert "from a fresh exposure" in told
     assert (told.count("stage"), "at a cost of 19 HP" in told) == (1, True)
+
+
+def test_nobody_escapes_what_they_have_caught(given):
+    Path("venom.txt").write_text(VENOM)
+    game = given("add Hild hp=30 level=3 fortitude=0; rules import venom.txt", "pf2e")
+    for face in (19, 9, 19):
+        game.when("expose Hild newt-venom", f"catch/newt-venom={face}", who="Hild")
+    assert story(game).endswith("is poisoned with newt venom, and loses 1 HP.")
