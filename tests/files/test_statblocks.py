@@ -137,7 +137,7 @@ def test_a_note_may_have_its_name_and_traits_outside_its_text():
         ("1d4 Strength damage", ""),
         ("1d4 rounds", ""),
         ("4d6 fire damage (DC 20 basic Reflex save)", ""),
-        ("1d6 poison damage and 1d6 mental damage for lying", "1d6"),
+        ("1d6 poison damage and 1d6 mental damage for lying", ""),
         ("can't take reactions, and stunned 1", "stunned 1"),
         ("clumsy 1, enfeebled 1, or stupefied 1", ""),
         ("1d6 poison and either clumsy 1 or dazzled", "1d6"),

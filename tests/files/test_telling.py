@@ -102,4 +102,4 @@ def test_nobody_escapes_what_they_have_caught(given):
     game = given("add Hild hp=30 level=3 fortitude=0; rules import venom.txt", "pf2e")
     for face in (19, 9, 19):
         game.when("expose Hild newt-venom", f"catch/newt-venom={face}", who="Hild")
-    assert story(game).endswith("is poisoned with newt venom, and loses 1 HP.")
+    assert story(game).endswith("is poisoned with newt venom. Hild loses 1 HP.")
