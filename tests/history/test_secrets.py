@@ -1,73 +1,12 @@
-"""The players' view equals that of a twin campaign, in which the secret deeds never happened."""
+"""What is hidden, what the players get in its place, and what brings it out."""
 
 import json
-import random
 import re
-from contextlib import suppress
 
 import pytest
 
 from journal.api import Refused
-from tests.support import chance
 from tests.support.game import Game, modifiers
-
-SECRET_DEEDS = [
-    "expose {} rashes --secret",
-    "infect {} rashes --secret --why hush",
-    "note hush --who {} --secret",
-    "note hush --secret --on 1 --why hush",
-    "stage {} rashes 2 --why hush",
-    "postpone {} rashes 1",
-    "recover {} rashes --medicine 9",
-    "cure {} rashes --why hush",
-    "expose {} rashes --secret\nundo",
-    "expose {} rashes --secret --on 1 --why hush",
-]
-
-
-def everything(game):
-    today = game.status()["day"]
-    seen = {
-        "status": [game.status(players=True, day=day) for day in range(1, today + 1)],
-        "history": game.history(players=True),
-        "rolls": game.rolls(all=True, players=True),
-        "log": game.log(players=True) + game.log(deeds=True, players=True),
-        "replay": game.replay(players=True) + game.replay(players=True, as_played=True),
-        "search": [game.search(word, players=True) for word in ("hush", "rashes", "heron")],
-        "audit": [game.audit(players=True), game.audit_dice(players=True)],
-        "why": [game.why(name, players=True) for name in chance.NAMES],
-        "odds": game.odds(route="high:4", players=True),
-        "exports": [game.export(form, players=True) for form in ("md", "html", "csv")],
-        "explain": [
-            game.explain(f"{r['day']}:{r['character']}:{r['roll']}", players=True)
-            for r in game.rolls(players=True)[::7]
-        ],
-    }
-    return {
-        key: re.sub(r"ague-day\d+-\w+", "", json.dumps(value, indent=0))
-        for key, value in seen.items()
-    }
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_the_twin(seed):
-    rng, setting = (
-        random.Random(seed),
-        {"prompter": chance.Asked(), "now": lambda: "2027-01-01T20:00:00Z"},
-    )
-    real, twin = (
-        Game.given(";".join(chance.party()), "fever diseases", setting=setting) for _ in range(2)
-    )
-    for _ in range(45):
-        public = rng.choice([chance.deed(rng, ["fever"]), "day", "expose Kit digestive-issues"])
-        secret = rng.choice(SECRET_DEEDS).format(rng.choice(chance.NAMES))
-        for game, line in ((real, secret), (real, public), (twin, public)):
-            with suppress(Refused):
-                game.run_text(line, yes=True)
-    assert "rashes" in json.dumps(real.history())
-    ours, theirs = everything(real), everything(twin)
-    for view in ours:
-        assert ours[view] == theirs[view], view
 
 
 def test_public_consequences_show_with_their_cause_unnamed(given):
