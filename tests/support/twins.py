@@ -100,6 +100,8 @@ def _views(game):
         views[form] = game.export(form, **they)["content"]
     with suppress(Refused):  # nobody is left
         views["odds"] = game.odds(days=3, **they)
+    with suppress(Refused):  # no session has ended
+        views["receipt"] = game.export("receipt")["content"]
     for session in game.sessions():
         views[f"as of s{session['number']}"] = game.replay(as_of=f"s{session['number']}", **they)
     return views

@@ -1,0 +1,169 @@
+"""Each way in which an attentive player could once tell that something was hidden."""
+
+import json
+
+import pytest
+
+from tests.support import chance
+from tests.support.twins import Twins, all_they_see
+
+MARA = "add Mara hp=9 pp=4 aspect=0 might=0 fortitude=0 con=0 fatigue=5"
+FEVER = "infect Mara fever --secret --why hush"
+
+
+def their_lines(game):
+    return [line["text"] for scene in game.replay(players=True) for line in scene["lines"]]
+
+
+def alike_after(twins, public, *faces, secret_faces=()):
+    twins.real.when(public, *faces, *secret_faces)
+    twins.twin.when(public, *faces)
+    twins.assert_alike()
+
+
+def test_a_secret_fever_makes_its_disease_check_like_anyone():
+    twins = Twins("fever", f"{MARA}; travel high")
+    twins.secretly(FEVER)
+    twins.assert_alike()
+    alike_after(twins, "day", "check=8", secret_faces=["morning=1"])
+    assert [roll.get("cover") for roll in twins.real.rolls()] == [True, None]
+
+
+def test_an_exposure_to_a_hidden_disease_has_its_roll():
+    twins = Twins("diseases", MARA)
+    twins.secretly("infect Mara rashes --secret --why hush")
+    alike_after(twins, "expose Mara rashes", "catch/rashes=19")
+
+
+def test_a_bout_that_comes_to_light_on_its_first_day_looks_newly_caught():
+    twins = Twins("fever", f"{MARA}; add Odo hp=9 aspect=0; travel high")
+    twins.secretly(FEVER)
+    alike_after(twins, "day", "check=2", "Odo:check=2", "morning=1", "Odo:morning=1")
+
+
+def test_a_bout_comes_to_light_at_its_true_stage_and_without_its_past(given):
+    game = given(f"{MARA.replace('hp=9', 'hp=90')}; {FEVER}")
+    game.when("day 7", *["morning=1"] * 7)
+    game.when("travel high; dusk", "check=2")
+    for _ in range(2):  # the second time, the players' state comes from a checkpoint
+        ours, theirs = game.card()["illnesses"][0], game.card(players=True)["illnesses"][0]
+        assert theirs == ours | {"days": ours["days"] - 7}
+        if ours["stage"] == 2:
+            game.when("travel none; day 14", *["morning=1"] * 14)
+    game.when("bless Mara")
+    (bout,) = game.history(players=True)
+    assert (bout["began"], bout["stages"]) == (8, [[8, 2], [12, 3], [17, 4]])
+    assert "The blessing ends Mara's fever after 14 days." in their_lines(game)
+    assert (game.history(day=7, players=True), game.rolls(day=7, players=True)) == ([], [])
+    game.when("reveal Mara fever")
+    assert game.history(players=True) == game.history()
+
+
+@pytest.mark.parametrize(
+    ("books", "secret", "told"),
+    [
+        ("fever", FEVER, "restores no PP"),
+        ("fever", f"{FEVER}; stage Mara fever 3 --why hush", "restores no HP"),
+        (
+            "fever diseases",
+            "infect Mara digestive-issues --secret --why hush; stage Mara digestive-issues 1 --why hush",
+            "lifts less Fatigue",
+        ),
+    ],
+)
+def test_a_rest_that_restores_less_is_the_work_of_something_unseen(given, books, secret, told):
+    game = given(f"{MARA}; damage Mara 8; set Mara pp=1; {secret}", books)
+    report = game.when("rest --fatigue 2", "rest=1")
+    sentence = f"Because of something unseen, Mara's rest {told}."
+    assert sentence in their_lines(game)
+    assert sentence in [row["text"] for row in game.timeline(players=True)]
+    assert f"Tell them: {sentence}" in [line["text"] for line in report["scenes"][0]["lines"]]
+
+
+def test_a_rest_that_loses_nothing_says_nothing():
+    twins = Twins("fever", f"{MARA}; damage Mara 3")
+    twins.secretly(FEVER)
+    alike_after(twins, "rest", "rest=1")
+
+
+def test_a_hidden_penalty_keeps_the_players_sheet_right(given):
+    game = given(f"{MARA} dr=3; infect Mara rashes --secret --why hush", "diseases")
+    game.when("stage Mara rashes 2 --why hush; set Mara dr=5; cure Mara rashes --why hush")
+    assert their_lines(game) == [
+        "Mara loses 2 DR to something unseen (now 1).",
+        "Mara loses 2 DR to something unseen (now 3).",
+        "Mara gains 2 DR from something unseen (now 5).",
+    ]
+
+
+def test_lost_maximum_hp_is_the_work_of_something_unseen(given):
+    game = given(f"{MARA} level=2; infect Mara grey-sweat --secret --why hush", "pf2e")
+    game.when("stage Mara grey-sweat 2 --why hush")
+    assert game.card(players=True)["max_hp"] == game.card()["max_hp"] == 7
+    assert [("something unseen" in line) for line in their_lines(game)] == [True, True]
+    assert "drained" not in json.dumps([game.status(players=True), game.log(players=True)])
+
+
+def test_a_secret_note_moves_no_seal_that_the_players_have(given):
+    game = given(f"{MARA}; session start")
+    seal = game.when("session end")["seal"]
+    before = [game.export(form, players=True)["content"] for form in ("md", "html", "discord")]
+    game.when("note hush --secret")
+    assert [game.export(f, players=True)["content"] for f in ("md", "html", "discord")] == before
+    assert all(seal in content for content in before)
+
+
+def test_a_secret_onset_does_not_stop_the_players_clock():
+    twins = Twins("pf2e", MARA)
+    twins.real.when("infect Mara reed-cough --secret --why hush", "onset/reed-cough=2")
+    alike_after(twins, "dusk")
+    assert "At day 1" in json.dumps(twins.real.replay())
+
+
+@pytest.mark.parametrize(
+    ("disease", "save"), [("rashes", "course/rashes"), ("fever", "morning")]
+)
+def test_a_boost_for_a_secret_bout_never_waits_in_the_open(disease, save):
+    twins = Twins("fever diseases", MARA)
+    twins.secretly(f"infect Mara {disease} --secret --why hush; boost Mara {save} 2")
+    twins.assert_alike()
+    twins.secretly(f"cure Mara {disease} --why hush")
+    twins.assert_alike()
+
+
+def test_a_contact_whose_only_carrier_is_hidden_is_secret():
+    script = f"{MARA}; add Odo hp=9 might=0; rules set diseases.rashes_spread true"
+    twins = Twins("diseases", script)
+    twins.secretly("infect Mara rashes --secret --why hush")
+    alike_after(twins, "day", secret_faces=["Odo:contact/rashes=2"])
+    twins.secretly("reveal Odo rashes")
+    (bout,) = twins.real.history(players=True)
+    assert (bout["character"], bout["caught_from"]) == ("Odo", None)
+
+
+def test_an_immunity_from_a_hidden_bout_spares_no_roll():
+    twins = Twins("dnd5e", MARA)
+    twins.secretly("infect Mara cackle-fever --secret --why hush; stage Mara cackle-fever 1 --why hush")
+    for _ in range(3):
+        twins.real.when("rest; day", "course/cackle-fever=20")
+        twins.twin.when("rest; day")
+    assert twins.real.card()["illnesses"] == []
+    alike_after(twins, "expose Mara cackle-fever", "catch/cackle-fever=20")
+
+
+def test_time_stands_still_for_a_secret_too():
+    twins = Twins("fever diseases", f"{MARA}; add Odo hp=9 aspect=0 might=0")
+    twins.secretly(f"{FEVER} --since -2; infect Mara rashes --secret --why hush")
+    alike_after(twins, "leave Mara; day 3")
+    alike_after(twins, "join Mara")
+
+
+def test_a_prompt_for_a_secret_roll_is_marked(given):
+    table = chance.Asked(lambda due: 9)
+    game = given(f"{MARA}; travel high; {FEVER}", setting={"prompter": table})
+    game.day()
+    assert [(due["roll"], due.get("secret")) for due in table.asked] == [
+        ("check", None),
+        ("morning", True),
+    ]
+    assert "cover" not in json.dumps(all_they_see(game, pages=False)["rolls"])
