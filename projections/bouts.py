@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from journal.aggregates.bout import disease_of
@@ -132,8 +133,8 @@ class Bouts(Projection):
         self, names: Names, who: str | None, through: int, last: int | None = None
     ) -> Iterator[BoutRow]:
         # For the players, a bout that came to light began later than its row says.
-        rows = [row for row in self.select({"who = ?": who}) if row["began"] <= through]
-        for row in rows[-last:] if last else rows:
+        rows = self.select({"who = ?": who, "began <= ?": through}, newest_first=True)
+        for row in reversed(list(islice((r for r in rows if r["began"] <= through), last))):
             bout = _running(row)
             bout.stages = [
                 change

@@ -25,7 +25,10 @@ class Terminal:
             terminal.say(problem, "bad", to=sys.stderr)
         stakes = ", ".join(filter(None, (rolls.asked(due), rolls.prospect(due))))
         question = f"Day {due['day']}, {due['character']}, {due['roll']} ({stakes}):"
-        return ask(question, "The faces typed so far are kept: repeat the command to go on.")
+        return ask(
+            rolls.marked(question, due),
+            "The faces typed so far are kept: repeat the command to go on.",
+        )
 
     def confirm(self, preview: Preview) -> bool:
         previews.preview(preview, self._in_detail)

@@ -17,6 +17,7 @@ from projections.rows import PER_DAY, Conditions, Projection, Row
 from projections.timeline import Timeline
 
 _NOT_VEILED: Conditions = {"n - n % ? + 1 NOT IN _veiled_days": PER_DAY}
+_SURFACED = "deed IN (SELECT deed FROM _veils WHERE ending = 'surfaced')"
 
 
 class VeiledDays(Projection):
@@ -46,8 +47,12 @@ class PlayersBouts(Bouts):
     """It has no rows of its own: each veil names the bout that it is over."""
 
     def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:
-        rows = self._known(super().select(conditions))
-        return iter(sorted(rows, key=itemgetter("point"), reverse=newest_first))
+        """A bout that came to light takes its place in the order from that moment."""
+        by_point = itemgetter("point")
+        others = self._known(super().select(conditions | {f"NOT {_SURFACED}": ()}, newest_first))
+        moved = self._known(super().select(conditions | {_SURFACED: ()}))
+        in_order = sorted(moved, key=by_point, reverse=newest_first)
+        return merge(others, in_order, key=by_point, reverse=newest_first)
 
     def _known(self, rows: Iterator[Row]) -> Iterator[Row]:
         veils = Veils(self.db)

@@ -120,9 +120,7 @@ def test_a_secret_onset_does_not_stop_the_players_clock():
     assert "At day 1" in json.dumps(twins.real.replay())
 
 
-@pytest.mark.parametrize(
-    ("disease", "save"), [("rashes", "course/rashes"), ("fever", "morning")]
-)
+@pytest.mark.parametrize(("disease", "save"), [("rashes", "course/rashes"), ("fever", "morning")])
 def test_a_boost_for_a_secret_bout_never_waits_in_the_open(disease, save):
     twins = Twins("fever diseases", MARA)
     twins.secretly(f"infect Mara {disease} --secret --why hush; boost Mara {save} 2")
@@ -143,7 +141,9 @@ def test_a_contact_whose_only_carrier_is_hidden_is_secret():
 
 def test_an_immunity_from_a_hidden_bout_spares_no_roll():
     twins = Twins("dnd5e", MARA)
-    twins.secretly("infect Mara cackle-fever --secret --why hush; stage Mara cackle-fever 1 --why hush")
+    twins.secretly(
+        "infect Mara cackle-fever --secret --why hush; stage Mara cackle-fever 1 --why hush"
+    )
     for _ in range(3):
         twins.real.when("rest; day", "course/cackle-fever=20")
         twins.twin.when("rest; day")
