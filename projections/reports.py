@@ -1,6 +1,5 @@
 """What a writing command did, as the API reports it."""
 
-from journal.dice.slots import Call
 from journal.errors import NeedsFaces
 from journal.play import results
 from journal.play.results import Missing, WriteResult
@@ -58,19 +57,12 @@ def needs_faces(so_far: WriteResult) -> NeedsFaces:
 def as_dues(missing: list[Missing], names: Names) -> list[Due]:
     """Each once, though several corrections of a script may miss it."""
     calls = {(one.call.day, one.call.who, one.call.roll): one.call for one in missing}
-    return [_marked_due(call, names) for call in calls.values()]
-
-
-def _marked_due(call: Call, names: Names) -> Due:
-    due = as_due(call, names)
-    if call.secret:
-        due["secret"] = True
-    return due
+    return [as_due(call, names) for call in calls.values()]
 
 
 def _typed_before(result: WriteResult) -> list[TypedFace]:
     return [
-        TypedFace(due=_marked_due(call, result.state.names), face=str(die.face or die.reported))
+        TypedFace(due=as_due(call, result.state.names), face=str(die.face or die.reported))
         for _, call, die in result.reused
         if die.origin in ("table", "reported")
     ]

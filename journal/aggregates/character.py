@@ -49,6 +49,7 @@ class Character(NamedTuple):
     secrets: tuple[str, ...] = ()
     dice: str | None = None
     paused: int | None = None  # the clock as they left, while time stands still for them
+    immune_unseen: tuple[str, ...] = ()  # of those in `immune`, the ones that came of a secret
     as_written: tuple[tuple[str, int], ...] = ()  # for each stat but a pool that a rule has moved
 
     @property
@@ -136,9 +137,7 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
             wounds[event.label] = Wound(event.label, event.depth, event.treated)
             return who._replace(wounds=tuple(wounds.values()))
         case outcomes.Immunised():
-            return who._replace(
-                immune=tuple({**dict(who.immune), event.disease: event.until}.items())
-            )
+            return _immunised(who, event)
         case outcomes.BeganDying():
             return who._replace(dying=Countdown(event.bout, day, event.dies_on))
         case outcomes.Rallied():
@@ -149,9 +148,19 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
 
 
 def _adjusted(who: Character, event: outcomes.Adjusted) -> Character:
-    if event.stat not in POOLS and event.stat not in dict(who.as_written):
+    is_moved = event.stat not in POOLS and type(event) is not outcomes.Burdened
+    if is_moved and event.stat not in dict(who.as_written):
         who = who._replace(as_written=(*who.as_written, (event.stat, event.before)))
     return who._replace(stats=who.stats | {event.stat: event.after})
+
+
+def _immunised(who: Character, event: outcomes.Immunised) -> Character:
+    bout = who.bout(event.bout or "")
+    unseen = [name for name in who.immune_unseen if name != event.disease]
+    if bout.secret if bout else event.disease in who.secrets:
+        unseen.append(event.disease)
+    immune = dict(who.immune) | {event.disease: event.until}
+    return who._replace(immune=tuple(immune.items()), immune_unseen=tuple(unseen))
 
 
 def _returned(who: Character, days: int) -> Character:
@@ -212,5 +221,6 @@ def _with_secrecy(who: Character, disease: str, secret: bool) -> Character:
     secrets = {*who.secrets, disease} if secret else {*who.secrets} - {disease}
     return who._replace(
         secrets=tuple(sorted(secrets)),
+        immune_unseen=tuple(name for name in who.immune_unseen if secret or name != disease),
         bouts=tuple(b._replace(secret=secret) if b.disease == disease else b for b in who.bouts),
     )

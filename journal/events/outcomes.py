@@ -135,6 +135,12 @@ class Adjusted(CharacterOutcome):
     unseen: bool = False
 
 
+class Burdened(Adjusted):
+    """Only the players get it: their sheet takes up, or is rid of, a hidden bout's penalty."""
+
+    kind = "burdened"
+
+
 class Withheld(CharacterOutcome):
     """Only the players get it: something unseen made a rest restore less."""
 
@@ -169,10 +175,11 @@ class Immunised(CharacterOutcome):
 
 
 class Spared(CharacterOutcome):
-    """An exposure that called for no roll."""
+    """An exposure that called for no roll, or a cover save that was `rolled` and failed."""
 
     kind = "spared"
     immune: bool = False
+    rolled: bool = False
 
 
 class SecretContact(CharacterOutcome):

@@ -32,6 +32,9 @@ def saves_due(who: Character, trigger: Trigger, clock: int, covers: bool) -> Ite
     """The saves that a trigger asks of a character: none, one, or one for each wound."""
     name, disease, catch, track = trigger
     if who.immune and is_immune(who, name, clock):
+        if covers and name in who.immune_unseen:
+            as_if_open = saves_due(who._replace(immune=()), trigger, clock, covers)
+            yield from (due._replace(immune=True) for due in as_if_open)
         return
     if catch.needs == "wound":
         for wound in who.wounds:
@@ -67,12 +70,16 @@ def contact_saves(who: Character, contagion: Contagion, clock: int) -> Iterator[
     """Nobody catches it from themselves, and a secret save needs no cover."""
     if who.with_party and who.id != contagion.carrier:
         for due in saves_due(who, contagion.trigger, clock, covers=not contagion.secret):
-            yield due._replace(secret=contagion.secret)
+            yield due._replace(secret=contagion.secret, spends=not contagion.secret)
 
 
 def risk(turn: Turn, who: str, due: DueSave, source: str | None = None) -> None:
     result = saves.make(turn, who, due)
     if result is None:
+        return
+    if due.immune:
+        if result not in PASSED:
+            turn.emit(outcomes.Spared(who=who, immune=True, rolled=True))
         return
     if held := due.covering or due.bout:
         if result not in PASSED:

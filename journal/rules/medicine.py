@@ -35,6 +35,8 @@ def expose(turn: Turn, deed: deeds.Exposed) -> None:
         turn.emit(outcomes.Spared(who=deed.who, bout=name, immune=immune))
     for due in dues:
         due = due._replace(secret=deed.secret, edge=deed.advantage - deed.disadvantage)
+        if deed.secret and deed.covers:
+            due = due._replace(spends=False)
         catching.risk(turn, deed.who, due, deed.from_)
 
 

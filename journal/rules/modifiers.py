@@ -24,6 +24,8 @@ class DueSave(NamedTuple):
     edge: int = 0
     skill: Modifier | None = None  # a healer's, in place of all the roller's own modifiers
     covering: Bout | None = None  # the hidden bout for which this is a cover save
+    spends: bool = True  # a secret save against catching leaves the boosts that players know of
+    immune: bool = False  # it is a cover save for an immunity that came of a hidden bout
 
 
 def modifiers_for(rules: Rules, who: Character, due: DueSave, roll: str) -> list[Modifier]:

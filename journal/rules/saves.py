@@ -61,7 +61,7 @@ def call_for(state: GameState, rules: Rules, who: Character, test: DueSave) -> C
         modifiers=tuple(modifiers),
         catching=catching,
         edge=edge,
-        cover=test.covering is not None,
+        cover=test.covering is not None or test.immune,
     )
 
 
@@ -112,7 +112,11 @@ def make(turn: Turn, id: str, test: DueSave) -> Result | None:
             cover=call.cover,
         )
     )
-    if who.marks and any(mark.name == call.roll and mark.kind != "camp" for mark in who.marks):
+    if (
+        test.spends
+        and who.marks
+        and any(mark.name == call.roll and mark.kind != "camp" for mark in who.marks)
+    ):
         turn.emit(outcomes.Spent(who=id, bout=key, save=call.roll))
     if test.bout and test.bout.aid and isinstance(test.save, Course):
         turn.emit(outcomes.Aided(who=id, bout=test.key))

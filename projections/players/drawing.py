@@ -54,6 +54,8 @@ class VeilDrawer:
                 self._draw(_over_bout(step, index, event), step.day)
             elif isinstance(event, o.Ended):
                 self._close(step, index, event)
+            elif isinstance(event, o.SecretContact):
+                self._draw_over_step(step, event.who, event.bout)
             elif isinstance(event, o.Surfaced):
                 self._surface(step, index, event, after.characters[event.who].bout(event.bout))
         return step.day
@@ -187,6 +189,8 @@ def veils_as_played(step: Step, before: GameState) -> list[Veil]:
     for index, event in enumerate(step.outcomes):
         if isinstance(event, o.Infected) and event.secret:
             veils.append(_over_bout(step, index, event))
+        elif isinstance(event, o.SecretContact):
+            veils.append(_over_step(step, event.who, event.bout))
         elif isinstance(event, o.Surfaced):
             veils = [
                 _closed(v, step, index, "surfaced")

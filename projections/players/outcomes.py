@@ -182,6 +182,9 @@ class OutcomeFilter:
         if isinstance(event, o.Read) and is_second_die(event.roll):
             save = step.outcomes[index + 1]
             return isinstance(save, o.Judged) and self._is_covered(step, index + 1, save)
+        if isinstance(event, o.Spent):
+            save = step.outcomes[index - 1]
+            return isinstance(save, o.Judged) and self._is_covered(step, index - 1, save)
         is_for_show = type(event) is o.Judged and event.cover
         for veil in self._over(event.who, step, index):
             if veil.bout is None:

@@ -41,6 +41,7 @@ def _character(who: Character, running: list[Veil], veils: Veils, day: int) -> C
         secrets=(),
         survived=tuple(sorted(survived)),
         survived_unseen=(),
+        immune_unseen=(),
         immune=tuple(
             (disease, until)
             for disease, until in who.immune

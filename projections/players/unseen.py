@@ -26,13 +26,13 @@ def penalties(who: Character, hidden: Keys) -> dict[str, int]:
 
 def changed_penalties(
     step: Step, who: str, was: dict[str, int], now: dict[str, int], stats: dict[str, int]
-) -> Iterator[o.Adjusted]:
+) -> Iterator[o.Burdened]:
     """The players' sheet has the true `stats` with these penalties already taken off."""
     for stat, penalty in now.items():
         applied = 0 if _sets(step, who, stat) else was.get(stat, 0)
         if applied != penalty:
             before, after = stats[stat] + applied, stats[stat] + penalty
-            yield o.Adjusted(who=who, stat=stat, before=before, after=after, unseen=True)
+            yield o.Burdened(who=who, stat=stat, before=before, after=after, unseen=True)
 
 
 def withheld_by_rest(step: Step, who: Character, hidden: Keys) -> Iterator[o.Withheld]:

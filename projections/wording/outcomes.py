@@ -72,6 +72,8 @@ def sentence(event: Outcome, names: Names) -> Said | None:
             return f"{who} dies{f' of {what}' if what else ''}.", "grave"
         case o.Deepened():
             return f"{who}'s {event.label} deepens to {depth(event.depth)}.", "bad"
+        case o.Spared(rolled=True):
+            return f"{who} proves to be immune.", "good"
         case o.Spared():
             return f"{who} {'is immune' if event.immune else 'is ill already'}: no roll.", "plain"
         case o.Immunised():
@@ -133,6 +135,8 @@ def as_due(call: Call, names: Names) -> Due:
     )
     if call.cover:
         due["cover"] = True
+    if call.secret:
+        due["secret"] = True
     return due
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from journal.aggregates import clock
 from journal.aggregates.campaign import GameState
+from journal.aggregates.character import Character
 from journal.aggregates.steps import Step
 from journal.events import deeds as d
 from journal.events import outcomes as o
@@ -55,8 +56,15 @@ def scene(step: Step, after: GameState, names: Names | None = None) -> Scene:
     if isinstance(step.deed, d.Travelled) and step.state == "standing":
         travellers = [after.characters[who] for who in step.deed.who] or after.party()
         if hindrance := party.pace(pace_of(travellers)):
-            told["lines"].append(Line(kind="pace", character=None, text=hindrance, tone="bad"))
+            line = Line(kind="pace", character=None, text=hindrance, tone="bad")
+            if hindrance != party.pace(pace_of(map(_less_secrets, travellers))):
+                line["secret"] = True
+            told["lines"].append(line)
     return told
+
+
+def _less_secrets(who: Character) -> Character:
+    return who._replace(bouts=tuple(bout for bout in who.bouts if not bout.secret))
 
 
 def lines(step: Step, names: Names) -> Iterator[Line]:

@@ -130,7 +130,7 @@ def test_a_boost_for_a_secret_bout_never_waits_in_the_open(disease, save):
 
 
 def test_a_contact_whose_only_carrier_is_hidden_is_secret():
-    script = f"{MARA}; add Odo hp=9 might=0; rules set diseases.rashes_spread true"
+    script = f"{MARA}; add Odo hp=9 might=0; rules set diseases.rashes_spread=true"
     twins = Twins("diseases", script)
     twins.secretly("infect Mara rashes --secret --why hush")
     alike_after(twins, "day", secret_faces=["Odo:contact/rashes=2"])
@@ -149,6 +149,8 @@ def test_an_immunity_from_a_hidden_bout_spares_no_roll():
         twins.twin.when("rest; day")
     assert twins.real.card()["illnesses"] == []
     alike_after(twins, "expose Mara cackle-fever", "catch/cackle-fever=20")
+    twins.real.when("expose Mara cackle-fever", "catch/cackle-fever=1")
+    assert their_lines(twins.real)[-1] == "Mara proves to be immune."
 
 
 def test_time_stands_still_for_a_secret_too():
@@ -167,3 +169,26 @@ def test_a_prompt_for_a_secret_roll_is_marked(given):
         ("morning", True),
     ]
     assert "cover" not in json.dumps(all_they_see(game, pages=False)["rolls"])
+
+
+def test_the_gm_is_warned_of_a_pace_that_only_a_secret_slows(given):
+    game = given(f"{MARA}; {FEVER}")
+    (scene,) = game.when("travel low")["scenes"]
+    assert [(line["kind"], line.get("secret")) for line in scene["lines"]] == [("pace", True)]
+    assert their_lines(game) == []
+
+
+def test_a_wound_save_does_not_name_the_hidden_bout_that_it_may_worsen(given):
+    secret = "infect Mara bloody-flux --secret --why hush"
+    game = given(f"{MARA}; travel high; damage Mara 1; {secret}", "named-fevers")
+    game.when("dusk", "check=10", "wound=10")
+    seen = all_they_see(game)
+    del seen["rules"]
+    assert [view for view, lines in seen.items() if "flux" in "".join(lines)] == []
+
+
+def test_a_public_boost_goes_to_the_public_save():
+    twins = Twins("diseases", f"{MARA}; boost Mara catch/rashes 2")
+    twins.real.when("expose Mara rashes --secret", "catch/rashes=2")
+    assert twins.real.last_roll()["total"] == 4
+    alike_after(twins, "expose Mara rashes", "catch/rashes=10")

@@ -23,6 +23,9 @@ def start(seed):
     if "fever" in books:
         Path("map.csv").write_text(MAP)
         twins.both("import map map.csv; travel B")
+    for option in ("diseases.rashes_spread", "dnd5e.contagions_spread"):
+        if option.split(".")[0] in books and seed % 4 < 2:
+            twins.both(f"rules set {option}=true")
     return random.Random(seed), books.split(), twins
 
 
@@ -39,6 +42,7 @@ def secret_line(rng, books, game):
         f"infect {who} {disease} --secret --why hush",
         f"infect {who} {disease} --secret --why hush --on {day}",
         f"expose {who} {disease} --secret --why hush --on {day}",
+        f"infect {who} {disease} --secret --why hush --since {day - 3}",
         f"expose {who} {disease} --secret\nundo",
         f"note hush --who {who} --secret",
         f"note hush --secret --on {day} --why hush",
@@ -48,6 +52,8 @@ def secret_line(rng, books, game):
             f"stage {name} {disease} 2 --why hush",
             f"postpone {name} {disease} 1",
             f"recover {name} {disease} --medicine 9",
+            f"recuperate {name} {disease}",
+            f"dose {name} {disease}",
             f"treat {name} {disease} --bonus 3",
             f"cure {name} {disease} --why hush",
             f"boost {name} {'morning' if disease == 'fever' else f'course/{disease}'} 1",
@@ -69,6 +75,7 @@ def public_line(rng, books, twin):
     day, deed = rng.randint(1, twin.status()["day"]), chance.deed(rng, books)
     why = "" if "--why" in deed else "--why slip"
     lines = [deed] * 6 + ["day", "day", "dusk", "dawn", "wait 5h", "session end\nsession start"]
+    lines.append(f"{rng.choice(('leave', 'leave --for-good', 'join'))} {rng.choice(chance.NAMES)}")
     lines += [f"{deed} --on {day} {why}", f"{deed}\nundo"]
     lines.append(rng.choice([f"insert-day --after {day}", f"remove-day {day}"]) + " --why slip")
     if rolls := twin.rolls():
