@@ -20,7 +20,8 @@ _MODULE_OF = {
     for module, names in {
         "starting": ("new", "demo"),
         "serving": ("serve",),
-        "reading": ("status", "history", "rolls", "log", "replay", "search"),
+        "status": ("status",),
+        "reading": ("history", "rolls", "log", "replay", "search"),
         "auditing": ("audit", "why"),
         "proving": ("verify", "seal", "checker"),
         "odds": ("odds",),
@@ -32,6 +33,7 @@ _IN_ORDER_OF_HELP = (
     "starting",
     "serving",
     "writing_help",
+    "status",
     "reading",
     "auditing",
     "proving",
@@ -76,18 +78,12 @@ def run(args: Sequence[str]) -> int:
 
 
 def _dispatch(words: list[str]) -> None:
-    match [word for word in words if word != "--json"]:
-        case ["--version"]:
-            terminal.show(import_module("importlib.metadata").version("ague-journal"), terminal.raw)
-        # Loading typer takes twice as long as the rest of this, the commonest question.
-        case ["status"]:
-            _load("status").of_today()
-        case ["status", "-c" | "--campaign", file]:
-            _load("status").of_today(file)
-        case _ if _writes(words):
-            _load("writing").run(words)
-        case _:
-            build(words)(words, prog_name="ague")
+    if words in (["--version"], ["--version", "--json"]):
+        terminal.show(import_module("importlib.metadata").version("ague-journal"), terminal.raw)
+    elif _writes(words):
+        _load("writing").run(words)
+    else:
+        build(words)(words, prog_name="ague")
 
 
 def build(words: Sequence[str] = ()) -> "Typer":

@@ -9,7 +9,6 @@ from journal.api import Reader
 from journal.api.reading import Seen
 from journal.cli import cards, replaying
 from journal.cli.registry import Days, Registry, Session, complete_name
-from journal.cli.status import status
 from journal.cli.terminal import column, pad, say, show, show_paged
 from journal.names import called, with_word
 from journal.shapes import BoutRow, Happening, Logged, Roll
@@ -23,7 +22,6 @@ Who = Annotated[
 
 def register(registry: Registry) -> None:
     for function, example in (
-        (status, "status --day 8"),
         (history, "history Mara"),
         (rolls, "rolls Mara --all"),
         (log, "log --deeds --days 3-5 --kind damage"),

@@ -49,7 +49,11 @@ class Registry:
 
     def __init__(self, only: str | None) -> None:
         self.app = Typer(
-            cls=Group, help=_HELP, no_args_is_help=True, pretty_exceptions_enable=False
+            cls=Group,
+            help=_HELP,
+            no_args_is_help=True,
+            pretty_exceptions_enable=False,
+            add_completion=only is None,
         )
         self.app.callback()(lambda: None)
         self.only = only

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from contextlib import contextmanager
 
@@ -83,12 +84,11 @@ def test_only_a_listing_that_does_not_fit_goes_to_the_pager(demo, line, is_paged
         until({"log": "calendar is set", "--help": "--version"}.get(line, ""))
 
 
-def test_status_needs_neither_typer_nor_pydantic_and_says_the_same(demo, ague):
-    words = [AGUE[0], "-X", "importtime", *AGUE[1:], "-c", demo.path.name, "status"]
-    ran = subprocess.run(words, capture_output=True, encoding="utf-8")
-    assert ran.stdout == ague(f"status --campaign={demo.path.name}").out
-    assert ("sqlite3" in ran.stderr, "typer" in ran.stderr) == (True, False)
-    assert "pydantic" not in ran.stderr
+def test_status_loads_no_events_rules_or_readers_of_files(demo):
+    words = [AGUE[0], "-X", "importtime", *AGUE[1:], "status"]
+    loaded = subprocess.run(words, capture_output=True, encoding="utf-8", check=True).stderr
+    assert "journal.api.reading" in loaded
+    assert not re.search(r"eventsourcing|journal\.(events|rules|files\.tables)", loaded)
 
 
 def test_a_pipe_gets_plain_utf8_in_any_locale(demo):
