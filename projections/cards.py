@@ -117,6 +117,7 @@ def _due(coming: Coming | None, state: GameState, who: Character) -> Due | None:
         due["when"] = clock.time_of(coming.at) if is_next_turning else clock.moment(coming.at)
         if state.clock < coming.at < clock.next_turn(state.clock):
             due["in_seconds"] = coming.at - state.clock
+            due["in_words"] = notation.spoken(due["in_seconds"])
     return due
 
 

@@ -19,7 +19,7 @@ class Bonus(TypedDict):
 class Due(TypedDict):
     """A roll that has yet to be made. `needs` is the worst face that passes, if any does.
 
-    On a card, `in_seconds` is there if it falls due before the coming dusk or dawn.
+    On a card, `in_seconds` and `in_words` say how soon, if that is before the coming dusk or dawn.
     """
 
     day: int
@@ -33,6 +33,7 @@ class Due(TypedDict):
     chance: float | None
     when: NotRequired[str]
     in_seconds: NotRequired[int]
+    in_words: NotRequired[str]
     edge: NotRequired[int]
     cover: NotRequired[bool]
     results: NotRequired[list[Result]]

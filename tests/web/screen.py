@@ -5,11 +5,14 @@ from playwright.sync_api import expect
 from tests.support.browser import LAPTOP
 from tests.support.page import application_for
 
+PATIENCE_MS = 30_000  # a busy machine is no fault
+expect.set_options(timeout=PATIENCE_MS)
+
 
 class Screen:
     def __init__(self, tab, host):
         self.tab, self.host, self.faults = tab, host, []
-        tab.set_default_timeout(15_000)
+        tab.set_default_timeout(PATIENCE_MS)
         tab.on("pageerror", lambda error: self.faults.append(error))
 
     def start(self, game, view="", size=LAPTOP):

@@ -100,6 +100,20 @@ def test_a_phone_notices_a_server_that_hangs_and_a_link_that_has_died(given, hos
     expect(mara.locator("body")).to_contain_text("This link no longer works")
 
 
+def test_a_phone_that_slept_says_so_until_it_has_caught_up(given, host, phone):
+    host.app = application_for(given(PARTY).path)
+    mara = phone("mara")
+    mara.wait_for_function(
+        """() => {
+            const woke = Date.now() + 3_600_000;
+            Date.now = () => woke;
+            document.dispatchEvent(new Event("visibilitychange"));
+            return !document.getElementById("out-of-touch").hidden;
+        }"""
+    )
+    expect(mara.get_by_role("alert")).to_be_hidden()
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_no_fault_and_nothing_is_wider_than_a_small_phone(demo, host, phone, scheme):
     demo.run_text("dice table\nadd 'Isolde Varnhagen-Thorne' hp=8 aspect=0\ntravel high")

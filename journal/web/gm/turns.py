@@ -12,12 +12,13 @@ from journal.api import Refused, Stale
 from journal.commands import parser
 from journal.commands.base import Request, RunText
 from journal.commands.time import Camp, Dawn, Dusk, Travel
-from journal.dice import notation
 from journal.files.scripts import quoted
 from journal.shapes import Due
 from journal.web.gm import asking
 from journal.web.gm.visit import Visit
 from projections.wording import party
+
+_HOUR = 3600
 
 
 class Timer(NamedTuple):
@@ -39,7 +40,7 @@ def timer(visit: Visit) -> Timer | None:
         return None
     seconds = min(due["in_seconds"] for due in dues)
     first = [due for due in dues if due["in_seconds"] == seconds]
-    return Timer(notation.spoken(seconds), first, seconds < notation.UNITS["hour"])
+    return Timer(first[0]["in_words"], first, seconds < _HOUR)
 
 
 def boxes(visit: Visit) -> list[asking.Box]:
