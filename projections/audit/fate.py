@@ -39,6 +39,7 @@ class Chain:
         self.who = who
         self.links: list[Link] = []
         self.saves: list[Judged] = []
+        self.corrections: list[Step] = []
         self.has_its_start = self.has_every_save = False
 
     def follow(self, view: View, part: Part) -> None:
@@ -49,6 +50,8 @@ class Chain:
             now = after.characters.get(self.who)
             if was and now and step.state == "standing":
                 self._take(was, now, step, _scene(view, self.who, step, after, public))
+            if type(step.deed) is Corrected and self.who in (step.deed.named() or [self.who]):
+                self.corrections.append(step)
             was = now
 
     def _take(self, was: Character, now: Character, step: Step, scene: Scene) -> None:
@@ -72,7 +75,7 @@ def fate(view: View, name: str, in_full: bool) -> Fate:
     chain, part = Chain(who.id), Part() if in_full else _days_that_tell(view, who)
     chain.follow(view, part)
     every = [link for link in chain.links if not isinstance(link.step.deed, Corrected)]
-    links, corrections = every, _corrections(view, chain.links)
+    links, corrections = every, _corrections(view, chain)
     if not in_full:
         links = _screenful([*_catchings_before(view, who.id, part), *every], who.id)
     has_more = not chain.has_its_start or any(link not in links for link in every)
@@ -145,8 +148,13 @@ def _scene(view: View, who: str, step: Step, after: GameState, public: Step | No
     return scene
 
 
-def _corrections(view: View, links: list[Link]) -> list[str]:
-    marks = map(view.correction, sorted({link.step.decided for link in links}))
+def _corrections(view: View, chain: Chain) -> list[str]:
+    """Players get those of the chain's days: which one last decided a step may turn on a secret."""
+    entries = {link.step.decided for link in chain.links}
+    if view.players and chain.links:
+        first_day = chain.links[0].step.day
+        entries = {step.entry for step in chain.corrections if step.day >= first_day}
+    marks = map(view.correction, sorted(entries))
     return [deeds.sentence(mark, view.names | view.state.names) for mark in marks if mark]
 
 

@@ -8,11 +8,15 @@ from functools import cache
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.secrecy import Subject, subject_of
+from journal.aggregates.steps import Step
 from journal.dice.slots import ordinal_of, with_ordinal, without_ordinal
 from journal.events.base import Deed, Event
+from journal.events.deeds import CureRuled, StageRuled
 from journal.events.record import Consequence, Corrected, Rolled
 from journal.store.store import Store
 from projections.players.veils import Reveal, Veil, Veils
+
+UNTOLD_REASON = "the reason is not yet told"
 
 
 class Asides:
@@ -43,6 +47,15 @@ class Asides:
             if deed.__dict__.get(flag):
                 changes[flag] = False
         return deed.model_copy(update=changes) if changes else deed
+
+    def in_play(self, step: Step) -> Deed:
+        """As `deed`. A correction may make public the bout of an overruling that was secret."""
+        deed = self.deed(step.deed, step.day)
+        if isinstance(step.deed, CureRuled | StageRuled) and step.deed.veiled:
+            subject = subject_of(step.deed)
+            if not self._is_revealed(subject, step.id, step.day, step.position):
+                return deed.model_copy(update={"why": UNTOLD_REASON})
+        return deed
 
     def die(self, die: Rolled) -> Rolled:
         """One that shows, under the name that its slot would have if there were no secret ones."""

@@ -76,7 +76,7 @@ class PlayerFilter:
             withdrawn = self._withdrawn(that_day)
             for step in that_day:
                 is_secret = step.id in withdrawn or self._is_secret(step, outcomes)
-                deed = None if is_secret else self.asides.deed(step.deed, step.day)
+                deed = None if is_secret else self.asides.in_play(step)
                 before, state = state, advance(state, step)
                 yield Filtered(step, state, _public(step, deed, outcomes, before, state))
 

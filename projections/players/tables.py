@@ -87,8 +87,11 @@ def _since_it_surfaced(bout: Row, veil: Veil) -> Row:
 
 
 def _has_hidden(veils: Veils, who: str, caught: Row) -> bool:
-    day = caught["n"] // PER_DAY
-    return any(v.bout and v.disease == caught["disease"] for v in veils.drawn_over(who, day, day))
+    day, then = caught["n"] // PER_DAY, caught["point"]
+    return any(
+        veil.bout and veil.disease == caught["disease"] and veil.first <= then <= veil.last
+        for veil in veils.drawn_over(who, day, day)
+    )
 
 
 def _in_order(shared: Iterator[Row], own: Iterator[Row], newest_first: bool) -> Iterator[Row]:

@@ -192,3 +192,13 @@ def test_a_public_boost_goes_to_the_public_save():
     twins.real.when("expose Mara rashes --secret", "catch/rashes=2")
     assert twins.real.last_roll()["total"] == 4
     alike_after(twins, "expose Mara rashes", "catch/rashes=10")
+
+
+def test_a_correction_that_brings_a_bout_out_keeps_the_reasons_that_were_secret(given):
+    game = given(f"{MARA}; travel high; {FEVER}")
+    game.when("dusk; cure Mara fever --why hush", "check=9")
+    game.when("fix-roll 1:Mara:check 2 --why slip")
+    assert [bout["ended_by"] for bout in game.history(players=True)] == ["ruling"]
+    assert "hush" not in json.dumps(all_they_see(game))
+    game.when("reveal Mara fever")
+    assert [row["text"].count("hush") for row in game.log(players=True, kind="cure")] == [1]

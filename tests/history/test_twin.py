@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,10 @@ def is_accepted(game, line):
     return True
 
 
+def secret_deeds(game):
+    return {row["id"] for row in game.log(deeds=True) if row.get("secret")}
+
+
 def is_felt(twins):
     """Whether a secret has done something that the players must be told."""
     real, twin = (
@@ -108,8 +113,11 @@ def test_until_a_secret_is_felt_every_view_equals_the_twins(seed):
         twins.save()
         secret, public = secret_line(rng, books, twins.real), public_line(rng, books, twins.twin)
         is_accepted(twins.real, secret)
+        hidden = secret_deeds(twins.real)
         is_played = is_accepted(twins.twin, public) and is_accepted(twins.real, public)
-        if not is_played or is_felt(twins):
+        # A correction can make a bout public, and with it the care that it was given.
+        is_out = "slip" in public and not hidden <= secret_deeds(twins.real)
+        if not is_played or is_out or is_felt(twins):
             twins.go_back()
         else:
             print(secret, public, sep="\n")
@@ -121,7 +129,10 @@ def played_with_secrets(seed):
     rng, books, twins = start(seed)
     game = twins.real
     for _ in range(30):
-        for line in (secret_line(rng, books, game), public_line(rng, books, game)):
+        lines = [secret_line(rng, books, game), public_line(rng, books, game)]
+        if rng.random() < 0.3:
+            lines.append(f"hide {rng.choice(chance.NAMES)} {rng.choice(diseases_of(books))}")
+        for line in lines:
             if is_accepted(game, line):
                 print(line)
     return game, books
@@ -138,7 +149,7 @@ def test_felt_secrets_keep_the_sheets_right_and_reveal_tells_the_rest(seed):
     for day in range(1, game.status()["day"] + 1):
         assert sheets(game, day=day, players=True) == sheets(game, day=day)
     told = json.dumps([game.replay(players=True), game.rolls(all=True, players=True)])
-    assert not any(word in told for word in ("hush", '"cover"', "secret", "comes to light"))
+    assert not re.findall('.{0,80}(?:hush|"cover"|secret|comes to light)', told)
     assert game.replay(players=True)[-1] == game.replay(last=1, players=True)[-1]
     live = tables(game)
     game.rebuild()
