@@ -17,6 +17,7 @@ from journal.play.recorded_dice import RecordedDice, RecordedDie
 from journal.play.results import Doubt, Missing, Reused
 from journal.rules.rejudging import passing_guess
 from journal.shapes import Origin, Result
+from journal.store.finding import has_been_read
 from journal.store.store import Key, Store
 from journal.text import visible
 
@@ -79,7 +80,7 @@ class FaceResolver:
     def recorded_for(self, call: Call, slot: Slot, attempt: int = 0) -> RecordedDie | None:
         """The die on record that this call would use."""
         recorded, key = self._recorded.in_slot(slot, attempt), self._key_for(call)
-        if recorded and key and _gets_round_the_seal(recorded.die, key):
+        if recorded and key and self._gets_round_the_seal(recorded, key):
             return None
         return recorded
 
@@ -102,7 +103,7 @@ class FaceResolver:
     def on_record(self, slot: Slot) -> Face | None:
         """The face that the slot had when this correction began."""
         recorded = self._recorded.in_slot(slot)
-        if recorded is None or (self.key and _gets_round_the_seal(recorded.die, self.key)):
+        if recorded is None or (self.key and self._gets_round_the_seal(recorded, self.key)):
             return None
         id, die = recorded
         return Face(id, die.roll, die.face, die.reported, die.origin)
@@ -137,6 +138,13 @@ class FaceResolver:
                 field="roll",
             )
         return self.record(with_face(self.new_die(call, slot, attempt), face), call)
+
+    def _gets_round_the_seal(self, recorded: RecordedDie, key: Key) -> bool:
+        """Whether the program rolled it out of the players' sight, and not from the key in use."""
+        id, die = recorded
+        if die.origin not in BY_THE_PROGRAM or die.key == key.id or die.entered_by == "player":
+            return False
+        return die.secret or (die.kept and not has_been_read(self._store, id, die))
 
     def _is_sealed(self, call: Call) -> bool:
         return self._then.dice_of(call.who) == "sealed" and not call.secret
@@ -193,13 +201,6 @@ def with_face(die: Rolled, face: int | Result) -> Rolled:
     if isinstance(face, int):
         return die.model_copy(update={"face": face, "reported": None, "origin": "table"})
     return die.model_copy(update={"face": None, "reported": face, "origin": "reported"})
-
-
-def _gets_round_the_seal(die: Rolled, key: Key) -> bool:
-    """Whether the program rolled it out of the players' sight, and not from the key in use."""
-    if die.entered_by == "player":  # they have seen it
-        return False
-    return die.origin in BY_THE_PROGRAM and (die.kept or die.secret) and die.key != key.id
 
 
 def _face_of(id: int, die: Rolled, call: Call) -> Face:

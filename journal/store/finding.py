@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from journal.aggregates.campaign import GameState
+from journal.aggregates.day_ids import played_day
 from journal.aggregates.steps import Step
 from journal.dice.slots import ordinal_of, without_ordinal
 from journal.dice.typed import parse_roll_name
@@ -12,7 +13,7 @@ from journal.errors import Refused
 from journal.events.base import Deed, Event
 from journal.events.outcomes import Read
 from journal.events.record import Corrected, Rolled
-from journal.store.index import NOW, Entry
+from journal.store.index import NOW, Entry, Placement
 from journal.store.store import Store
 from journal.text import brief
 
@@ -157,3 +158,17 @@ def _check_players_agree(
 
 def _event(store: Store, id: int) -> Event | None:
     return store.event(id) if 1 <= id <= store.head else None
+
+
+def placements_that_may_read(store: Store, day_id: str, as_of: int = NOW) -> list[Placement]:
+    """Each decision that may have read a die of that day, void or undone too, oldest first."""
+    numbers = {played_day(day_id), *store.index.other_numbers(day_id)}
+    # A dawn may read a die of the night before.
+    placements = {p for day in numbers for p in store.index.every_placement(day, day + 1, as_of)}
+    return sorted(placements, key=lambda placement: placement.first)
+
+
+def has_been_read(store: Store, id: int, die: Rolled, as_of: int = NOW) -> bool:
+    """Whether an outcome ever showed it, even one that has since been undone."""
+    placements = placements_that_may_read(store, die.day_id, as_of)
+    return any(read.id == id for placement in placements for read in store.step(placement).rolls)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from journal.aggregates import campaign
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
-from journal.aggregates.day_ids import played_day
 from journal.aggregates.steps import Step
 from journal.dice.slots import without_ordinal
 from journal.events.modifiers import EDGES, Modifier
 from journal.events.outcomes import Judged, Read
 from journal.rules.allocating import slot_of
+from journal.store.finding import placements_that_may_read
 from journal.store.store import Store
 
 
@@ -53,10 +53,7 @@ class Reading(NamedTuple):
 
 def readings(store: Store, day_id: str, as_of: int) -> Iterator[Reading]:
     """Every reading of that day's dice, voided and undone ones too, oldest first."""
-    numbers = {played_day(day_id), *store.index.other_numbers(day_id)}
-    # A dawn may read a die of the night before.
-    placements = {p for day in numbers for p in store.index.every_placement(day, day + 1, as_of)}
-    for placement in sorted(placements, key=lambda placement: placement.first):
+    for placement in placements_that_may_read(store, day_id, as_of):
         for read in store.step(placement).rolls:
             if slot_of(read).day_id == day_id:
                 yield Reading(placement.entry, placement.deed, placement.first, read)

@@ -8,8 +8,8 @@ from journal.events.outcomes import Read
 from journal.events.record import Rolled
 from journal.rules.allocating import slot_of
 from journal.shapes import Roll, Suspicion
+from journal.store.finding import has_been_read
 from journal.store.index import NOW
-from projections.audit import provenance
 from projections.audit.findings import about_roll
 from projections.audit.notable import Notable
 from projections.view import View
@@ -83,13 +83,9 @@ def _reads(view: View, days: list[int]) -> list[Read]:
 def _may_be_seen(view: View, id: int, die: Rolled, day: int, successor: Read | None) -> bool:
     """A kept face is not shown to the players while its roll may still be called for."""
     is_waiting = die.kept and successor is None and day >= view.present.day
-    if view.players and is_waiting and not _has_been_read(view, id, die):
+    if view.players and is_waiting and not has_been_read(view.store, id, die, view.as_of):
         return False
     return view.shows(id, day, die)
-
-
-def _has_been_read(view: View, id: int, die: Rolled) -> bool:
-    return id in provenance.first_readings(view.store, die.day_id, view.as_of)
 
 
 def _if_seen(view: View, read: Read | None) -> Read | None:

@@ -81,7 +81,7 @@ def _not_accounted_for(page: Page, told: dict[str, Roll], last_page_day: int) ->
     """A page owns up to every change, even one that no public correction made."""
     excuses, told = Excuses(page), dict(told)
     owned_up: list[Correction] = []
-    unexplained_days: list[int] = []
+    unexplained: dict[str, int] = {}  # by slot, its day
     for roll in page["rolls"]:
         for change in changes_in(roll, told, page, last_page_day):
             if excuses.cover(roll, change):
@@ -91,10 +91,12 @@ def _not_accounted_for(page: Page, told: dict[str, Roll], last_page_day: int) ->
                 text = f"{change.text}."
                 owned_up.append(Correction(kind="replaced-face", day=day, slot=slot, text=text))
             else:
-                unexplained_days.append(day)
+                unexplained[slot] = day
         told[roll["slot"]] = roll
-    if unexplained_days:
-        day = min(unexplained_days)
+    for correction in owned_up:  # it reaches that day already
+        unexplained.pop(correction["slot"] or "", None)
+    if unexplained:
+        day = min(unexplained.values())
         text = f"Rolls from day {day} on have changed, with no reason given."
         owned_up.append(Correction(kind="unexplained", day=day, slot=None, text=text))
     return owned_up

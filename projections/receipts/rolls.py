@@ -16,6 +16,7 @@ from journal.events.record import Rolled, RollsTold
 from journal.play.face_resolver import BY_THE_PROGRAM
 from journal.rules.allocating import slot_of
 from journal.rules.in_force import Rules
+from journal.store.finding import has_been_read
 from projections.receipts.changes import judgement_of
 from projections.receipts.format import Edge, Modifier, Roll, Save, Scale, Sealing, hash_of_roll
 from projections.receipts.scales import scale_of
@@ -94,16 +95,18 @@ class PageRolls:
         """In the order of record."""
         steps = self._store.steps(self._first_day)
         in_play = {read.id for step in steps for read in step.rolls}
+        called = {slot_of(die) for id, die in self._dice.items() if id in self._uses}
         by_slot: dict[Slot, list[int]] = {}
         for id, die in self._dice.items():
-            if id in self._uses or (id not in in_play and self._shows_unused(id, die)):
+            if id in self._uses or (id not in in_play and self._shows_unused(id, die, called)):
                 by_slot.setdefault(slot_of(die), []).append(id)
         return by_slot
 
-    def _shows_unused(self, id: int, die: Rolled) -> bool:
+    def _shows_unused(self, id: int, die: Rolled, called: set[Slot]) -> bool:
         day = self._view.day_number(die.day_id)
         is_unseen = die.kept and die.origin in BY_THE_PROGRAM and die.entered_by != "player"
-        if is_unseen and day >= self._view.present.day and id not in self._told_dice:
+        is_waiting = is_unseen and day >= self._view.present.day and id not in self._told_dice
+        if is_waiting and slot_of(die) not in called and not has_been_read(self._store, id, die):
             return False  # its roll has yet to be called for
         return day >= self._first_day and self._view.shows(id, day, die)
 

@@ -242,6 +242,47 @@ def test_a_secret_exposure_moves_no_sealed_text(given, monkeypatch):
     assert receipt_after("note Rain; expose Mara rashes --secret") == receipt_after("note Rain")
 
 
+@pytest.fixture
+def waiting(given):
+    """Mara's sealed face was drawn and kept, by a dusk that still lacked Odo's."""
+    game = given(f"{MARA}; add Odo hp=9 aspect=0; dice sealed; dice table --who Odo")
+    pytest.raises(Refused, game.dusk)
+    return game
+
+
+def test_a_kept_face_that_was_shown_and_undone_is_told_and_outlasts_its_secret(waiting):
+    waiting.when("dusk", "Odo:check=9")
+    shown = waiting.rolls("Mara")[0]
+    waiting.undo()
+    waiting.end_session()
+    assert ("1:mara:check:d10", shown["face"], False) in faces_on(pages_of(waiting)[0])
+    assert kinds_on(next_session(waiting, "dusk", "Odo:check=9")) == []
+    assert waiting.rolls("Mara")[0]["id"] == shown["id"]
+    assert checked(waiting) and waiting.verify()["ok"]
+
+
+def test_a_kept_face_that_a_new_secret_replaced_is_owned_up_to(waiting):
+    seal = waiting.end_session()["seal"]
+    assert kinds_on(next_session(waiting, "dusk", "Odo:check=9")) == ["replaced-face"]
+    assert checked(waiting, seal)
+
+
+def test_a_cover_save_is_told_as_a_healthy_twins_would_be(given):
+    def played(script):
+        game = given(f"{MARA}; {script}", "fever diseases")
+        game.when("dusk; session end", "check=10")
+        return game
+
+    ill, well = played("infect Mara fever --secret --why curse"), played("note Rain")
+    assert ill.rolls()[0]["cover"]
+    assert receipt_of(ill) == receipt_of(well)
+    next_session(ill, "dawn; dusk", "morning=1", "check=1")
+    next_session(ill, "dawn", "morning=2")
+    assert in_use(pages_of(ill)) == players_rolls(ill)
+    assert "cover" not in receipt_of(ill) and "curse" not in receipt_of(ill)
+    assert checked(ill)["changes"] == []
+
+
 def test_a_campaign_of_release_1_gets_all_its_past_on_its_first_page():
     game = Campaign(shutil.copy(FIXTURES / "format-1" / "campaign.ague", "."))
     old_seal = game.seal()
@@ -304,6 +345,7 @@ def any_line(game, rng, books, secrets):
         rng.choice(["phrase herons", "dice sealed --who Odo"]),
     ]
     if secrets:
+        lines += [f"infect {who} fever --secret --why test"]
         lines += [f"expose {who} {disease} --secret", f"reveal {who} {disease}"] * 2
         lines += [f"hide {who} {rng.choice([disease, 'fever'])}", f"reveal {who} fever"]
     return rng.choice(lines)
