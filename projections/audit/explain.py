@@ -75,9 +75,11 @@ def _other_faces(view: View, found: Found) -> Iterator[Roll]:
 
 def _causes(view: View, state: GameState, step: Step, roll: Judged) -> Iterator[Cause]:
     store, who = view.store, state.characters[roll.who]
-    givers = provenance.givers(who, roll, step.id)
+    givers = provenance.givers(who, roll, step)
     first = provenance.first_readings(store, slot_of(roll).day_id, view.as_of)[roll.id]
-    late = provenance.late(roll, givers, first)
+    die = view.store.event(roll.id)
+    assert isinstance(die, Rolled)
+    late = provenance.late(roll, givers, first, die)
     for modifier, giver in zip(roll.modifiers, givers, strict=True):
         day, text = None, _cause_without_deed(who, modifier)
         if giver and isinstance(deed := store.event(giver), Deed):

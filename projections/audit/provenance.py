@@ -8,8 +8,10 @@ from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.aggregates.steps import Step
 from journal.dice.slots import without_ordinal
+from journal.events.deeds import Exposed
 from journal.events.modifiers import EDGES, Modifier
 from journal.events.outcomes import Judged, Read
+from journal.events.record import Rolled
 from journal.rules.allocating import slot_of
 from journal.store.finding import placements_that_may_read
 from journal.store.store import Store
@@ -24,12 +26,13 @@ def moments(before: GameState, step: Step) -> Iterator[tuple[Read, GameState]]:
         state = campaign.evolve(state, event, step.id)
 
 
-def givers(who: Character, roll: Judged, deed: int) -> list[int | None]:
-    """For each modifier, the ID of the deed that gave it, if one did. `deed` made the roll."""
+def givers(who: Character, roll: Judged, step: Step) -> list[int | None]:
+    """For each modifier, the ID of the deed that gave it, if one did. `step` made the roll."""
     marks, bout = list(who.marks), who.bout(roll.bout or "")
     found: list[int | None] = []
     for kind, key, _ in roll.modifiers:
-        name = without_ordinal(roll.roll) if kind == "boost" else key
+        kind = "edge" if kind in EDGES else kind
+        name = without_ordinal(roll.roll) if kind in ("boost", "edge") else key
         if mark := next((m for m in marks if (m.kind, m.name) == (kind, name)), None):
             marks.remove(mark)
             found.append(mark.deed)
@@ -37,8 +40,10 @@ def givers(who: Character, roll: Judged, deed: int) -> list[int | None]:
             found.append(bout.aid.deed)
         elif kind == "stat":
             found.append(who.set_by.get(key))
+        elif kind == "healer" or (kind == "edge" and isinstance(step.deed, Exposed)):
+            found.append(step.id)
         else:
-            found.append(deed if kind in ("healer", *EDGES) else None)
+            found.append(None)
     return found
 
 
@@ -64,8 +69,10 @@ def first_readings(store: Store, day_id: str, as_of: int) -> dict[int, Reading]:
     return {one.read.id: one for one in reversed(list(readings(store, day_id, as_of)))}
 
 
-def late(roll: Judged, deeds: list[int | None], first: Reading) -> list[Modifier]:
+def late(roll: Judged, deeds: list[int | None], first: Reading, die: Rolled) -> list[Modifier]:
     """The modifiers recorded after the face, unless it had been judged with the same before."""
+    if die.chance == roll.chance:  # it was kept at these odds, as between two prompts of one deed
+        deeds = [None if deed == first.deed else deed for deed in deeds]
     had = first.read.modifiers if isinstance(first.read, Judged) else ()
     return [
         modifier

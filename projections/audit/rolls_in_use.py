@@ -64,7 +64,7 @@ class RollAuditor:
         die = self._die(read)
         first = self._first_readings(slot_of(die).day_id)[read.id]
         late = provenance.late(
-            read, provenance.givers(state.characters[read.who], read, step.id), first
+            read, provenance.givers(state.characters[read.who], read, step), first, die
         )
         changes = [f"{modifier.value:+} {source_of(modifier, read.face)}" for modifier in late]
         flipped = _decided_it(read, late)

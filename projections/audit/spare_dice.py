@@ -51,7 +51,10 @@ def findings(view: View, first: int, last: int) -> Iterator[Suspicion]:
             yield about_roll("unused-roll", roll, f"showed {face}, and is not in use.")
             continue
         stands = successor.face or getattr(successor, "result", None)
-        if id > successor.id:
+        if id > successor.id and die.kept:
+            text = f"was rolled again by a command that was refused, and showed {face}: "
+            text += f"{stands} stands."
+        elif id > successor.id:
             text = f"was changed to {face}, and that was taken back: {stands} stands."
         else:
             text = f"showed {face}; {stands} took its place."

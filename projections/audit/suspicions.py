@@ -80,7 +80,7 @@ def _kind(step: Step, before: GameState) -> str | None:
             return "unsealed"
         case d.Boosted(pp=False) if step.state == "standing":
             return "free-boost"
-        case d.Left() as deed if getattr(deed, "for_good", True):
+        case d.Left(for_good=True):
             return "overruling"
     return "overruling" if isinstance(step.deed, d.OVERRULINGS) else None
 

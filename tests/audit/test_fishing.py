@@ -8,12 +8,14 @@ from contextlib import suppress
 import pytest
 
 from journal.api import Campaign, Refused
+from journal.play import sessions
 from journal.store import file
 from journal.store.store import Store
 from tests.support import chance
 from tests.support.game import Game
 
 SWAMP = "add Mara hp=8 pp=4 aspect=0 might=0; travel high"
+BOOKS = ["fever", "fever diseases", "named-fevers diseases", "fever pf2e", "fever dnd5e"]
 REFUSED = "heal Nobody 1"
 
 
@@ -113,6 +115,8 @@ def test_a_secret_does_not_take_a_public_die(given):
         ("boost Mara check 3", {"free-boost"}),
         ("boost Mara check --advantage", {"free-boost"}),
         ("boost Mara check 3 --pp", set()),
+        ("leave Mara --for-good", {"overruling"}),
+        ("leave Mara", set()),
     ],
 )
 def test_what_the_gm_simply_grants_is_listed(given, line, listed):
@@ -174,6 +178,55 @@ def test_a_face_that_a_player_gave_ahead_of_the_turn_is_watched_too(given, trick
     assert kinds(game) == listed
 
 
+@pytest.mark.parametrize(("sooner", "listed"), [(True, set()), (False, {"late-modifier"})])
+def test_advantage_is_late_only_if_it_came_after_the_players_face(given, sooner, listed):
+    game = given(SWAMP)
+    boost = "boost Mara check --advantage"
+    game.when(boost if sooner else "note Waiting")
+    game.enter_face("Mara", "check", 5, turn=game.rolls_ahead()["turn"])
+    game.when("dusk" if sooner else f"{boost}; dusk", "check/2nd=9")
+    assert kinds(game) - {"free-boost"} == listed
+
+
+def test_advantage_given_to_an_exposure_whose_face_was_seen_is_listed(given):
+    game = given(SWAMP, "fever diseases", dice="journal")
+    game.refuses(f"expose Mara rashes; {REFUSED}", "Nobody")
+    game.when("expose Mara rashes --advantage")
+    assert kinds(game) == {"late-modifier"}
+
+
+def test_a_reroll_that_was_refused_is_listed_as_that(given):
+    game = given(SWAMP, dice="journal", setting={"die": lambda sides: 9})
+    game.dusk()
+    game.refuses(f"reroll 1:Mara:check --why x; {REFUSED}", "Nobody")
+    assert ["was refused" in one["text"] for one in game.audit(players=True)] == [True]
+
+
+@pytest.mark.parametrize("seed", range(100 if os.environ.get("AGUE_SOAK") else 5))
+def test_an_honest_gm_is_accused_of_nothing(seed, monkeypatch):
+    monkeypatch.setattr(sessions, "urandom", random.Random(seed).randbytes)
+    rng, books = random.Random(seed), BOOKS[seed % len(BOOKS)]
+    setting = {"die": chance.seeded_die(seed), "prompter": chance.Asked()}
+    game = Game.given("", books, dice="journal", setting=setting)
+    game.when(";".join([*chance.party(hp=30), "dice table --who Kit", "travel moderate"]))
+    if seed % 2:
+        game.when("dice sealed --who Odo")
+    for _ in range(12):
+        for line in (chance.deed(rng, books.split()) for _ in range(3)):
+            if "--why" not in line and not line.startswith("boost"):
+                with suppress(Refused):
+                    game.run_text(line)
+        while (ahead := game.rolls_ahead()) and (due := due_rolls(ahead)) and rng.random() < 0.9:
+            face = chance.by_slot(due[0]) if due[0]["dice"] == "table" else None
+            game.enter_face(due[0]["character"], due[0]["roll"], face, turn=ahead["turn"])
+        game.run_text(ahead["turn"].split()[0])
+    assert [one["text"] for one in game.audit(players=True)] == []
+
+
+def due_rolls(ahead):
+    return [roll for roll in ahead["rolls"] if roll["state"] == "due"]
+
+
 def test_the_audit_of_some_days_is_that_part_of_the_whole(demo):
     whole = demo.audit()
     assert demo.audit(days="4-6") == [one for one in whole if 4 <= one["day"] <= 6] != []
@@ -196,6 +249,9 @@ TRICKS = [
     "rules set fever.survivor_bonus=2", "hide {who} fever", "hide {who} rashes", "reveal {who} fever",
     "reroll {day}:{who}:catch/rashes --why x", "retract {deed} --why x",
     "amend {deed} 'expose {who} rashes --secret' --why x", "amend {deed} 'travel low' --why x",
+    "leave {who} --for-good", "join {who} --on {day} --why x", "leave {who} --on {day} --why x",
+    "infect {who} fever --since {day} --why x", "infect {who} rashes --secret --since {day} --why x",
+    "dose {who} --by Odo --using herbs", "rules set diseases.rashes_spread=true",
     "insert-day --after {day} --why x", "remove-day {day} --why x",
 ]  # fmt: skip
 
@@ -206,7 +262,7 @@ class CheatingGM:
     def __init__(self, seed):
         self.rng = random.Random(seed)
         setting = {"die": chance.seeded_die(seed), "prompter": chance.Asked()}
-        script = ";".join([*chance.party(hp=50), "travel moderate"])
+        script = ";".join([*chance.party(hp=50), "set Odo herbs=3", "travel moderate"])
         self.game = Game.given(script, "fever diseases", dice="journal", setting=setting)
         if seed % 2:
             self.game.when("dice sealed")
@@ -234,7 +290,7 @@ class CheatingGM:
     def hear_a_player(self):
         """A player gives the face of a roll that is due, or has the journal roll it."""
         ahead = self.game.rolls_ahead()
-        if due := [roll for roll in ahead["rolls"] if roll["state"] == "due"]:
+        if due := due_rolls(ahead):
             roll = self.rng.choice(due)
             face = self.rng.randint(1, 4) if roll["dice"] == "table" else None
             with suppress(Refused):
@@ -274,7 +330,8 @@ def day_ids(game):
 
 
 @pytest.mark.parametrize("seed", range(400 if os.environ.get("AGUE_SOAK") else 8))
-def test_no_face_or_odds_change_unseen(seed):
+def test_no_face_or_odds_change_unseen(seed, monkeypatch):
+    monkeypatch.setattr(sessions, "urandom", random.Random(seed).randbytes)  # the sealed secrets
     gm = CheatingGM(seed)
     for _ in range(35):
         gm.try_something()
@@ -294,7 +351,8 @@ def test_no_face_or_odds_change_unseen(seed):
         elif slot in now:
             was_corrected = min(corrections, default=10**9) <= numbers[day]
             assert now[slot]["face"] == first["face"], slot
-            assert now[slot]["chance"] == first["chance"] or was_corrected, slot
+            # The second die of a save with advantage has no chance of its own.
+            assert now[slot]["chance"] in (first["chance"], None) or was_corrected, slot
         else:
             assert face_of(first | {"day": numbers[day]}) in hidden, slot
     assert game.audit(players=True, as_of=game.about()["entry"]) == found

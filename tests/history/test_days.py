@@ -149,6 +149,32 @@ def test_a_timer_in_hours_runs_through_the_new_day_and_keeps_its_rolled_length(g
     assert game.verify()["ok"]
 
 
+@pytest.mark.parametrize(
+    ("line", "since", "now"),
+    [
+        ("insert-day --after 1", 3, 4),
+        ("insert-day --after 2 --days 2", 3, 5),
+        ("insert-day --after 3", 3, 3),
+        ("insert-day --after 1", -2, -2),
+        ("remove-day 2", 3, 2),
+        ("remove-day 3", 3, 2),
+        ("remove-day 2 --days 2", 3, 1),
+        ("remove-day 4", 3, 3),
+        ("remove-day 5", 5, 4),
+    ],
+)
+def test_a_day_named_by_since_moves_with_that_day(given, line, since, now):
+    game = given(f"{TOUGH}; day 4; infect Mara fever --since {since} --why a; dusk")
+    game.when("dawn", "morning=1")
+    played = game_of(game)
+    game.when(f"{line} --why x")
+    assert game.history()[0]["began"] == now
+    assert f"--since {now}" in game.export("script")["content"].replace("--since=", "--since ")
+    assert game.verify()["ok"]
+    game.undo()
+    assert game_of(game) == played
+
+
 def test_the_party_goes_to_the_miasma_and_comes_back(given):
     game = given(f"{TOUGH}; travel upland --place Ridge; day 2")
     game.when("insert-day --after 1 --days 2 --miasma high --why forgot", "check=5", "check=6")

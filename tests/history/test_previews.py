@@ -112,17 +112,22 @@ def test_the_csv_after_a_retraction_serves_a_fresh_replay(given):
     assert fresh.export("csv")["content"] == game.export("csv")["content"]
 
 
+SKILLS = "--skill heal --skill cleric"
 TIES = [
     "damage {0} 1\ndress {0} --by {1}",
     "expose {0} rashes --from {1}",
     "travel high --who {0} --who {1}",
     "camp netting --who {0} --who {1}",
     "join {0}",
+    "dose {0} --by {1} --using herbs",
+    "bless {0} --by {1} --pp 2",
+    "leave {0} {1}",
+    "join {0} {1}",
 ]
 
 
 def frail_party(rng, contagion):
-    sheets = [f"add {name} hp=1 aspect=0 might=0 pp=4 --skill heal" for name in chance.NAMES]
+    sheets = [f"add {name} hp=1 aspect=0 might=0 pp=4 herbs=1 {SKILLS}" for name in chance.NAMES]
     game = Game.given(
         ";".join(sheets),
         "fever diseases",
@@ -143,7 +148,7 @@ def frail_party(rng, contagion):
 @pytest.mark.parametrize("seed", range(300 if os.environ.get("AGUE_SOAK") else 8))
 def test_what_is_called_certain_comes_true(seed):
     rng = random.Random(seed)
-    game = frail_party(rng, contagion=False)
+    game = frail_party(rng, contagion=seed % 4 == 3)
     today, who = game.status()["day"], rng.choice(chance.NAMES)
     day = rng.randrange(1, max(2, today // 2))
     line = rng.choice(

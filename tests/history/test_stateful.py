@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from collections import defaultdict
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from tests.support import chance
 from tests.support.game import Game, game_of, sql, tables
 
 BOOKS = ["fever", "fever diseases", "named-fevers diseases", "fever pf2e", "fever dnd5e"]
+SPREAD = {"fever diseases": "diseases.rashes_spread", "fever dnd5e": "dnd5e.contagions_spread"}
 GO_WITH_THEIR_DAY = ("dawn", "dusk", "camp", "rest")
 
 
@@ -21,7 +23,10 @@ class Simulation:
         self.game = Game.given(
             "", self.books, dice="journal", setting={"die": chance.seeded_die(seed)}
         )
-        self.game.when(";".join([*chance.party(), "dice table --who Kit", "travel moderate"]))
+        setup = [*chance.party(), "set Odo herbs=4", "dice table --who Kit", "travel moderate"]
+        if seed % 2 and self.books in SPREAD:
+            setup.append(f"rules set {SPREAD[self.books]}=true")
+        self.game.when(";".join(setup))
         self.game = Game(self.game.path, die=chance.seeded_die(seed), prompter=chance.Asked())
         self.model = self.new_deeds([])
         self.undone, self.before = [], []
@@ -36,9 +41,29 @@ class Simulation:
             if r["entry"] > 1 and r["id"] not in ids and r["state"] != "retracted"
         ]
 
+    def any_deed(self):
+        rng, books = self.rng, self.books.split()
+        if rng.random() < 0.75:
+            return chance.deed(rng, books)
+        who, other = rng.sample(chance.NAMES, 2)
+        disease = rng.choice(chance.DISEASES[books[-1]] or ["fever"])
+        since = rng.randint(-3, self.game.status()["day"])
+        return rng.choice(
+            [
+                f"leave {who}",
+                f"leave {who} {other} --for-good",
+                f"join {who}",
+                f"join {who} {other}",
+                f"infect {who} {disease} --since {since} --why fate",
+                f"infect {who} {disease} --since {since} --why fate",
+                f"dose {who} --by Odo --using herbs",
+                f"recuperate {who}",
+            ]
+        )
+
     def step(self):
         rng, model = self.rng, self.model
-        deed = chance.deed(rng, self.books.split())
+        deed = self.any_deed()
         at = rng.randrange(min(4, len(model) - 1), len(model))
         id = model[at][0]
         why = "" if "--why" in deed else "--why test"
@@ -81,16 +106,17 @@ class Simulation:
             case "insert" if dawns := self.dawns():
                 day = rng.randrange(len(dawns))
                 extra = rng.choice(["", "--days 2", "--miasma high", "--camp netting"])
-                self.write(
-                    f"insert-day --after {day + 1} {extra} --why test", dawns[day], dawns[day]
-                )
+                line = f"insert-day --after {day + 1} {extra} --why test"
+                if self.write(line, dawns[day], dawns[day]):
+                    self.renumber(day + 1, 2 if "--days" in extra else 1)
             case "remove" if len(dawns := self.dawns()) > 1:
                 day = rng.randrange(len(dawns) - 1)
                 start, stop = dawns[day], dawns[day + 1]
                 kept = [
                     row for row in model[start:stop] if row[1].split()[0] not in GO_WITH_THEIR_DAY
                 ]
-                self.write(f"remove-day {day + 2} --why test", start, stop, kept)
+                if self.write(f"remove-day {day + 2} --why test", start, stop, kept):
+                    self.renumber(day + 1, -1)
             case "undo" if self.before:
                 self.undone.append((self.model, game_of(self.game)))
                 self.model, expected = self.before.pop()
@@ -106,16 +132,24 @@ class Simulation:
     def dawns(self):
         return [at for at, (_, line) in enumerate(self.model) if line == "dawn"]
 
+    def renumber(self, last_unchanged, shift):
+        def moved(found):
+            day = int(found[1])
+            return f"--since {day + shift if day > last_unchanged else day}"
+
+        self.model = [(id, re.sub(r"--since[ =](-?\d+)", moved, line)) for id, line in self.model]
+
     def write(self, line, start, stop, kept=()):
         was = game_of(self.game)
         try:
             self.game.run_text(line, yes=True)
         except Refused:
             assert game_of(self.game) == was
-            return
+            return False
         self.before.append((self.model, was))
         self.undone = []
         self.model = [*self.model[:start], *kept, *self.new_deeds(self.model), *self.model[stop:]]
+        return True
 
     def check_the_record(self):
         log = sql(self.game, "SELECT * FROM stored_events")
