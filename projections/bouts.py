@@ -79,7 +79,9 @@ class BoutHistory:
             bout.ended, bout.ended_by, bout.closed = day, event.by, deed_day
         else:
             bout = self.running[key]
-            if event.stage != event.was:
+            if event.reached_on:
+                bout.stages += [StageChange(on, stage, deed_day) for on, stage in event.reached_on]
+            elif event.stage != event.was:
                 bout.stages.append(StageChange(day, event.stage, deed_day))
         return bout
 

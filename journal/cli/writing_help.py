@@ -13,8 +13,8 @@ from journal.commands.words import Word, own_words, shared_words
 from journal.errors import Misused
 
 # These may roll as they are played. Any other rolls only by changing the days that follow it.
-_MAY_CATCH = {"dusk", "dawn", "day", "wait", "expose"}
-_MAY_ROLL = _MAY_CATCH | {"rest", "damage", "treat", "infect", "stage"}
+_MAY_CATCH = {"dusk", "dawn", "day", "wait", "expose", "rest"}
+_MAY_ROLL = _MAY_CATCH | {"damage", "treat", "infect", "stage"}
 # And these change no roll, on whatever day they are put.
 _NEVER_ROLL = {"note", "rename", "dice", "session start", "session end", "calendar set"}
 _PANELS = ("Dice", "Correcting", "Backdating", "Writing")

@@ -23,10 +23,12 @@ class RulesAdopted(Deed):
     kind = "rules add"
     version = 2
     book: dict[str, Any]
+    restages: bool = True  # running bouts take on what it says of their stages
 
     @staticmethod
     def upcast_v1_v2(fields: Fields) -> None:
         fields["book"]["camp"]["shared"] = False
+        fields["restages"] = False
 
 
 class OptionSet(Deed):

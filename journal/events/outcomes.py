@@ -241,6 +241,7 @@ class Staged(BoutChanged):
     effects: tuple[tuple[str, int], ...] = ()
     restrictions: tuple[str, ...] = ()
     note: str = ""
+    reached_on: tuple[tuple[int, int], ...] = ()  # for a bout begun in the past: each day and stage
 
 
 class Intensified(BoutChanged):

@@ -60,20 +60,20 @@ def enter(turn: Turn, who: str, key: str, wanted: int) -> None:
     first_reached = bout.stage + 1 if stacked else max(number, 1)
     for reached in range(first_reached, number + 1):
         act(turn, who, key, disease.stage(reached).enter, "save")
-    if disease.fatal:
-        felt = effects.felt(turn.rules, turn[who])
-        if any(felt.get(effect, 0) >= size for effect, size in disease.fatal.items()):
-            kill(turn, who, key)
+    if disease.fatal and effects.is_fatal(turn.rules, turn[who], disease.fatal):
+        kill(turn, who, key)
 
 
-def set_stage(turn: Turn, who: str, bout: Bout, number: int) -> None:
+def set_stage(
+    turn: Turn, who: str, bout: Bout, number: int, reached_on: tuple[tuple[int, int], ...] = ()
+) -> None:
     disease = turn.rules.diseases[bout.disease]
     stage = disease.stage(number)
     turn.emit(
         outcomes.Staged(
             who=who, bout=bout.key, stage=number, was=bout.stage,
             note=stage.note if number else "", effects=effects_at(disease, number),
-            restrictions=stage.restrictions if number else (),
+            restrictions=stage.restrictions if number else (), reached_on=reached_on,
         )
     )  # fmt: skip
 
@@ -148,8 +148,7 @@ def act(turn: Turn, who: str, key: str, actions: Actions, by: EndedBy, aid: str 
                 stat = action.stat or "hp"
                 size = turn.measure(who, f"{stat}/{key}", notation.amount(str(action.amount)), key)
                 turn.adjust(who, stat, size if action.do == "gain" else -size, key)
-                limit = turn.rules.limits.get(stat)
-                if limit and limit.fatal and turn[who].stats[stat] <= limit.floor:
+                if effects.is_at_fatal_floor(turn.rules, turn[who], stat):
                     kill(turn, who, key)
             case "immunise":
                 until = turn.state.clock + turn.seconds(who, "immunity", str(action.lasts), key)

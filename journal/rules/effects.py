@@ -22,6 +22,17 @@ def on_sheet(rules: Rules, who: Character) -> dict[str, int]:
     return {name: who.stats[name] for name in rules.effects if who.stats.get(name, 0) > 0}
 
 
+def is_fatal(rules: Rules, who: Character, fatal: dict[str, int]) -> bool:
+    """Whether any of these effects has reached the size at which it kills."""
+    sizes = felt(rules, who)
+    return any(sizes.get(effect, 0) >= size for effect, size in fatal.items())
+
+
+def is_at_fatal_floor(rules: Rules, who: Character, stat: str) -> bool:
+    limit = rules.limits.get(stat)
+    return limit is not None and limit.fatal and who.stats[stat] <= limit.floor
+
+
 def follow_drain(turn: Turn, was: Character, bout: str | None) -> None:
     """Call once a character's effects or sheet may have changed, with how they were before."""
     who = turn[was.id]

@@ -1,8 +1,10 @@
 """Deeds about the table itself: sessions, and changes to the rules."""
 
+from journal.aggregates.bout import Bout
+from journal.dice import notation
 from journal.errors import Impossible, suggest
-from journal.events import deeds
-from journal.rules import effects
+from journal.events import deeds, outcomes
+from journal.rules import bouts, effects
 from journal.rules.in_force import Rules
 from journal.rules.turn import Turn
 from journal.text import brief, spaced
@@ -37,14 +39,34 @@ def adopt(turn: Turn, deed: deeds.RulesAdopted) -> None:
                 "Travel somewhere else first.",
             )
     turn.rules = after
-    for who in turn.state.characters.values():
-        effects.follow_drain(turn, who, next((bout.key for bout in who.bouts), None))
+    for who in turn.state.characters.values() if deed.restages else ():
+        for bout in who.bouts:
+            _restage(turn, who.id, bout)
+
+
+def _restage(turn: Turn, who: str, bout: Bout) -> None:
+    """Nothing is lost for reaching the stage, since the bout was there already."""
+    disease = turn.rules.diseases[bout.disease]
+    if bout.stage:
+        now = (bouts.effects_at(disease, bout.stage), disease.stage(bout.stage).restrictions)
+        if now != (bout.effects, bout.restrictions):
+            bouts.set_stage(turn, who, bout, bout.stage)
+        effects.follow_drain(turn, turn[who], bout.key)
+    # A book that counted doses may give way to one that counts the time that they cover.
+    doses = dict(bout.counts).get("doses", 0)
+    for action in disease.care.get("dose", ()):
+        if doses and action.total:
+            covered = doses * notation.duration(str(action.lasts)).shortest
+            turn.emit(outcomes.Counted(who=who, bout=bout.key, name="doses", value=0))
+            turn.emit(outcomes.Counted(who=who, bout=bout.key, name=bouts.HELD_OFF, value=covered))
 
 
 def set_option(turn: Turn, deed: deeds.OptionSet) -> None:
     options = turn.rules.options()
     if deed.option not in options:
         hint = suggest(deed.option, options, "See the options with `ague rules show`.")
+        if any("edition" not in book for book in turn.rules.adopted):
+            hint += " A new edition may have it: `ague rules update` adopts that."
         raise Impossible(f"There is no option {brief(deed.option)}.", hint)
     now = options[deed.option]
     if type(deed.value) is not type(now):

@@ -39,7 +39,7 @@ def stage(turn: Turn, deed: deeds.StageRuled) -> None:
     bout = bout_of(turn, deed)
     disease = turn.rules.diseases[bout.disease]
     first = min(1, catching.usual_stage(disease.catch))
-    last = 1000 if disease.beyond == "stack" else len(disease.stages)
+    last = _last_stage(disease)
     if not first <= deed.stage <= last:
         raise Impossible(
             f"{spaced(bout.disease).capitalize()} has no stage {deed.stage}.",
@@ -94,9 +94,13 @@ def _infect_since(turn: Turn, deed: deeds.InfectionRuled, key: str, since: int) 
         _set_end(turn, who, key, takes_hold + _middling(disease.longest))
     first_save = bouts.counted_from(turn, disease) - days * clock.DAY + onset
     if first_stage:
-        reached = _stage_after(disease, first_stage, days)
-        bouts.set_stage(turn, who, turn[who].bouts[-1], reached)
+        reached_on = _stages_since(disease, first_stage, since, turn.state.day)
+        _, reached = reached_on[-1]
+        bouts.set_stage(turn, who, turn[who].bouts[-1], reached, reached_on)
         effects.follow_drain(turn, turn[who], key)
+        if effects.is_fatal(turn.rules, turn[who], disease.fatal):
+            bouts.kill(turn, who, key)
+            return
         if not (interval := disease.course and disease.interval(reached)):
             return
         first_save += _middling(interval)
@@ -114,9 +118,19 @@ def _set_end(turn: Turn, who: str, key: str, ends: int) -> None:
     bouts.set_timer(turn, who, key, "ends", ends)
 
 
-def _stage_after(disease: Disease, first: int, days: int) -> int:
-    reached = first + max(0, days - 1) // disease.worsens_every if disease.worsens_every else first
-    return reached if disease.beyond == "stack" else min(reached, len(disease.stages))
+def _stages_since(
+    disease: Disease, first: int, began: int, today: int
+) -> tuple[tuple[int, int], ...]:
+    """Each day on which the bout reached a stage by itself, with that stage."""
+    reached = [(min(today, began + _middling(disease.onset) // clock.DAY), first)]
+    if every := disease.worsens_every:
+        days = range(began + 1 + every, today + 1, every)
+        reached += zip(days, range(first + 1, _last_stage(disease) + 1), strict=False)
+    return tuple(reached)
+
+
+def _last_stage(disease: Disease) -> int:
+    return 1000 if disease.beyond == "stack" else len(disease.stages)
 
 
 def _middling(duration: str | None) -> int:

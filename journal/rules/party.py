@@ -3,7 +3,7 @@
 from journal.aggregates.character import POOLS
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
-from journal.rules import effects
+from journal.rules import bouts, effects
 from journal.rules.in_force import hex_key
 from journal.rules.resting import break_recuperation
 from journal.rules.turn import Turn, need
@@ -35,6 +35,8 @@ def change_sheet(turn: Turn, deed: deeds.SheetChanged) -> None:
         given[stat] = max(value, 0) if stat in NEVER_NEGATIVE else value
     write(turn, deed.who, given, adjusted=tuple(deed.adjust))
     turn.rally(deed.who)
+    if any(_kills(turn, deed.who, stat) for stat in given):
+        bouts.kill(turn, deed.who, None)
 
 
 def rename(turn: Turn, deed: deeds.Renamed) -> None:
@@ -88,6 +90,16 @@ def share_camp(turn: Turn, id: str) -> None:
         if measure in camp.measures and measure not in own:
             value = camp.measures[measure]
             turn.emit(outcomes.Marked(party=(id,), mark="camp", name=measure, value=value))
+
+
+def _kills(turn: Turn, who: str, stat: str) -> bool:
+    rules = turn.rules
+    if stat not in rules.effects:
+        return effects.is_at_fatal_floor(rules, turn[who], stat)
+    return any(
+        stat in disease.fatal and effects.is_fatal(rules, turn[who], disease.fatal)
+        for disease in rules.diseases.values()
+    )
 
 
 def _before_adjusting(turn: Turn, id: str, stat: str) -> int:

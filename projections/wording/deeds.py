@@ -10,7 +10,7 @@ from journal.events.modifiers import EDGES
 from journal.events.record import Corrected, Rolled
 from journal.text import capital, counted, listed, spaced, stat_name, stopped
 from projections.wording import rolls
-from projections.wording.party import ailment
+from projections.wording.party import ailment, theirs
 
 Names = Mapping[str, str]
 _LONGEST_QUOTE = 500
@@ -212,9 +212,9 @@ def _medical(deed: d.Medical, who: str, names: Names) -> str:
         case d.CureRuled():
             return f"The GM rules that {who} is cured of {what}"
         case d.StageRuled():
-            return f"The GM rules that {who}'s {what} is at stage {deed.stage}"
+            return f"The GM rules that {theirs(who, what)} is at stage {deed.stage}"
     return (
-        f"{who}'s {what} is {'hidden from' if isinstance(deed, d.Hid) else 'revealed to'} "
+        f"{theirs(who, what)} is {'hidden from' if isinstance(deed, d.Hid) else 'revealed to'} "
         "the players"
     )
 

@@ -33,7 +33,7 @@ def sentence(event: Outcome, names: Names) -> Said | None:
                 return f"{who} has had {what} since day {event.began}.", "bad"
             return f"{who} catches {what}{source}.", "bad"
         case o.Intensified():
-            return f"{who}'s {what} will begin at stage {event.pending}.", "bad"
+            return f"{party.theirs(who, what)} will begin at stage {event.pending}.", "bad"
         case o.Disturbed():
             return f"That breaks off {who}'s recuperation from {what}.", "bad"
         case o.Returned():
@@ -41,7 +41,7 @@ def sentence(event: Outcome, names: Names) -> Said | None:
         case o.Staged():
             return _staged(event, who, what)
         case o.Surfaced():
-            return f"{who}'s {what} comes to light.", "bad"
+            return f"{party.theirs(who, what)} comes to light.", "bad"
         case o.Ended() if event.by in _ENDED:
             after = f" after {counted(event.days, 'day')}" if event.days else ""
             return _ENDED[event.by].format(who=who, what=what) + f"{after}.", "good"
@@ -88,8 +88,11 @@ def sentence(event: Outcome, names: Names) -> Said | None:
             return f"{who} has {event.value:+} on the next save against {what}.", "plain"
         case o.Scheduled(timer="calm"):
             if event.clock is None:
-                return f"{who}'s {what} returns.", "bad"
-            return f"{who}'s {what} is held off until {clock.moment(event.clock)}.", "good"
+                return f"{party.theirs(who, what)} returns.", "bad"
+            return (
+                f"{party.theirs(who, what)} is held off until {clock.moment(event.clock)}.",
+                "good",
+            )
         case o.Scheduled(timer="recuperates", clock=int(until)):
             return f"{who}'s recuperation from {what} lasts until {clock.moment(until)}.", "plain"
         case o.Scheduled(timer="advantage", clock=int(until)):
@@ -186,12 +189,9 @@ def _die_as_roll(id: int, event: o.Read | Rolled, day: int, names: Names) -> Rol
 def _staged(event: o.Staged, who: str, what: str) -> Said:
     felt = party.burdens(dict(event.effects), list(event.restrictions))
     detail = "; ".join(filter(None, (", ".join(felt), event.note)))
-    verb = (
-        "reaches"
-        if event.stage > event.was
-        else "eases to"
-        if event.stage < event.was
-        else "stays at"
-    )
-    text = f"{who}'s {what} {verb} stage {event.stage}{f': {detail}' if detail else ''}."
-    return text, "good" if event.stage < event.was else "bad"
+    verb = "stays at"
+    if event.stage != event.was:
+        verb = "reaches" if event.stage > event.was else "eases to"
+    text = f"{party.theirs(who, what)} {verb} stage {event.stage}"
+    tone: Tone = "good" if event.stage < event.was else "bad"
+    return (f"{text}: {detail}." if detail else f"{text}."), tone

@@ -24,6 +24,12 @@ def ailment(key: str) -> str:
     return spaced(disease) + (f" ({wound})" if wound else "")
 
 
+def theirs(who: str, what: str) -> str:
+    """As a singular subject, even for a disease such as `rashes`."""
+    disease = what.partition(" (")[0]
+    return f"{who}'s bout of {what}" if disease.endswith("s") else f"{who}'s {what}"
+
+
 def named(bout: Illness | BoutRow) -> str:
     return ailment(f"{bout['disease']}/{bout['wound'] or ''}")
 

@@ -140,3 +140,14 @@ def test_a_failed_wound_save_shows_a_hidden_fever(given):
     game = given("add Mara hp=20 aspect=0; infect Mara fever --secret --why a; travel low")
     game.when("damage Mara 1; rest", "wound=2", "rest=1")
     assert [(bout["stage"], bout["secret"]) for bout in game.card()["illnesses"]] == [(2, False)]
+
+
+def test_the_history_of_a_fever_from_before_the_journal_has_its_earlier_stages(given):
+    game = given(f"{PAIR}; infect Mara fever --since -10 --why a")
+    assert game.history()[0]["stages"] == [[-10, 1], [-4, 2], [1, 3]]
+
+
+def test_a_disease_with_a_plural_name_is_no_plural_subject(given):
+    game = given(f"{PAIR}; infect Mara rashes --why a", "diseases")
+    told = game.stage("Mara", "rashes", 1, why="a")["scenes"][0]["lines"][0]["text"]
+    assert told == "Mara's bout of rashes reaches stage 1: -1 DR."

@@ -114,3 +114,17 @@ def test_a_stat_that_a_disease_wears_down_shows_and_stops_at_its_floor(ague, fat
     ague("day")
     card = ague("status --json").json["characters"][0]
     assert (card["stats"]["con"], card["condition"]) == (0, condition)
+
+
+def test_running_bouts_take_on_a_new_rulebook_and_keep_their_doses(given):
+    Path("old.toml").write_text(
+        'name = "dnd5e"\n[diseases.sewer-plague]\ntarget = 11\nstages = [{}]\n'
+        "[diseases.sight-rot]\ntarget = 15\nstages = [{}]\n"
+        'care.dose = [{ do = "count", name = "doses", reaches = 3, then = [{ do = "cure" }] }]'
+    )
+    ill = "infect Odo sewer-plague --why a; infect Mara sight-rot --why a; dose Mara"
+    game = given(f"add Mara con=0; add Odo hp=9 con=0; damage Odo 5; {ill}", "old.toml")
+    game.when("rules add dnd5e; rest; cure Odo sewer-plague --why a")
+    assert game.card("Odo")["hp"] == 4
+    game.when("dose Mara; day; dose Mara; day")
+    assert game.stages() == {}

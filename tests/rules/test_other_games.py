@@ -250,3 +250,11 @@ def test_a_roll_under_with_advantage_reads_plainly(given):
     assert report["scenes"][0]["lines"][-1]["text"] == (
         "catch/rot: 10 (advantage, in place of 90) vs 55 or less (+55 Con), passes"
     )
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["set Mara exhaustion=6", "set Mara exhaustion=5; infect Mara cackle-fever --since -5 --why a"],
+)
+def test_the_sixth_level_of_exhaustion_kills_however_it_comes(given, script):
+    assert given(f"add Mara hp=9 con=0; {script}", "dnd5e").card()["condition"] == "dead"
