@@ -68,7 +68,7 @@ METHODS = {
     **{
         name: lambda game, at, seen, name=name: getattr(game, name)()
         for name in (
-            *("about", "choices", "seal", "sessions"),
+            *("about", "choices", "seal", "session_seal", "sessions"),
             *("news", "rolls_ahead", "cast", "identity", "revision"),
         )
     },

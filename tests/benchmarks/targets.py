@@ -76,13 +76,15 @@ def whole_record():
 
 def _growth():
     def works(days):
-        campaign = plain(days)
+        campaign, told, receipt = plain(days), with_secrets(days).path, f"{days}.json"
         campaign.export("jsonl", f"{days}.jsonl")
         Path(f"{days}.txt").write_text(campaigns.script(days))
         return {
             "backup": afresh("backup work.bak", campaign),
             "export --format jsonl": afresh("export --format jsonl", campaign),
             "export --format script": afresh("export --format script", campaign),
+            "export --format receipt": ague(f"export -o {receipt} --force --format receipt", told),
+            "verify --receipt": ague(f"verify --receipt {receipt}", told),
             "restore": afresh(f"restore {days}.jsonl work.ague", None),
             "run": afresh(f"run {days}.txt", campaigns.begun()),
             "camp --on 1": afresh(CORRECTION.format(1), campaign),

@@ -36,13 +36,15 @@ def timed(work, *arguments, **keywords):
 
 
 def run_process(words, file):
-    subprocess.run(
+    ran = subprocess.run(
         words,
-        check=True,
+        check=False,
         env={**os.environ, "AGUE_CAMPAIGN": str(file)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
     )
+    assert ran.returncode == 0, (words, ran.stderr)
 
 
 def ague(line, file):
