@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 BoutEvent = Infected | Staged | Ended
+# `closed` has the index, and is never before `ended`.
+_NOT_OVER_BEFORE = "n IN (SELECT n FROM bouts WHERE closed IS NULL OR closed >= ? AND ended >= ?)"
 
 
 class StageChange(NamedTuple):
@@ -132,10 +134,16 @@ class Bouts(Projection):
         super().flush()
 
     def read(
-        self, names: Names, who: str | None, through: int, last: int | None = None
+        self,
+        names: Names,
+        who: str | None,
+        through: int,
+        last: int | None = None,
+        since: int | None = None,
     ) -> Iterator[BoutRow]:
+        wanted = {"who = ?": who, "began <= ?": through, _NOT_OVER_BEFORE: since and (since, since)}
+        rows = self.select(wanted, newest_first=True)
         # For the players, a bout that came to light began later than its row says.
-        rows = self.select({"who = ?": who, "began <= ?": through}, newest_first=True)
         for row in reversed(list(islice((r for r in rows if r["began"] <= through), last))):
             bout = _running(row)
             bout.stages = [

@@ -58,13 +58,21 @@ class Reader:
             return lazy.cards.status(state, view.rules)
 
     def history(
-        self, name: str | None = None, *, last: int | None = None, **seen: Unpack[Seen]
+        self,
+        name: str | None = None,
+        *,
+        last: int | None = None,
+        since: Moment = None,
+        **seen: Unpack[Seen],
     ) -> list[shapes.BoutRow]:
-        """Every bout, or the `last` so many, in the order caught."""
+        """Every bout, or the `last` so many, in the order caught.
+
+        `since` leaves out those that ended before that day.
+        """
         with self._view(**seen) as view:
-            return list(
-                view.projections.bouts.read(view.names, view.find(name), view.through, last)
-            )
+            first = None if since is None else view.day(since, start=True)
+            who = view.find(name)
+            return list(view.projections.bouts.read(view.names, who, view.through, last, first))
 
     def timeline(self, name: str | None = None, **seen: Unpack[Seen]) -> list[shapes.Happening]:
         """All that happened, in words, apart from the rolls."""

@@ -130,3 +130,15 @@ def test_the_dice_are_tested_and_never_accused(given, ague, days, die, verdict):
         t["adjusted_p"] == min(1, t["p"] * found["tests_made"]) for t in found["dice"] if t["p"]
     )
     assert "cheat" not in ague("audit --dice").out.lower()
+
+
+@pytest.mark.parametrize("players", [False, True])
+def test_history_since_a_day_leaves_out_the_bouts_that_were_over(given, players):
+    bout = "infect Mara fever --why a; day; cure Mara fever --why b; day"
+    game = given(
+        f"add Mara hp=99 aspect=-20; {bout}; {bout}; infect Mara fever --why a", dice="journal"
+    )
+    began = {
+        day: [b["began"] for b in game.history(since=day, players=players)] for day in (2, 3, 5)
+    }
+    assert began == {2: [1, 3, 5], 3: [3, 5], 5: [5]}

@@ -83,6 +83,7 @@ CASES = {
     "ointment": ("dnd5e", f"{ill('sight-rot')}; dose Mara; wait 5h; dose Mara", "none:3"),
     "a bout that ages and eases": ("house.toml", ill("wasting", 2), "none:6"),
     "caught again, then immune": ("house.toml", "wait 2h", "none:5"),
+    "immune in secret": ("house.toml", f"{ill('chills')} --secret", "none:4"),
     "a party, one of it apart": (
         "fever",
         f"add Odo hp=1 aspect=0; add Kit hp=1 aspect=2; travel low --who Kit; {ill('fever', 2, 'Odo')}",

@@ -51,6 +51,7 @@ LISTINGS = (
 # Each is given the campaign, the landmarks, and the point of view.
 METHODS = {
     "status": lambda game, at, seen: game.status(**seen),
+    "history": lambda game, at, seen: game.history("C0", last=10, **seen),
     "explain": lambda game, at, seen: game.explain(at["roll"], **seen),
     "why": lambda game, at, seen: game.why("C0", **seen),
     "search": lambda game, at, seen: game.search("herons", days=at["days"], **seen),
@@ -86,7 +87,7 @@ GM_FIELDS = {
     "discord": "session={session}",
     "download": "format=html&session={session}",
     "deed": "command=damage",
-    "change": "id={deed}",
+    "change": "id={deed}&of_day={deed_day}",
 }
 PLAYERS_FIELDS = {
     "day": "n={day}",
@@ -182,7 +183,7 @@ def pages():
 def _fields_for(days):
     at = landmarks(days)
     deeds = with_secrets(days).log(deeds=True, days=at["days"], kind="damage")
-    return {**at, "deed": deeds[0]["id"]}
+    return {**at, "deed": deeds[0]["id"], "deed_day": deeds[0]["day"]}
 
 
 def _get(page, path, fields, at):

@@ -23,8 +23,9 @@ def why(visit: Visit) -> Response:
     in_full = "all" in visit.fields
     fate = visit.campaign.why(visit.text("who"), all=in_full, players=visit.players)
     card = next(c for c in visit.status["characters"] if c["name"] == fate["character"])
-    every_bout = visit.campaign.history(card["name"], players=visit.players)
-    bouts = every_bout if in_full else every_bout[-_LATEST_BOUTS:]
+    most = None if in_full else _LATEST_BOUTS + 1  # one more, to tell if there are others
+    found = visit.campaign.history(card["name"], last=most, players=visit.players)
+    bouts = found if in_full else found[-_LATEST_BOUTS:]
     return _document(
         visit,
         "why",
@@ -32,7 +33,7 @@ def why(visit: Visit) -> Response:
         fate=fate,
         card=card,
         bouts=bouts,
-        earlier_bouts=len(every_bout) - len(bouts),
+        has_earlier_bouts=len(found) > len(bouts),
         dates=visit.dates(day for bout in bouts for day in (bout["began"], bout["ended"])),
     )
 

@@ -60,7 +60,7 @@ def _since_the_turn(recent: list[Scene]) -> list[Scene]:
 def _stretch(visit: Visit, done: Done) -> Stretch:
     bouts = [
         bout
-        for bout in visit.campaign.history()
+        for bout in visit.campaign.history(since=done.first_day)
         if bout["ended"] is None
         or bout["ended"] > done.first_day
         or bout["began"] >= done.first_day
