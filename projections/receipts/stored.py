@@ -35,7 +35,6 @@ def check_pages(store: Store, faces: Mapping[int, int | None]) -> None:
         if not is_sound:
             raise Broken(id, "is a page that does not follow from those before it", UNTRUSTED)
         previous = written.hash
-    return faces
 
 
 def _whole(page_json: str, rolls_told: list[RollsTold]) -> Page:

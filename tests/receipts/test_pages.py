@@ -12,6 +12,7 @@ import pytest
 from journal.api import Campaign, Refused
 from journal.store.mapper import EventMapper
 from projections.receipts import checking
+from projections.receipts.rolls import PageRolls
 from tests.support import chance
 from tests.support.game import FIXTURES, Game, tables
 
@@ -307,6 +308,14 @@ def test_ending_a_session_reads_no_more_after_a_long_campaign(given, monkeypatch
         return len(read)
 
     assert 0 < events_read(600) <= events_read(20)
+
+
+def test_verify_finds_a_page_that_tells_another_face(game, monkeypatch):
+    honest = PageRolls._roll
+    with monkeypatch.context() as patch:
+        patch.setattr(PageRolls, "_roll", lambda *given: honest(*given) | {"face": 9})
+        next_session(game, "dusk", "check=10")
+    assert "is a page that does not follow" in game.verify()["problem"]
 
 
 def test_verify_finds_a_page_that_does_not_chain(game, monkeypatch):
