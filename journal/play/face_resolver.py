@@ -150,7 +150,7 @@ class FaceResolver:
         return self._then.dice_of(call.who) == "sealed" and not call.secret
 
     def _key_for(self, call: Call) -> Key | None:
-        return self.key if self._is_sealed(call) else None
+        return self.key if self.key and self._is_sealed(call) else None
 
     def _guess(self, call: Call, slot: Slot, attempt: int) -> Face:
         """Carries on as if it passed, to find what else is missing. No guess is ever kept."""

@@ -38,6 +38,6 @@ with TemporaryDirectory() as folder, chdir(folder):
             PARTS[part]()
             print(f"\nThe part `{part}` took {time.perf_counter() - began:.0f} s.", flush=True)
     finally:
-        timing.heading("Work", "ms", "Against, ms", "Ratio", "At most")
+        timing.heading("Work / what it is set against", "ms", "Against, ms", "Ratio", "At most")
         for cells in timing.targets:
             timing.row(*cells)

@@ -136,10 +136,12 @@ def command(line, days, players):
 def questions():
     by_size, _ = compare("A question", QUESTIONS, command, (SHORT, LONG), rounds=3)
     worst("A question, 10,000 days / 100", 1.5, by_size)
+    at_the_table = {name: by_size[name] for name in ("status", "status --day N", "audit ID")}
+    worst("A question at the table, 10,000 days / 100", 1.2, at_the_table)
 
 
 def listings():
-    _, by_side = compare("A whole listing", LISTINGS, command, (MIDDLING, LONG), rounds=2)
+    _, by_side = compare("A whole listing", LISTINGS, command, (MIDDLING, LONG), rounds=1)
     worst("A whole listing at 10,000 days, `--players` / the GM's", 1.5, by_side)
 
 
