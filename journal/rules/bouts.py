@@ -179,12 +179,8 @@ def _act_on_bout(turn: Turn, who: str, bout: Bout, action: Action, by: EndedBy, 
             enter(turn, who, key, max(1, bout.stage + (action.by or 0)))
             schedule(turn, who, key)
         case "aid":
-            if bout.aid and by != "save":
-                raise Impossible(
-                    f"{turn[who].name} has a {bout.aid.name} waiting for the next save against "
-                    f"{spaced(bout.disease)}.",
-                    "Give another after that save.",
-                )
+            if by != "save":
+                check_no_aid(turn, who, bout)
             turn.emit(outcomes.Aided(who=who, bout=key, source=aid, value=action.by or 0))
         case "count":
             value, reaches = dict(bout.counts).get(name, 0) + 1, action.reaches or 1
@@ -214,6 +210,16 @@ def _act_on_bout(turn: Turn, who: str, bout: Bout, action: Action, by: EndedBy, 
             turn.emit(
                 outcomes.Deepened(who=who, bout=key, label=label, depth=depth + 1, treated=treated)
             )
+
+
+def check_no_aid(turn: Turn, who: str, bout: Bout) -> None:
+    """Only one dose, treatment or blessing at a time may wait for the next save."""
+    if bout.aid:
+        raise Impossible(
+            f"{turn[who].name} has a {bout.aid.name} waiting for the next save against "
+            f"{spaced(bout.disease)}.",
+            "Give another after that save.",
+        )
 
 
 def _suppress(turn: Turn, who: str, bout: Bout, action: Action) -> None:

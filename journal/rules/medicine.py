@@ -163,7 +163,7 @@ def reveal(turn: Turn, deed: deeds.Revealed) -> None:
 
 
 def can_take(remedy: str, disease: Disease, bout: Bout) -> bool:
-    """Only one dose, treatment or blessing at a time may wait for the next save."""
+    """Not if it would aid a save that has its aid already."""
     if remedy == "treat":
         return disease.treat is not None and bout.aid is None
     aids = (
@@ -205,7 +205,9 @@ def _only(turn: Turn, deed: deeds.Medical, held: list[Bout]) -> Bout:
     if len(held) > 1:
         raise Impossible(
             f"{turn[deed.who].name} has {listed(bout.key for bout in held)}.",
-            "Say which, by its disease or with --wound LABEL.",
+            "Say which, by its disease or with --wound LABEL."
+            if any(bout.wound for bout in held)
+            else "Say which disease.",
         )
     return held[0]
 

@@ -247,10 +247,9 @@ def _is_wasting(change: o.Adjusted, deed: Deed) -> bool:
     """Not a blow, nor a cost that was paid. A lower maximum is told by the HP that it takes."""
     if change.after >= change.before or isinstance(deed, d.Damaged | d.SheetChanged):
         return False
-    if change.stat == "hp":
-        return True
-    is_cost = isinstance(deed, d.Dosed) and deed.using == change.stat
-    return bool(change.bout) and change.stat not in (*POOLS, "max_hp") and not is_cost
+    if change.bout is None:  # the players are not told which bout took their HP
+        return change.stat == "hp" and not isinstance(deed, d.Remedy)
+    return change.stat == "hp" or change.stat not in (*POOLS, "max_hp")
 
 
 def _give_reason(facts: list[f.Fact], why: str) -> None:

@@ -180,7 +180,7 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
             return f"The GM rules that {who} dies"
         case d.Revived():
             return f"The GM rules that {who} lives again, at {deed.hp} HP"
-    return ""
+    return f"{who}: {deed.kind}"
 
 
 def _medical(deed: d.Medical, who: str, names: Names) -> str:
@@ -213,10 +213,11 @@ def _medical(deed: d.Medical, who: str, names: Names) -> str:
             return f"The GM rules that {who} is cured of {what}"
         case d.StageRuled():
             return f"The GM rules that {theirs(who, what)} is at stage {deed.stage}"
-    return (
-        f"{theirs(who, what)} is {'hidden from' if isinstance(deed, d.Hid) else 'revealed to'} "
-        "the players"
-    )
+        case d.Hid():
+            return f"{theirs(who, what)} is hidden from the players"
+        case d.Revealed():
+            return f"{theirs(who, what)} is revealed to the players"
+    return f"{who}: {deed.kind}"
 
 
 def _sheet(deed: d.Added | d.SheetChanged) -> str:

@@ -30,6 +30,8 @@ def campaign():
 def as_before(old, new):
     """What is told now, less any keys that have been added since."""
     if isinstance(old, dict) and isinstance(new, dict):
+        if "deeds" in new:  # a card may offer deeds that are newer than the campaign
+            new = new | {"deeds": [kind for kind in new["deeds"] if kind in old["deeds"]]}
         return {key: as_before(old[key], new[key]) for key in old if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [as_before(*pair) for pair in zip(old, new, strict=True)]

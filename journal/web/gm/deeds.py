@@ -1,7 +1,4 @@
-"""What each command is called on the screen, and where its button goes.
-
-A command that is not listed here still gets a button and a form, from its own name and help.
-"""
+"""What each command is called on the screen, and where its button goes."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
