@@ -12,7 +12,7 @@ from journal.aggregates.steps import Step
 from journal.events.outcomes import Ended, Infected, Staged, Surfaced
 from journal.shapes import BoutRow, EndedBy
 from projections.players.veils import point
-from projections.rows import Projection
+from projections.rows import Conditions, Projection
 from projections.wording.deeds import Names, name
 
 if TYPE_CHECKING:
@@ -141,7 +141,11 @@ class Bouts(Projection):
         last: int | None = None,
         since: int | None = None,
     ) -> Iterator[BoutRow]:
-        wanted = {"who = ?": who, "began <= ?": through, _NOT_OVER_BEFORE: since and (since, since)}
+        wanted: Conditions = {
+            "who = ?": who,
+            "began <= ?": through,
+            _NOT_OVER_BEFORE: since and (since, since),
+        }
         rows = self.select(wanted, newest_first=True)
         # For the players, a bout that came to light began later than its row says.
         for row in reversed(list(islice((r for r in rows if r["began"] <= through), last))):

@@ -102,7 +102,7 @@ def _card(
         cover_save=_due(cover, state, who),
         lacks=lacks,
         dice=state.dice_of(who.id),
-        deeds=applicable.deeds_for(rules, who),
+        deeds=applicable.on_offer(rules, who),
     )
 
 
@@ -115,7 +115,7 @@ def _due(coming: Coming | None, state: GameState, who: Character) -> Due | None:
         due["when"] = "the next rest"
     else:
         due["when"] = clock.time_of(coming.at) if is_next_turning else clock.moment(coming.at)
-        if state.clock < coming.at < clock.next_turn(state.clock):
+        if state.clock < coming.at < clock.next_turning(state.clock):
             due["in_seconds"] = coming.at - state.clock
             due["in_words"] = notation.spoken(due["in_seconds"])
     return due

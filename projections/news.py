@@ -38,8 +38,8 @@ def _items(view: View) -> Iterator[NewsItem]:
                 yield _reveal(view, entry, deed)
         if entry.purpose in ("undo", "redo"):
             yield from _undo(view, entry)
-        elif mark := view.correction(number):
-            yield _correction(view, mark)
+        elif corrected := view.correction(number):
+            yield _correction(view, corrected)
         elif entry.purpose == "play" and number in played:
             yield _play(entry, played[number])
 
@@ -60,10 +60,10 @@ def _play(entry: Entry, told: list[Scene]) -> NewsItem:
     return item | {"first_day": entry.day, "scenes": told}
 
 
-def _correction(view: View, mark: Corrected) -> NewsItem:
-    text = deeds.what_was_corrected(mark, view.names)
-    item = _item("let-stand" if mark.let_stand else "correction", mark.day, text)
-    return item | {"why": stopped(mark.why)}
+def _correction(view: View, corrected: Corrected) -> NewsItem:
+    text = deeds.what_was_corrected(corrected, view.names)
+    item = _item("let-stand" if corrected.let_stand else "correction", corrected.day, text)
+    return item | {"why": stopped(corrected.why)}
 
 
 def _undo(view: View, entry: Entry) -> Iterator[NewsItem]:

@@ -27,13 +27,13 @@ def preview(basis: int, corrections: Corrections) -> Preview:
     doubt, names = corrections.doubt, corrections.before.names | corrections.after.names
     deaths = preview_summary.deaths(corrections, names)
     illnesses = preview_summary.illnesses(changed, corrections, names)
-    fixed = {mark.new for mark in corrections.marks if mark.how == "fix-roll"}
+    fixed = {one.new for one in corrections.made if one.how == "fix-roll"}
     firsts = (events[0] for _, events in _new_rolls(corrections, doubt))
     reads = [read for read in firsts if isinstance(read, o.Read) and read.id not in fixed]
     return Preview(
         basis=basis,
         corrections=[
-            deeds.what_was_corrected(mark, corrections.before.names) for mark in corrections.marks
+            deeds.what_was_corrected(one, corrections.before.names) for one in corrections.made
         ],
         deaths=deaths,
         summary=illnesses,

@@ -61,8 +61,10 @@ class Projection:
 
     def flush(self) -> None:
         if self.rows:
-            marks = ", ".join("?" * len(self.columns))
-            self.db.executemany(f"INSERT OR REPLACE INTO {self.name} VALUES ({marks})", self.rows)
+            placeholders = ", ".join("?" * len(self.columns))
+            self.db.executemany(
+                f"INSERT OR REPLACE INTO {self.name} VALUES ({placeholders})", self.rows
+            )
             self.rows = []
 
     def select(self, conditions: Conditions, newest_first: bool = False) -> Iterator[Row]:

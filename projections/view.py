@@ -164,13 +164,15 @@ class View:
 
     def correction(self, entry: int) -> Corrected | None:
         """The correction that an entry made, if it made one that this view may see."""
-        id, mark = finding.correction_in(self.store, entry) or (0, None)
-        if mark is None or not self.players:
-            return mark
+        id, corrected = finding.correction_in(self.store, entry) or (0, None)
+        if corrected is None or not self.players:
+            return corrected
         placed = self.store.index.placement_of(id, self.as_of)
-        day = placed.day if placed else mark.day
+        day = placed.day if placed else corrected.day
         return (
-            self.player_filter.asides.correction(mark, day) if self.shows(id, day, mark) else None
+            self.player_filter.asides.correction(corrected, day)
+            if self.shows(id, day, corrected)
+            else None
         )
 
     def day_number(self, day_id: str) -> int:

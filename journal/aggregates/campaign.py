@@ -98,10 +98,10 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
     """What a deed does by being said. Its outcomes come next."""
     match deed:
         case deeds.DuskFell():
-            return state._replace(clock=clock.next_turn(state.clock))
+            return state._replace(clock=clock.next_turning(state.clock))
         case deeds.DawnBroke():
             day_id = day_id_opened_by(deed, state)
-            return state._replace(clock=clock.next_turn(state.clock), day_id=day_id, camp=())
+            return state._replace(clock=clock.next_turning(state.clock), day_id=day_id, camp=())
         case deeds.Camped(who=()):
             taken = dict.fromkeys((*state.camp, *deed.measures))
             return state._replace(camp=tuple(m for m in taken if m not in deed.without))

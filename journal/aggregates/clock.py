@@ -16,7 +16,7 @@ def is_night(clock: int) -> bool:
     return clock % DAY >= HALF
 
 
-def next_turn(clock: int) -> int:
+def next_turning(clock: int) -> int:
     """The coming dusk or dawn."""
     return (clock // HALF + 1) * HALF
 

@@ -121,7 +121,7 @@ class ComingTurn:
         for step in today:
             allocator.keep(step, state.day_id)
         with suppress(Impossible):  # the GM is told why, on closing the turn
-            allocator.judge(state, _coming_step(state))
+            allocator.decide(state, _coming_step(state))
         return foreseen
 
     def _slots_in_play(self) -> set[Slot]:

@@ -46,7 +46,7 @@ def wait(work: UnitOfWork, command: Wait, _: Options) -> None:
     """Dusks and dawns come as they fall, so a skip equals the same time in small steps."""
     until = work.state.clock + command.seconds
     with work.entry():
-        while clock.next_turn(work.state.clock) <= until:
+        while clock.next_turning(work.state.clock) <= until:
             if work.state.night:
                 _break_dawn(work, command.keep_camp)
             else:

@@ -12,8 +12,8 @@ from journal.events.record import Redecided
 from journal.play import doubt
 from journal.play.consequences import deaths_of
 from journal.play.edits import Edit
-from journal.play.marking import mark_of
 from journal.play.mortality import MortalitySearch
+from journal.play.pinning import corrected_event
 from journal.play.results import ChangedStep, Corrections, Doubt
 from journal.play.unit_of_work import UnitOfWork
 from journal.rules import decide
@@ -36,12 +36,12 @@ def correct(work: UnitOfWork, edit: Edit) -> None:
     with work.faces.in_the_past(pretending=let_stand):
         redecider = Redecider(work, edit, gathered)
         changes = list(redecider.changes())
-        mark = mark_of(work, edit, redecider.chosen, changes)
-        store.append(mark)
+        corrected = corrected_event(work, edit, redecider.chosen, changes)
+        store.append(corrected)
         gathered.missing += work.faces.missing
         gathered.doubt = _earliest(gathered.doubt, work.faces.doubt)
         gathered.impossible_deaths = redecider.impossible_deaths()
-    gathered.marks.append(mark)
+    gathered.made.append(corrected)
     gathered.after = redecider.state
 
 
@@ -82,7 +82,7 @@ class Redecider:
         """Those that were on record and are now in doubt, though no dice could bring them back."""
         in_doubt, faces = self._gathered.doubt, self._work.faces
         if (
-            not self._in_doubt or self._gathered.marks
+            not self._in_doubt or self._gathered.made
         ):  # an earlier correction's doubt is not searched
             return set()
         search = MortalitySearch(self._in_doubt, in_doubt, faces.on_record)
@@ -107,7 +107,7 @@ class Redecider:
             self._allocator.in_use.pop(self._swapped_slot, None)
         self._work.faces.stand_at(step, self.state, self._work.state)
         try:
-            new, self.state = self._allocator.judge(self.state, step)
+            new, self.state = self._allocator.decide(self.state, step)
         except Impossible as refusal:
             return self._refused(old, step, refusal)
         return ChangedStep(old, new)

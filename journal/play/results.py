@@ -61,7 +61,7 @@ class Corrections:
     before: GameState
     after: GameState
     let_stand: bool
-    marks: list[Corrected] = field(default_factory=list)
+    made: list[Corrected] = field(default_factory=list)
     changed: dict[int, ChangedStep] = field(default_factory=dict)
     missing: list[Missing] = field(default_factory=list)
     doubt: dict[str, Doubt] = field(default_factory=dict)

@@ -63,7 +63,7 @@ class UnitOfWork:
         id, entry = store.append(deed), store.entry + 1
         step = Step(id, day, position_last(id), entry, entry, deed)
         self.faces.stand_at(step, before, before)
-        step, self.state = allocator.judge(before, step)
+        step, self.state = allocator.decide(before, step)
         self.stop_for_faces()
         store.stream.extend(step.outcomes)
         folding.project(store, self.projections, before, step, self.state)

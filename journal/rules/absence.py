@@ -5,35 +5,35 @@ from journal.aggregates.bout import TIMERS, Bout
 from journal.errors import Impossible
 from journal.events import deeds, outcomes
 from journal.rules import bouts, party
-from journal.rules.turn import Turn
+from journal.rules.decider import Decider
 
 
-def leave(turn: Turn, deed: deeds.Left) -> None:
+def leave(decider: Decider, deed: deeds.Left) -> None:
     if deed.for_good:
-        for bout in turn[deed.who].bouts:
-            bouts.end(turn, deed.who, bout, "left")
+        for bout in decider[deed.who].bouts:
+            bouts.end(decider, deed.who, bout, "left")
 
 
-def join(turn: Turn, deed: deeds.Joined) -> None:
-    who = turn.before.characters[deed.who]
+def join(decider: Decider, deed: deeds.Joined) -> None:
+    who = decider.before.characters[deed.who]
     if who.with_party:
         raise Impossible(
             f"{who.name} is with the party already.", "Split someone off with `ague travel --who`."
         )
     if who.paused is not None:
-        if days := turn.state.day - clock.day_of(who.paused):
-            turn.emit(outcomes.Returned(who=who.id, days=days))
+        if days := decider.state.day - clock.day_of(who.paused):
+            decider.emit(outcomes.Returned(who=who.id, days=days))
         for bout in who.bouts:
-            _move_timers(turn, who.id, bout, days, turn.state.clock - who.paused)
-    party.share_camp(turn, who.id)
+            _move_timers(decider, who.id, bout, days, decider.state.clock - who.paused)
+    party.share_camp(decider, who.id)
 
 
-def _move_timers(turn: Turn, who: str, bout: Bout, days: int, seconds: int) -> None:
+def _move_timers(decider: Decider, who: str, bout: Bout, days: int, seconds: int) -> None:
     """What falls on a certain day moves by whole days, and the rest by the time that passed."""
     by_whole_days = {"recovers"}
-    if turn.rules.diseases[bout.disease].counts_days and not bout.pending:
+    if decider.rules.diseases[bout.disease].counts_days and not bout.pending:
         by_whole_days.add("due")
     for timer in TIMERS:
         later = days * clock.DAY if timer in by_whole_days else seconds
         if later and (at := getattr(bout, timer)) is not None:
-            bouts.set_timer(turn, who, bout.key, timer, at + later)
+            bouts.set_timer(decider, who, bout.key, timer, at + later)

@@ -51,7 +51,7 @@ class SlotAllocator:
         self._held: list[HeldSlot] = []
         self._ahead: set[int] = set()  # deeds that have their names before their turn
 
-    def judge(self, state: GameState, step: Step) -> tuple[Step, GameState]:
+    def decide(self, state: GameState, step: Step) -> tuple[Step, GameState]:
         """The step with fresh outcomes, and the state after it. Raises `Impossible`."""
         deed = step.deed
         if type(deed) is Corrected:

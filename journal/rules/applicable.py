@@ -9,7 +9,7 @@ from journal.rules.in_force import Rules
 _REMEDIES = ("dose", "bless", "treat", "recover", "recuperate", "postpone")
 
 
-def deeds_for(rules: Rules, who: Character) -> list[str]:
+def on_offer(rules: Rules, who: Character) -> list[str]:
     """By the names of their commands, the likeliest first."""
     remedies = {name for bout in who.bouts for name in remedies_for(rules, bout)}
     applies = {

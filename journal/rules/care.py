@@ -5,32 +5,32 @@ from collections.abc import Iterable
 from journal.aggregates.character import SEVERITIES, Character, Wound
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
+from journal.rules.decider import Decider
 from journal.rules.in_force import Rules
 from journal.rules.resting import MAGIC_ONLY, break_recuperation
 from journal.rules.saves import roll_name
-from journal.rules.turn import Turn
 from journal.text import brief
 
 
-def damage(turn: Turn, deed: deeds.Damaged) -> None:
-    turn.adjust(deed.who, "hp", -deed.amount)
-    turn.emit(outcomes.Marked(party=(deed.who,), mark="damage"))
-    break_recuperation(turn, [turn[deed.who]])
+def damage(decider: Decider, deed: deeds.Damaged) -> None:
+    decider.adjust(deed.who, "hp", -deed.amount)
+    decider.emit(outcomes.Marked(party=(deed.who,), mark="damage"))
+    break_recuperation(decider, [decider[deed.who]])
 
 
-def heal(turn: Turn, deed: deeds.Healed) -> None:
-    if MAGIC_ONLY in turn[deed.who].restrictions and not deed.magic:
+def heal(decider: Decider, deed: deeds.Healed) -> None:
+    if MAGIC_ONLY in decider[deed.who].restrictions and not deed.magic:
         raise Impossible(
-            f"{turn[deed.who].name} is too ill for anything but magic to heal.",
+            f"{decider[deed.who].name} is too ill for anything but magic to heal.",
             "If it is magic, add --magic.",
         )
-    turn.adjust(deed.who, "hp", deed.amount)
+    decider.adjust(deed.who, "hp", deed.amount)
 
 
-def dress(turn: Turn, deed: deeds.Dressed) -> None:
-    who = turn[deed.who]
+def dress(decider: Decider, deed: deeds.Dressed) -> None:
+    who = decider[deed.who]
     if deed.by:
-        check_skill(turn[deed.by], "heal", "healer")
+        check_skill(decider[deed.by], "heal", "healer")
     wounds = [wound_of(who, deed.label)] if deed.label else who.wounds
     fresh = not deed.label and who.has_undressed_damage
     if not untreated(wounds) and not fresh:
@@ -39,27 +39,27 @@ def dress(turn: Turn, deed: deeds.Dressed) -> None:
             "Record the hurt first, with `ague damage` or `ague wound`.",
         )
     if fresh:
-        turn.emit(outcomes.Marked(party=(who.id,), mark="dressed"))
+        decider.emit(outcomes.Marked(party=(who.id,), mark="dressed"))
     for label, depth, _ in untreated(wounds):
-        turn.emit(outcomes.WoundChanged(who=who.id, label=label, depth=depth, treated=True))
+        decider.emit(outcomes.WoundChanged(who=who.id, label=label, depth=depth, treated=True))
 
 
-def wound(turn: Turn, deed: deeds.Wounded) -> None:
-    if not turn.rules.has_wounds:
+def wound(decider: Decider, deed: deeds.Wounded) -> None:
+    if not decider.rules.has_wounds:
         raise Impossible(
             "No rulebook in use has wounds.", "Use `ague damage`, or see `ague rules list`."
         )
-    if turn[deed.who].wound(deed.label):
+    if decider[deed.who].wound(deed.label):
         raise Impossible(
-            f"{turn[deed.who].name} has a wound called {brief(deed.label)} already.",
+            f"{decider[deed.who].name} has a wound called {brief(deed.label)} already.",
             "Give this one another label.",
         )
     depth = SEVERITIES.index(deed.severity)
-    turn.emit(outcomes.WoundChanged(who=deed.who, label=deed.label, depth=depth, treated=False))
+    decider.emit(outcomes.WoundChanged(who=deed.who, label=deed.label, depth=depth, treated=False))
 
 
-def mend(turn: Turn, deed: deeds.Mended) -> None:
-    who = turn.before.characters[deed.who]
+def mend(decider: Decider, deed: deeds.Mended) -> None:
+    who = decider.before.characters[deed.who]
     wound = wound_of(who, deed.label)
     if who.is_infected(wound):
         raise Impossible(
@@ -67,9 +67,9 @@ def mend(turn: Turn, deed: deeds.Mended) -> None:
         )
 
 
-def boost(turn: Turn, deed: deeds.Boosted) -> None:
-    who = turn[deed.who]
-    known = {name.casefold(): name for name in save_names(turn.rules, who)}
+def boost(decider: Decider, deed: deeds.Boosted) -> None:
+    who = decider[deed.who]
+    known = {name.casefold(): name for name in save_names(decider.rules, who)}
     if (save := known.get(deed.save.casefold())) is None:
         raise Impossible(f"{brief(deed.save)} is not a save.", suggest(deed.save, known.values()))
     edge = deed.advantage - deed.disadvantage
@@ -79,10 +79,10 @@ def boost(turn: Turn, deed: deeds.Boosted) -> None:
         if deed.amount <= 0:
             problem = f"{who.name} cannot spend {deed.amount} PP."
             raise Impossible(problem, "Give an amount above 0, or leave out --pp.")
-        turn.spend(who.id, "pp", deed.amount, "Spend fewer, or leave out --pp.")
+        decider.spend(who.id, "pp", deed.amount, "Spend fewer, or leave out --pp.")
     for mark, value in (("boost", deed.amount), ("edge", edge)):
         if value:
-            turn.emit(outcomes.Marked(party=(who.id,), mark=mark, name=save, value=value))
+            decider.emit(outcomes.Marked(party=(who.id,), mark=mark, name=save, value=value))
 
 
 def save_names(rules: Rules, who: Character) -> list[str]:

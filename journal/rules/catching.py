@@ -9,10 +9,10 @@ from journal.aggregates.character import Character
 from journal.dice.slots import PASSED
 from journal.events import outcomes
 from journal.rules import bouts, saves
+from journal.rules.decider import Decider
 from journal.rules.in_force import Rules, Trigger
 from journal.rules.modifiers import DueSave
 from journal.rules.schema import Catch
-from journal.rules.turn import Turn
 from journal.shapes import Result
 
 
@@ -73,27 +73,27 @@ def contact_saves(who: Character, contagion: Contagion, clock: int) -> Iterator[
             yield due._replace(secret=contagion.secret, spends=not contagion.secret)
 
 
-def risk(turn: Turn, who: str, due: DueSave, source: str | None = None) -> None:
-    result = saves.make(turn, who, due)
+def risk(decider: Decider, who: str, due: DueSave, source: str | None = None) -> None:
+    result = saves.make(decider, who, due)
     if result is None:
         return
     if due.immune:
         if result not in PASSED:
-            turn.emit(outcomes.Spared(who=who, immune=True, rolled=True))
+            decider.emit(outcomes.Spared(who=who, immune=True, rolled=True))
         return
     if held := due.covering or due.bout:
         if result not in PASSED:
-            _caught_again(turn, who, due, held, result)
+            _caught_again(decider, who, due, held, result)
         return
     for action in due.save.actions(result):
         if action.do != "infect":
-            bouts.act(turn, who, due.key, (action,), "save")
-        elif turn[who].playing and not turn[who].bout(due.key):
+            bouts.act(decider, who, due.key, (action,), "save")
+        elif decider[who].playing and not decider[who].bout(due.key):
             stage = 1 if action.stage is None else action.stage
-            bouts.infect(turn, who, due.key, stage, source, due.secret)
+            bouts.infect(decider, who, due.key, stage, source, due.secret)
 
 
-def _caught_again(turn: Turn, who: str, due: DueSave, held: Bout, result: Result) -> None:
+def _caught_again(decider: Decider, who: str, due: DueSave, held: Bout, result: Result) -> None:
     """The players saw the save fail, so they expect an illness, and are shown the true one."""
     catch = due.save
     assert isinstance(catch, Catch)
@@ -101,9 +101,9 @@ def _caught_again(turn: Turn, who: str, due: DueSave, held: Bout, result: Result
     if result == "catastrophic" and catch.again_catastrophic is not None:
         actions = catch.again_catastrophic
     if due.covering is None:
-        bouts.act(turn, who, held.key, actions or (), "save")
-    if held.secret and turn.covers and not due.secret and turn[who].bout(held.key):
-        turn.emit(outcomes.Surfaced(who=who, bout=held.key))
+        bouts.act(decider, who, held.key, actions or (), "save")
+    if held.secret and decider.covers and not due.secret and decider[who].bout(held.key):
+        decider.emit(outcomes.Surfaced(who=who, bout=held.key))
 
 
 def usual_stage(catches: dict[str, Catch]) -> int:

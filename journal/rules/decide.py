@@ -11,13 +11,13 @@ from journal.errors import Fix, Impossible
 from journal.events import deeds
 from journal.events.base import Deed, Outcome
 from journal.rules import absence, care, housekeeping, medicine, overruling, party, passing, resting
+from journal.rules.decider import Decider
 from journal.rules.in_force import Rules
-from journal.rules.turn import Turn
 
 ENGINE = 1
 """Raise this if `decide` ever has to change its answer for a deed that is already stored."""
 
-_RULE_FOR: dict[type[Deed], Callable[[Turn, Any], None]] = {
+_RULE_FOR: dict[type[Deed], Callable[[Decider, Any], None]] = {
     deeds.DuskFell: passing.dusk,
     deeds.DawnBroke: passing.dawn,
     deeds.Waited: passing.wait,
@@ -68,11 +68,11 @@ def decide(state: GameState, deed: Deed, id: int, rules: Rules, dice: Dice) -> D
     if not isinstance(deed, deeds.Turning | deeds.Added):
         for who in deed.involved():
             _check_present(state, deed, who)
-    turn = Turn(state, id, rules, dice)
-    turn.state = campaign.begin(state, deed, id)
+    decider = Decider(state, id, rules, dice)
+    decider.state = campaign.begin(state, deed, id)
     if rule := _RULE_FOR.get(type(deed)):
-        rule(turn, deed)
-    return Decision(turn.outcomes, campaign.finish(turn.state, deed))
+        rule(decider, deed)
+    return Decision(decider.outcomes, campaign.finish(decider.state, deed))
 
 
 def may_be_named(who: Character, kind: str) -> bool:

@@ -2,8 +2,8 @@
 
 from journal.aggregates.character import Character
 from journal.events import outcomes
+from journal.rules.decider import Decider
 from journal.rules.in_force import Rules
-from journal.rules.turn import Turn
 
 
 def felt(rules: Rules, who: Character) -> dict[str, int]:
@@ -33,25 +33,25 @@ def is_at_fatal_floor(rules: Rules, who: Character, stat: str) -> bool:
     return limit is not None and limit.fatal and who.stats[stat] <= limit.floor
 
 
-def follow_drain(turn: Turn, was: Character, bout: str | None) -> None:
+def follow_drain(decider: Decider, was: Character, bout: str | None) -> None:
     """Call once a character's effects or sheet may have changed, with how they were before."""
-    who = turn[was.id]
-    if not turn.rules.draining or who.dead or "max_hp" not in who.stats:
+    who = decider[was.id]
+    if not decider.rules.draining or who.dead or "max_hp" not in who.stats:
         return
     level = max(1, who.stats.get("level", 1))
-    before, now = _drain(turn.rules, was), _drain(turn.rules, who)
+    before, now = _drain(decider.rules, was), _drain(decider.rules, who)
     if before == now == 0:
         return
     if now > before:
-        turn.adjust(who.id, "hp", -level * (now - before), bout)
+        decider.adjust(who.id, "hp", -level * (now - before), bout)
     most = max(0, whole_max_hp(who) - level * now)
     if most != who.stats["max_hp"]:
-        turn.emit(
+        decider.emit(
             outcomes.Adjusted(
                 who=who.id, bout=bout, stat="max_hp", before=who.stats["max_hp"], after=most
             )
         )
-        turn.adjust(who.id, "hp", 0, bout)
+        decider.adjust(who.id, "hp", 0, bout)
 
 
 def whole_max_hp(who: Character) -> int:

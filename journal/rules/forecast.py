@@ -34,8 +34,8 @@ def next_course(state: GameState, rules: Rules, who: Character, bout: Bout) -> C
     if who.dying and who.dying.dies_on and clock.dawn_of(who.dying.dies_on) <= at:
         return None
     who = _at_dawn(state, rules, who, at)
-    test = DueSave(disease, course, bout.key, who.bout(bout.key))
-    call = saves.call_for(state._replace(clock=at), rules, who, test)
+    due = DueSave(disease, course, bout.key, who.bout(bout.key))
+    call = saves.call_for(state._replace(clock=at), rules, who, due)
     return Coming(at, call, course.at == "rest") if call else None
 
 

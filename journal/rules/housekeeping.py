@@ -5,67 +5,69 @@ from journal.dice import notation
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
 from journal.rules import bouts, effects
+from journal.rules.decider import Decider
 from journal.rules.in_force import Rules
-from journal.rules.turn import Turn
 from journal.text import brief, spaced
 
 
-def start_session(turn: Turn, _: deeds.SessionStarted) -> None:
-    if turn.before.in_session:
+def start_session(decider: Decider, _: deeds.SessionStarted) -> None:
+    if decider.before.in_session:
         raise Impossible(
-            f"Session {turn.before.session} is still open.", "Close it with `ague session end`."
+            f"Session {decider.before.session} is still open.", "Close it with `ague session end`."
         )
 
 
-def end_session(turn: Turn, _: deeds.SessionEnded) -> None:
-    if not turn.before.in_session:
+def end_session(decider: Decider, _: deeds.SessionEnded) -> None:
+    if not decider.before.in_session:
         raise Impossible("No session is open.", "Open one with `ague session start`.")
 
 
-def adopt(turn: Turn, deed: deeds.RulesAdopted) -> None:
-    after, name = Rules([*turn.rules.laws, deed], turn.rules), deed.book["name"]
-    if after.adopted == turn.rules.adopted:
+def adopt(decider: Decider, deed: deeds.RulesAdopted) -> None:
+    after, name = Rules([*decider.rules.laws, deed], decider.rules), deed.book["name"]
+    if after.adopted == decider.rules.adopted:
         raise Impossible(f"The rulebook {name} is in use already.", "See `ague rules show`.")
-    for who in turn.state.characters.values():
+    for who in decider.state.characters.values():
         for bout in who.bouts:
             if bout.disease not in after.diseases:
                 raise Impossible(
                     f"{who.name} has {spaced(bout.disease)}, which {name} leaves out.",
                     "Keep that disease in the rulebook until the bout is over.",
                 )
-        if who.playing and (miasma := turn.state.where_is(who).miasma) not in after.places:
+        if who.playing and (miasma := decider.state.where_is(who).miasma) not in after.places:
             raise Impossible(
                 f"{who.name} is in {miasma} Miasma, which {name} leaves out.",
                 "Travel somewhere else first.",
             )
-    turn.rules = after
-    for who in turn.state.characters.values() if deed.restages else ():
+    decider.rules = after
+    for who in decider.state.characters.values() if deed.restages else ():
         for bout in who.bouts:
-            _restage(turn, who.id, bout)
+            _restage(decider, who.id, bout)
 
 
-def _restage(turn: Turn, who: str, bout: Bout) -> None:
+def _restage(decider: Decider, who: str, bout: Bout) -> None:
     """Nothing is lost for reaching the stage, since the bout was there already."""
-    disease = turn.rules.diseases[bout.disease]
+    disease = decider.rules.diseases[bout.disease]
     if bout.stage:
         now = (bouts.effects_at(disease, bout.stage), disease.stage(bout.stage).restrictions)
         if now != (bout.effects, bout.restrictions):
-            bouts.set_stage(turn, who, bout, bout.stage)
-        effects.follow_drain(turn, turn[who], bout.key)
+            bouts.set_stage(decider, who, bout, bout.stage)
+        effects.follow_drain(decider, decider[who], bout.key)
     # A book that counted doses may give way to one that counts the time that they cover.
     doses = dict(bout.counts).get("doses", 0)
     for action in disease.care.get("dose", ()):
         if doses and action.total:
             covered = doses * notation.duration(str(action.lasts)).shortest
-            turn.emit(outcomes.Counted(who=who, bout=bout.key, name="doses", value=0))
-            turn.emit(outcomes.Counted(who=who, bout=bout.key, name=bouts.HELD_OFF, value=covered))
+            decider.emit(outcomes.Counted(who=who, bout=bout.key, name="doses", value=0))
+            decider.emit(
+                outcomes.Counted(who=who, bout=bout.key, name=bouts.HELD_OFF, value=covered)
+            )
 
 
-def set_option(turn: Turn, deed: deeds.OptionSet) -> None:
-    options = turn.rules.options()
+def set_option(decider: Decider, deed: deeds.OptionSet) -> None:
+    options = decider.rules.options()
     if deed.option not in options:
         hint = suggest(deed.option, options, "See the options with `ague rules show`.")
-        if any("edition" not in book for book in turn.rules.adopted):
+        if any("edition" not in book for book in decider.rules.adopted):
             hint += " A new edition may have it: `ague rules update` adopts that."
         raise Impossible(f"There is no option {brief(deed.option)}.", hint)
     now = options[deed.option]
@@ -75,4 +77,4 @@ def set_option(turn: Turn, deed: deeds.OptionSet) -> None:
             f"{deed.option} takes {kind}, not {brief(deed.value)}.",
             f"It is now {str(now).lower()}.",
         )
-    Rules([*turn.rules.laws, deed], turn.rules)
+    Rules([*decider.rules.laws, deed], decider.rules)

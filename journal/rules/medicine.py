@@ -9,83 +9,87 @@ from journal.errors import Impossible
 from journal.events import deeds, outcomes
 from journal.events.modifiers import Modifier
 from journal.rules import bouts, care, catching, saves
+from journal.rules.decider import Decider, need
 from journal.rules.modifiers import DueSave
 from journal.rules.schema import Disease
-from journal.rules.turn import Turn, need
 from journal.text import listed, spaced
 
 
-def expose(turn: Turn, deed: deeds.Exposed) -> None:
+def expose(decider: Decider, deed: deeds.Exposed) -> None:
     name = str(deed.disease)
-    turn.rules.disease(name)
-    trigger = next((t for t in turn.rules.triggers["exposure"] if t.name == name), None)
+    decider.rules.disease(name)
+    trigger = next((t for t in decider.rules.triggers["exposure"] if t.name == name), None)
     if trigger is None:
         raise Impossible(
             f"By these rules, {spaced(name)} is not caught by exposure.",
             "See how it is caught with `ague rules show`, or overrule with `ague infect`.",
         )
-    if deed.from_ and not any(bout.disease == name for bout in turn[deed.from_].bouts):
+    if deed.from_ and not any(bout.disease == name for bout in decider[deed.from_].bouts):
         raise Impossible(
-            f"{turn[deed.from_].name} does not have {spaced(name)} to pass on.", "Leave out --from."
+            f"{decider[deed.from_].name} does not have {spaced(name)} to pass on.",
+            "Leave out --from.",
         )
-    turn.covers = deed.covers and not deed.secret
-    dues = list(catching.saves_due(turn[deed.who], trigger, turn.state.clock, turn.covers))
+    decider.covers = deed.covers and not deed.secret
+    dues = list(catching.saves_due(decider[deed.who], trigger, decider.state.clock, decider.covers))
     if not dues:
-        immune = catching.is_immune(turn[deed.who], name, turn.state.clock)
-        turn.emit(outcomes.Spared(who=deed.who, bout=name, immune=immune))
+        immune = catching.is_immune(decider[deed.who], name, decider.state.clock)
+        decider.emit(outcomes.Spared(who=deed.who, bout=name, immune=immune))
     for due in dues:
         due = due._replace(secret=deed.secret, edge=deed.advantage - deed.disadvantage)
         if deed.secret and deed.covers:
             due = due._replace(spends=False)
-        catching.risk(turn, deed.who, due, deed.from_)
+        catching.risk(decider, deed.who, due, deed.from_)
 
 
-def dose(turn: Turn, deed: deeds.Dosed) -> None:
-    bout = _only(turn, deed, _cared_for(turn, deed, "dose"))
+def dose(decider: Decider, deed: deeds.Dosed) -> None:
+    bout = _only(decider, deed, _cared_for(decider, deed, "dose"))
     if deed.using:
-        turn.spend(deed.by or deed.who, deed.using, 1, "Add more with `ague set`.")
-    actions = turn.rules.diseases[bout.disease].care["dose"]
-    bouts.act(turn, deed.who, bout.key, actions, "recovery", "dose")
+        decider.spend(deed.by or deed.who, deed.using, 1, "Add more with `ague set`.")
+    actions = decider.rules.diseases[bout.disease].care["dose"]
+    bouts.act(decider, deed.who, bout.key, actions, "recovery", "dose")
 
 
-def bless(turn: Turn, deed: deeds.Blessed) -> None:
-    helped = _cared_for(turn, deed, "bless")
+def bless(decider: Decider, deed: deeds.Blessed) -> None:
+    helped = _cared_for(decider, deed, "bless")
     if deed.by:
-        care.check_skill(turn[deed.by], "cleric", "cleric")
+        care.check_skill(decider[deed.by], "cleric", "cleric")
         if deed.pp:
-            turn.spend(deed.by, "pp", deed.pp, "Spend fewer, or leave out --pp.")
+            decider.spend(deed.by, "pp", deed.pp, "Spend fewer, or leave out --pp.")
     for bout in helped:
-        actions = turn.rules.diseases[bout.disease].care["bless"]
-        bouts.act(turn, deed.who, bout.key, actions, "bless", "blessing")
+        actions = decider.rules.diseases[bout.disease].care["bless"]
+        bouts.act(decider, deed.who, bout.key, actions, "bless", "blessing")
 
 
-def treat(turn: Turn, deed: deeds.Treated) -> None:
-    bout = bout_of(turn, deed)
-    disease = turn.rules.diseases[bout.disease]
+def treat(decider: Decider, deed: deeds.Treated) -> None:
+    bout = bout_of(decider, deed)
+    disease = decider.rules.diseases[bout.disease]
     if disease.treat is None:
         raise Impossible(
             f"The rules have no treatment for {spaced(bout.disease)}.", "Try `ague dose`."
         )
     if not can_take("treat", disease, bout):
         raise Impossible(
-            f"{turn[deed.who].name} has been treated since the last save.", "Treat again after it."
+            f"{decider[deed.who].name} has been treated since the last save.",
+            "Treat again after it.",
         )
     stat = disease.treat.stat or "medicine"
     key = stat.replace("-", "_")
     if deed.bonus is not None:
         skill = Modifier("healer", key, deed.bonus)
     elif deed.by:
-        skill = Modifier("healer", key, need(turn[deed.by], stat))
+        skill = Modifier("healer", key, need(decider[deed.by], stat))
     else:
         raise Impossible("Treatment needs a healer.", "Name one with --by, or give their --bonus.")
-    test = DueSave(disease, disease.treat, bout.key, bout, skill=skill)
-    if result := saves.make(turn, deed.who, test):
-        bouts.act(turn, deed.who, bout.key, disease.treat.actions(result), "recovery", "treatment")
+    due = DueSave(disease, disease.treat, bout.key, bout, skill=skill)
+    if result := saves.make(decider, deed.who, due):
+        bouts.act(
+            decider, deed.who, bout.key, disease.treat.actions(result), "recovery", "treatment"
+        )
 
 
-def recover(turn: Turn, deed: deeds.Recovering) -> None:
-    bout, name = bout_of(turn, deed), turn[deed.who].name
-    disease = turn.rules.diseases[bout.disease]
+def recover(decider: Decider, deed: deeds.Recovering) -> None:
+    bout, name = bout_of(decider, deed), decider[deed.who].name
+    disease = decider.rules.diseases[bout.disease]
     if not disease.recovery:
         raise Impossible(
             f"The rules have no Recovery Project for {spaced(bout.disease)}.",
@@ -99,7 +103,7 @@ def recover(turn: Turn, deed: deeds.Recovering) -> None:
         )
         raise Impossible(f"{name} has {has} Recovery Project running for that bout.", hint)
     if deed.stop:
-        bouts.set_timer(turn, deed.who, bout.key, "recovers", None)
+        bouts.set_timer(decider, deed.who, bout.key, "recovers", None)
         return
     if (deed.medicine or 0) < (needed := max(1, bout.stage)):
         raise Impossible(
@@ -107,14 +111,18 @@ def recover(turn: Turn, deed: deeds.Recovering) -> None:
             f"Give --medicine {needed} or more.",
         )
     interval = disease.interval(bout.stage) or "1 day"
-    seconds = (deed.days or 0) * clock.DAY or turn.seconds(deed.who, "recovery", interval, bout.key)
-    bouts.set_timer(turn, deed.who, bout.key, "recovers", clock.dawn_of(turn.state.day) + seconds)
+    seconds = (deed.days or 0) * clock.DAY or decider.seconds(
+        deed.who, "recovery", interval, bout.key
+    )
+    bouts.set_timer(
+        decider, deed.who, bout.key, "recovers", clock.dawn_of(decider.state.day) + seconds
+    )
 
 
-def recuperate(turn: Turn, deed: deeds.Recuperating) -> None:
+def recuperate(decider: Decider, deed: deeds.Recuperating) -> None:
     """The same days of rest serve against each disease that they have."""
-    name, held = turn[deed.who].name, _held(turn, deed)
-    able = [bout for bout in held if turn.rules.diseases[bout.disease].recuperation]
+    name, held = decider[deed.who].name, _held(decider, deed)
+    able = [bout for bout in held if decider.rules.diseases[bout.disease].recuperation]
     if not able:
         raise Impossible(
             f"The rules have no recuperation for {listed(spaced(b.disease) for b in held)}.",
@@ -126,35 +134,37 @@ def recuperate(turn: Turn, deed: deeds.Recuperating) -> None:
     if not changing:
         raise Impossible(f"{name} is recuperating already.", "End it with --stop.")
     for bout in changing:
-        save, ends = turn.rules.diseases[bout.disease].recuperation, None
+        save, ends = decider.rules.diseases[bout.disease].recuperation, None
         if save and not deed.stop:
-            ends = turn.state.clock + turn.seconds(deed.who, "recuperation", save.takes, bout.key)
-        bouts.set_timer(turn, deed.who, bout.key, "recuperates", ends)
+            ends = decider.state.clock + decider.seconds(
+                deed.who, "recuperation", save.takes, bout.key
+            )
+        bouts.set_timer(decider, deed.who, bout.key, "recuperates", ends)
 
 
-def postpone(turn: Turn, deed: deeds.Postponed) -> None:
-    bout = bout_of(turn, deed)
+def postpone(decider: Decider, deed: deeds.Postponed) -> None:
+    bout = bout_of(decider, deed)
     if not bout.can_be_postponed:
         raise Impossible(
             f"{spaced(bout.disease).capitalize()} has no due day to postpone.",
             "Only a save that comes after an interval can be put off.",
         )
     bouts.set_timer(
-        turn, deed.who, bout.key, "due", (bout.due or 0) + deed.days * notation.UNITS["day"]
+        decider, deed.who, bout.key, "due", (bout.due or 0) + deed.days * notation.UNITS["day"]
     )
 
 
-def hide(turn: Turn, deed: deeds.Hid) -> None:
-    who = turn.before.characters[deed.who]
-    if (name := _held(turn, deed)[0].disease) != deed.disease:
+def hide(decider: Decider, deed: deeds.Hid) -> None:
+    who = decider.before.characters[deed.who]
+    if (name := _held(decider, deed)[0].disease) != deed.disease:
         raise Impossible(f"What {who.name} has is {spaced(name)}.", f"Hide {name} by its name.")
     if all(bout.secret for bout in who.bouts if bout.disease == name):
         raise Impossible("That bout is hidden already.", "Tell the players with `ague reveal`.")
 
 
-def reveal(turn: Turn, deed: deeds.Revealed) -> None:
-    turn.rules.disease(deed.disease)
-    who = turn.before.characters[deed.who]
+def reveal(decider: Decider, deed: deeds.Revealed) -> None:
+    decider.rules.disease(deed.disease)
+    who = decider.before.characters[deed.who]
     if deed.disease not in who.secrets:
         raise Impossible(
             f"Nothing about {who.name} and {spaced(str(deed.disease))} is hidden.",
@@ -175,10 +185,10 @@ def can_take(remedy: str, disease: Disease, bout: Bout) -> bool:
     return bout.aid is None or not any(aids)
 
 
-def _held(turn: Turn, deed: deeds.Medical) -> list[Bout]:
-    who = turn[deed.who]
+def _held(decider: Decider, deed: deeds.Medical) -> list[Bout]:
+    who = decider[deed.who]
     if deed.disease:
-        turn.rules.disease(deed.disease)
+        decider.rules.disease(deed.disease)
     wound = care.wound_of(who, deed.wound).label if deed.wound else None
     held = [
         bout
@@ -191,9 +201,11 @@ def _held(turn: Turn, deed: deeds.Medical) -> list[Bout]:
     return held
 
 
-def _cared_for(turn: Turn, deed: deeds.Medical, remedy: Literal["dose", "bless"]) -> list[Bout]:
-    held = _held(turn, deed)
-    if helped := [bout for bout in held if remedy in turn.rules.diseases[bout.disease].care]:
+def _cared_for(
+    decider: Decider, deed: deeds.Medical, remedy: Literal["dose", "bless"]
+) -> list[Bout]:
+    held = _held(decider, deed)
+    if helped := [bout for bout in held if remedy in decider.rules.diseases[bout.disease].care]:
         return helped
     raise Impossible(
         f"By these rules, {remedy} does nothing for {listed(spaced(b.disease) for b in held)}.",
@@ -201,10 +213,10 @@ def _cared_for(turn: Turn, deed: deeds.Medical, remedy: Literal["dose", "bless"]
     )
 
 
-def _only(turn: Turn, deed: deeds.Medical, held: list[Bout]) -> Bout:
+def _only(decider: Decider, deed: deeds.Medical, held: list[Bout]) -> Bout:
     if len(held) > 1:
         raise Impossible(
-            f"{turn[deed.who].name} has {listed(bout.key for bout in held)}.",
+            f"{decider[deed.who].name} has {listed(bout.key for bout in held)}.",
             "Say which, by its disease or with --wound LABEL."
             if any(bout.wound for bout in held)
             else "Say which disease.",
@@ -212,5 +224,5 @@ def _only(turn: Turn, deed: deeds.Medical, held: list[Bout]) -> Bout:
     return held[0]
 
 
-def bout_of(turn: Turn, deed: deeds.Medical) -> Bout:
-    return _only(turn, deed, _held(turn, deed))
+def bout_of(decider: Decider, deed: deeds.Medical) -> Bout:
+    return _only(decider, deed, _held(decider, deed))

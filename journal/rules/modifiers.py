@@ -5,10 +5,10 @@ from typing import NamedTuple
 from journal.aggregates.bout import Bout, disease_of
 from journal.aggregates.character import Character
 from journal.events.modifiers import Modifier
+from journal.rules.decider import need
 from journal.rules.effects import on_sheet
 from journal.rules.in_force import Rules
 from journal.rules.schema import Catch, Course, Disease, Save
-from journal.rules.turn import need
 
 _EDGE_OF_KEEPING = {"one": 0, "best": 1, "worst": -1}
 

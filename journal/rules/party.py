@@ -4,9 +4,9 @@ from journal.aggregates.character import POOLS
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
 from journal.rules import bouts, effects
+from journal.rules.decider import Decider, need
 from journal.rules.in_force import hex_key
 from journal.rules.resting import break_recuperation
-from journal.rules.turn import Turn, need
 from journal.text import brief, folded, slug, stat_name
 
 MOST_CHARACTERS = 1000
@@ -14,109 +14,113 @@ NEVER_NEGATIVE = (*POOLS, "max_hp", "max_pp")
 COMMON_STATS = (*NEVER_NEGATIVE, "level", "dr", "aspect", "might", "fortitude", "con", "medicine")
 
 
-def add(turn: Turn, deed: deeds.Added) -> None:
-    _check_name_is_free(turn, deed.name, None)
-    if deed.who in turn.before.characters:
+def add(decider: Decider, deed: deeds.Added) -> None:
+    _check_name_is_free(decider, deed.name, None)
+    if deed.who in decider.before.characters:
         raise Impossible(f"{deed.name} has been added before.", "See `ague log --deeds`.")
-    if len(turn.state.characters) > MOST_CHARACTERS:
+    if len(decider.state.characters) > MOST_CHARACTERS:
         raise Impossible(
             f"A campaign holds at most {MOST_CHARACTERS:,} characters.", "Start another campaign."
         )
-    write(turn, deed.who, deed.stats)
-    share_camp(turn, deed.who)
+    write(decider, deed.who, deed.stats)
+    share_camp(decider, deed.who)
 
 
-def change_sheet(turn: Turn, deed: deeds.SheetChanged) -> None:
+def change_sheet(decider: Decider, deed: deeds.SheetChanged) -> None:
     if not (deed.stats or deed.adjust or deed.skill):
         raise Impossible("There is nothing to set.", "Name a stat, as in `ague set Mara level=2`.")
     given = dict(deed.stats)
     for stat, by in deed.adjust.items():
-        value = by + (given[stat] if stat in given else _before_adjusting(turn, deed.who, stat))
+        value = by + (given[stat] if stat in given else _before_adjusting(decider, deed.who, stat))
         given[stat] = max(value, 0) if stat in NEVER_NEGATIVE else value
-    write(turn, deed.who, given, adjusted=tuple(deed.adjust))
-    turn.rally(deed.who)
-    if any(_kills(turn, deed.who, stat) for stat in given):
-        bouts.kill(turn, deed.who, None)
+    write(decider, deed.who, given, adjusted=tuple(deed.adjust))
+    decider.rally(deed.who)
+    if any(_kills(decider, deed.who, stat) for stat in given):
+        bouts.kill(decider, deed.who, None)
 
 
-def rename(turn: Turn, deed: deeds.Renamed) -> None:
-    _check_name_is_free(turn, deed.new, deed.who)
+def rename(decider: Decider, deed: deeds.Renamed) -> None:
+    _check_name_is_free(decider, deed.new, deed.who)
 
 
-def travel(turn: Turn, deed: deeds.Travelled) -> None:
+def travel(decider: Decider, deed: deeds.Travelled) -> None:
     where, place = deed.where, deed.place
-    if turn.state.maps and (row := turn.rules.hexes.get(hex_key(where))):
+    if decider.state.maps and (row := decider.rules.hexes.get(hex_key(where))):
         where, place = row[1], place or row[2] or f"hex {row[0]}"
-    miasma = turn.rules.miasma(where)
+    miasma = decider.rules.miasma(where)
     if place is None and slug(where) != slug(miasma):
         place = f"the {slug(where).replace('-', ' ')}"
-    turn.emit(outcomes.Moved(party=deed.who, miasma=miasma, place=place))
-    break_recuperation(turn, turn.reached(deed.who))
+    decider.emit(outcomes.Moved(party=deed.who, miasma=miasma, place=place))
+    break_recuperation(decider, decider.reached(deed.who))
 
 
-def chart(turn: Turn, deed: deeds.Mapped) -> None:
+def chart(decider: Decider, deed: deeds.Mapped) -> None:
     for where in {row[1] for row in deed.hexes}:
-        turn.rules.miasma(where)
+        decider.rules.miasma(where)
 
 
-def camp(turn: Turn, deed: deeds.Camped) -> None:
-    measures = turn.rules.camp.measures
-    if turn.state.night:
+def camp(decider: Decider, deed: deeds.Camped) -> None:
+    measures = decider.rules.camp.measures
+    if decider.state.night:
         raise Impossible(
             "Dusk has fallen, so it is too late to make camp.",
-            f"If they did make it, add `--on {turn.state.day} --why ...`.",
+            f"If they did make it, add `--on {decider.state.day} --why ...`.",
         )
     for measure in (*deed.measures, *deed.without):
         if measure not in measures:
             hint = suggest(measure, measures) if measures else "No rulebook in use has any."
             raise Impossible(f"{brief(measure)} is not a camp measure.", hint)
-    party = turn.reached(deed.who)
+    party = decider.reached(deed.who)
     for measure in dict.fromkeys(deed.without):
-        turn.emit(outcomes.Unmarked(party=tuple(w.id for w in party), mark="camp", name=measure))
+        decider.emit(outcomes.Unmarked(party=tuple(w.id for w in party), mark="camp", name=measure))
     for measure in dict.fromkeys(deed.measures):
         new = [who.id for who in party if not any(m.name == measure for m in who.marked("camp"))]
-        turn.emit(
+        decider.emit(
             outcomes.Marked(party=tuple(new), mark="camp", name=measure, value=measures[measure])
         )
 
 
-def share_camp(turn: Turn, id: str) -> None:
+def share_camp(decider: Decider, id: str) -> None:
     """For someone who has just come to the party."""
-    camp = turn.rules.camp
-    if turn.state.night or not camp.shared:
+    camp = decider.rules.camp
+    if decider.state.night or not camp.shared:
         return
-    own = {mark.name for mark in turn[id].marked("camp")}
-    for measure in turn.state.camp:
+    own = {mark.name for mark in decider[id].marked("camp")}
+    for measure in decider.state.camp:
         if measure in camp.measures and measure not in own:
             value = camp.measures[measure]
-            turn.emit(outcomes.Marked(party=(id,), mark="camp", name=measure, value=value))
+            decider.emit(outcomes.Marked(party=(id,), mark="camp", name=measure, value=value))
 
 
-def _kills(turn: Turn, who: str, stat: str) -> bool:
-    rules = turn.rules
+def _kills(decider: Decider, who: str, stat: str) -> bool:
+    rules = decider.rules
     if stat not in rules.effects:
-        return effects.is_at_fatal_floor(rules, turn[who], stat)
+        return effects.is_at_fatal_floor(rules, decider[who], stat)
     return any(
-        stat in disease.fatal and effects.is_fatal(rules, turn[who], disease.fatal)
+        stat in disease.fatal and effects.is_fatal(rules, decider[who], disease.fatal)
         for disease in rules.diseases.values()
     )
 
 
-def _before_adjusting(turn: Turn, id: str, stat: str) -> int:
-    value = need(turn[id], stat)
-    return effects.whole_max_hp(turn[id]) if stat == "max_hp" and turn.rules.draining else value
+def _before_adjusting(decider: Decider, id: str, stat: str) -> int:
+    value = need(decider[id], stat)
+    return (
+        effects.whole_max_hp(decider[id]) if stat == "max_hp" and decider.rules.draining else value
+    )
 
 
-def _check_name_is_free(turn: Turn, name: str, owner: str | None) -> None:
+def _check_name_is_free(decider: Decider, name: str, owner: str | None) -> None:
     wanted = folded(name)
-    for who in turn.before.characters.values():
+    for who in decider.before.characters.values():
         if folded(who.name) == wanted and who.id != owner:
             raise Impossible(f"Someone is called {who.name} already.", "Choose another name.")
 
 
-def write(turn: Turn, who: str, given: dict[str, int], adjusted: tuple[str, ...] = ()) -> None:
+def write(
+    decider: Decider, who: str, given: dict[str, int], adjusted: tuple[str, ...] = ()
+) -> None:
     """A pool that has no maximum yet sets it too, and never stands above it."""
-    was = turn[who]
+    was = decider[who]
     sheet, written = was.stats | given, dict(given)
     for stat in NEVER_NEGATIVE:
         if given.get(stat, 0) < 0:
@@ -125,8 +129,8 @@ def write(turn: Turn, who: str, given: dict[str, int], adjusted: tuple[str, ...]
         if pool in given or f"max_{pool}" in given:
             most = written[f"max_{pool}"] = sheet.get(f"max_{pool}", sheet.get(pool, 0))
             written[pool] = min(sheet.get(pool, most), most)
-    if turn.rules.draining and "max_hp" in was.stats and "max_hp" not in given:
+    if decider.rules.draining and "max_hp" in was.stats and "max_hp" not in given:
         written.pop("max_hp", None)  # or a drained maximum would become their own
     capped = tuple(stat for stat, value in given.items() if written[stat] != value)
-    turn.emit(outcomes.SheetWritten(who=who, stats=written, capped=capped, adjusted=adjusted))
-    effects.follow_drain(turn, was, None)
+    decider.emit(outcomes.SheetWritten(who=who, stats=written, capped=capped, adjusted=adjusted))
+    effects.follow_drain(decider, was, None)

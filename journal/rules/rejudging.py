@@ -27,7 +27,7 @@ def rejudged(
         before, problem = state, ""
         if step.state != "retracted":
             try:
-                fresh, state = allocator.judge(before, step)
+                fresh, state = allocator.decide(before, step)
                 problem = _difference(step, fresh)
             except Impossible as refusal:
                 problem = (
@@ -48,7 +48,7 @@ def disagreements(
 def reason_for_lapse(before: GameState, step: Step, rules_cache: RulesCache) -> str:
     """The refusal that the deed meets where it stands. The record keeps no sentences."""
     try:
-        SlotAllocator(rules_cache, passing_guess).judge(before, step)
+        SlotAllocator(rules_cache, passing_guess).decide(before, step)
     except Impossible as refusal:
         return refusal.message
     return ""

@@ -7,7 +7,7 @@ from journal.dice import notation
 from journal.errors import Impossible
 from journal.events import deeds, outcomes
 from journal.rules import bouts, effects, passing
-from journal.rules.turn import Turn
+from journal.rules.decider import Decider
 
 # The restrictions and the effect that lessen a rest.
 MAGIC_ONLY = "magic-healing-only"
@@ -15,54 +15,54 @@ BARRED_BY = {"hp": {MAGIC_ONLY, "no-hp-recovery"}, "pp": {"no-pp-recovery"}}
 FATIGUE_RECOVERY = "fatigue_recovery"
 
 
-def rest(turn: Turn, deed: deeds.Rested) -> None:
-    if deed.who and turn[deed.who].has_rested:
-        raise Impossible(f"{turn[deed.who].name} has rested today.", "There is one rest a day.")
-    turn.covers = deed.covers
-    resting = [who.id for who in turn.reached(deed.named()) if not who.has_rested]
-    turn.emit(outcomes.Marked(party=tuple(resting), mark="rested"))
+def rest(decider: Decider, deed: deeds.Rested) -> None:
+    if deed.who and decider[deed.who].has_rested:
+        raise Impossible(f"{decider[deed.who].name} has rested today.", "There is one rest a day.")
+    decider.covers = deed.covers
+    resting = [who.id for who in decider.reached(deed.named()) if not who.has_rested]
+    decider.emit(outcomes.Marked(party=tuple(resting), mark="rested"))
     for who in resting:
-        _save_for_damage(turn, who)
-        if turn[who].dead:
+        _save_for_damage(decider, who)
+        if decider[who].dead:
             continue
-        _restore(turn, who, deed.fatigue)
-        for bout in turn[who].bouts:
-            care = turn.rules.diseases[bout.disease].care
-            bouts.act(turn, who, bout.key, care.get("rest", ()), "recovery")
-        passing.run_bouts(turn, turn[who], "rest")
-        passing.run_risks(turn, who, turn.rules.triggers["rest"])
+        _restore(decider, who, deed.fatigue)
+        for bout in decider[who].bouts:
+            care = decider.rules.diseases[bout.disease].care
+            bouts.act(decider, who, bout.key, care.get("rest", ()), "recovery")
+        passing.run_bouts(decider, decider[who], "rest")
+        passing.run_risks(decider, who, decider.rules.triggers["rest"])
 
 
-def break_recuperation(turn: Turn, people: Iterable[Character]) -> None:
+def break_recuperation(decider: Decider, people: Iterable[Character]) -> None:
     for who in people:
         for bout in who.bouts:
             if bout.recuperates is not None:
-                turn.emit(outcomes.Disturbed(who=who.id, bout=bout.key))
+                decider.emit(outcomes.Disturbed(who=who.id, bout=bout.key))
 
 
-def _save_for_damage(turn: Turn, who: str) -> None:
+def _save_for_damage(decider: Decider, who: str) -> None:
     """Once that save is made, only fresh damage calls for another."""
-    if not turn[who].marked("damage"):
+    if not decider[who].marked("damage"):
         return
-    so_far = len(turn.outcomes)
-    passing.run_risks(turn, who, turn.rules.before_rest)
-    if len(turn.outcomes) > so_far:
+    so_far = len(decider.outcomes)
+    passing.run_risks(decider, who, decider.rules.before_rest)
+    if len(decider.outcomes) > so_far:
         for mark in ("damage", "dressed"):
-            if turn[who].marked(mark):
-                turn.emit(outcomes.Unmarked(party=(who,), mark=mark, name=""))
+            if decider[who].marked(mark):
+                decider.emit(outcomes.Unmarked(party=(who,), mark=mark, name=""))
 
 
-def _restore(turn: Turn, id: str, fatigue: int) -> None:
-    rules, stats = turn.rules, turn[id].stats
+def _restore(decider: Decider, id: str, fatigue: int) -> None:
+    rules, stats = decider.rules, decider[id].stats
     amounts: dict[str, int] = {}
     if rules.rest_die:
-        rolled = turn.measure(id, "rest", notation.amount(rules.rest_die), None)
+        rolled = decider.measure(id, "rest", notation.amount(rules.rest_die), None)
         amounts = dict.fromkeys(("hp", "pp"), max(0, rolled + stats.get("level", 1)))
     if rules.rest_heals_all:
         amounts["hp"] = stats.get("max_hp", 0)
     for pool, amount in amounts.items():
-        if pool in stats and BARRED_BY[pool].isdisjoint(turn[id].restrictions):
-            turn.adjust(id, pool, amount)
+        if pool in stats and BARRED_BY[pool].isdisjoint(decider[id].restrictions):
+            decider.adjust(id, pool, amount)
     if rules.fatigue and "fatigue" in stats:
-        lifted = fatigue + effects.felt(rules, turn[id]).get(FATIGUE_RECOVERY, 0)
-        turn.adjust(id, "fatigue", -max(0, lifted))
+        lifted = fatigue + effects.felt(rules, decider[id]).get(FATIGUE_RECOVERY, 0)
+        decider.adjust(id, "fatigue", -max(0, lifted))

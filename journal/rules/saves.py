@@ -9,10 +9,10 @@ from journal.dice import notation
 from journal.dice.slots import PASSED, Call, Stakes, without_ordinal
 from journal.events import outcomes
 from journal.events.modifiers import Modifier
+from journal.rules.decider import Decider
 from journal.rules.in_force import Rules
 from journal.rules.modifiers import DueSave, edge_for, modifiers_for
 from journal.rules.schema import Catch, Check, Course, Recuperation, Save
-from journal.rules.turn import Turn
 from journal.shapes import Result
 
 
@@ -26,26 +26,26 @@ def roll_name(save: Save, key: str) -> str:
     return f"recuperate/{key}" if isinstance(save, Recuperation) else f"treat/{key}"
 
 
-def target_of(state: GameState, rules: Rules, who: Character, test: DueSave) -> int | None:
+def target_of(state: GameState, rules: Rules, who: Character, due: DueSave) -> int | None:
     """None where the place calls for no save."""
-    save, bout = test.save, test.bout
+    save, bout = due.save, due.bout
     if save.target == "place":
         place = rules.places.get(state.where_is(who).miasma)
         return place.target if place else None
-    by_stage = test.disease.stage(bout.stage).target if bout and isinstance(save, Course) else None
+    by_stage = due.disease.stage(bout.stage).target if bout and isinstance(save, Course) else None
     if by_stage is not None:
         return by_stage
-    return test.disease.target if save.target is None else save.target
+    return due.disease.target if save.target is None else save.target
 
 
-def call_for(state: GameState, rules: Rules, who: Character, test: DueSave) -> Call | None:
-    target = target_of(state, rules, who, test)
+def call_for(state: GameState, rules: Rules, who: Character, due: DueSave) -> Call | None:
+    target = target_of(state, rules, who, due)
     if target is None:
         return None
-    check, save = test.disease.check, test.save
-    roll = roll_name(save, test.key)
-    modifiers = modifiers_for(rules, who, test, roll)
-    bonus, edge = sum([modifier.value for modifier in modifiers]), edge_for(who, test, roll)
+    check, save = due.disease.check, due.save
+    roll = roll_name(save, due.key)
+    modifiers = modifiers_for(rules, who, due, roll)
+    bonus, edge = sum([modifier.value for modifier in modifiers]), edge_for(who, due, roll)
     known = (id(save), target, bonus, edge)
     if known not in rules.stakes:
         rules.stakes[known] = stakes_of(check, save, target, bonus, edge)
@@ -55,26 +55,26 @@ def call_for(state: GameState, rules: Rules, who: Character, test: DueSave) -> C
         who=who.id,
         roll=roll,
         die=check.die,
-        about=disease_of(test.key),
-        secret=test.secret or (not catching and test.bout is not None and test.bout.secret),
+        about=disease_of(due.key),
+        secret=due.secret or (not catching and due.bout is not None and due.bout.secret),
         stakes=rules.stakes[known],
         modifiers=tuple(modifiers),
         catching=catching,
         edge=edge,
-        cover=test.covering is not None or test.immune,
+        cover=due.covering is not None or due.immune,
     )
 
 
-def make(turn: Turn, id: str, test: DueSave) -> Result | None:
+def make(decider: Decider, id: str, due: DueSave) -> Result | None:
     """Rolls and judges the save, and spends what was waiting for it."""
-    who = turn[id]
-    call = call_for(turn.state, turn.rules, who, test)
+    who = decider[id]
+    call = call_for(decider.state, decider.rules, who, due)
     if call is None or (stakes := call.stakes) is None:
         return None
-    face = turn.dice.roll(call)
+    face = decider.dice.roll(call)
     modifiers, kept, total, natural = call.modifiers, face.value, None, False
     if kept is not None and call.edge:
-        second = turn.read(call._replace(roll=f"{call.roll}/2nd", second=True), test.key).value
+        second = decider.read(call._replace(roll=f"{call.roll}/2nd", second=True), due.key).value
         keeps_higher = (call.edge > 0) != stakes.under
         best = max(kept, second or kept) if keeps_higher else min(kept, second or kept)
         edge = Modifier("advantage" if call.edge > 0 else "disadvantage", "", best - kept)
@@ -84,11 +84,11 @@ def make(turn: Turn, id: str, test: DueSave) -> Result | None:
     else:
         total = total_of(kept, sum([modifier.value for modifier in call.modifiers]), stakes.under)
         result = stakes.results[kept]
-        check = test.disease.check
-        natural = kept in check.naturals and result != _band(check, test.save, total, stakes.target)
+        check = due.disease.check
+        natural = kept in check.naturals and result != _band(check, due.save, total, stakes.target)
     # Catching it again is a public save, even if the bout that it worsens is hidden.
-    key = None if call.catching and test.bout else test.key
-    turn.outcomes.append(
+    key = None if call.catching and due.bout else due.key
+    decider.outcomes.append(
         outcomes.Judged(
             who=id,
             bout=key,
@@ -113,13 +113,13 @@ def make(turn: Turn, id: str, test: DueSave) -> Result | None:
         )
     )
     if (
-        test.spends
+        due.spends
         and who.marks
         and any(mark.name == call.roll and mark.kind != "camp" for mark in who.marks)
     ):
-        turn.emit(outcomes.Spent(who=id, bout=key, save=call.roll))
-    if test.bout and test.bout.aid and isinstance(test.save, Course):
-        turn.emit(outcomes.Aided(who=id, bout=test.key))
+        decider.emit(outcomes.Spent(who=id, bout=key, save=call.roll))
+    if due.bout and due.bout.aid and isinstance(due.save, Course):
+        decider.emit(outcomes.Aided(who=id, bout=due.key))
     return result
 
 

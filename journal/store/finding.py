@@ -46,9 +46,11 @@ def find_deed(store: Store, id: int) -> Step:
     if step.state != "retracted":
         return step
     that_day = {other.id: other for other in store.steps(step.day, step.day)}
-    marks = (other.deed for other in that_day.values() if isinstance(other.deed, Corrected))
+    corrections = (other.deed for other in that_day.values() if isinstance(other.deed, Corrected))
     successors = {
-        mark.old: mark.new for mark in marks if mark.how == "amend" and not mark.let_stand
+        corrected.old: corrected.new
+        for corrected in corrections
+        if corrected.how == "amend" and not corrected.let_stand
     }
     while successors.get(step.id) in that_day:
         step = that_day[successors[step.id] or 0]
@@ -109,7 +111,7 @@ def correction_in(store: Store, number: int) -> tuple[int, Corrected] | None:
     if entry is None or entry.purpose != "correction":
         return None
     id = entry.last - 1
-    return (id, mark) if isinstance(mark := store.event(id), Corrected) else None
+    return (id, corrected) if isinstance(corrected := store.event(id), Corrected) else None
 
 
 def no_such_roll(name: int | str) -> Refused:

@@ -73,8 +73,8 @@ class Index:
     def flush(self) -> None:
         for table, rows in self.pending.items():
             if rows:
-                marks = ", ".join("?" * len(rows[0]))
-                self.db.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+                placeholders = ", ".join("?" * len(rows[0]))
+                self.db.executemany(f"INSERT INTO {table} VALUES ({placeholders})", rows)
                 rows.clear()
 
     def entry(self, number: int = NOW) -> Entry | None:

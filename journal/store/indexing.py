@@ -76,12 +76,12 @@ class Indexer:
                 self._rows["_day_numbers"].append((deed.day_id, entry, self._day))
         self._deciding = _Deciding(self._day, position_last(id), entry, id, id)
 
-    def _note_correction(self, id: int, mark: Corrected) -> None:
-        self._place(id, mark.day, mark.position, id)
-        if mark.die_day_id and not mark.let_stand:
-            self._note_die(id, mark.die_day_id)
+    def _note_correction(self, id: int, corrected: Corrected) -> None:
+        self._place(id, corrected.day, corrected.position, id)
+        if corrected.die_day_id and not corrected.let_stand:
+            self._note_die(id, corrected.die_day_id)
             # Format 1 gives the day of the dawn that settled a roll of the night before.
-            self._note_die(id, str(played_day(mark.die_day_id) - 1))
+            self._note_die(id, str(played_day(corrected.die_day_id) - 1))
 
     def _note_redecision(self, id: int, event: Redecided) -> None:
         entry = self._opened.entry

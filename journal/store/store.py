@@ -243,11 +243,15 @@ class Store:
             opening.revised,
         )  # fmt: skip
 
-    def _with_subjects(self, mark: Corrected, id: int, as_of: int = NOW) -> Corrected:
+    def _with_subjects(self, corrected: Corrected, id: int, as_of: int = NOW) -> Corrected:
         """Adds the deeds or dice that it names, so that it can be put into words."""
-        old, new = (self.stream.event(n) if n and n < id else None for n in (mark.old, mark.new))
+        old, new = (
+            self.stream.event(n) if n and n < id else None for n in (corrected.old, corrected.new)
+        )
         roll_day = self.past_day_number(old.day_id, as_of) if isinstance(old, Rolled) else None
-        return mark.model_copy(update={"old_event": old, "new_event": new, "roll_day": roll_day})
+        return corrected.model_copy(
+            update={"old_event": old, "new_event": new, "roll_day": roll_day}
+        )
 
 
 def _runs(placements: Iterator[Placement]) -> Iterator[list[Placement]]:

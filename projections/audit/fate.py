@@ -154,8 +154,8 @@ def _corrections(view: View, chain: Chain) -> list[str]:
     if view.players and chain.links:
         first_day = chain.links[0].step.day
         entries = {step.entry for step in chain.corrections if step.day >= first_day}
-    marks = map(view.correction, sorted(entries))
-    return [deeds.sentence(mark, view.names | view.state.names) for mark in marks if mark]
+    made = map(view.correction, sorted(entries))
+    return [deeds.sentence(one, view.names | view.state.names) for one in made if one]
 
 
 def _has(step: Step, who: str, *kinds: type) -> bool:

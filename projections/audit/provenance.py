@@ -30,8 +30,8 @@ def givers(who: Character, roll: Judged, step: Step) -> list[int | None]:
     """For each modifier, the ID of the deed that gave it, if one did. `step` made the roll."""
     marks, bout = list(who.marks), who.bout(roll.bout or "")
     found: list[int | None] = []
-    for kind, key, _ in roll.modifiers:
-        kind = "edge" if kind in EDGES else kind
+    for modifier in roll.modifiers:
+        kind, key = "edge" if modifier.kind in EDGES else modifier.kind, modifier.key
         name = without_ordinal(roll.roll) if kind in ("boost", "edge") else key
         if mark := next((m for m in marks if (m.kind, m.name) == (kind, name)), None):
             marks.remove(mark)

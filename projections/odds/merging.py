@@ -188,7 +188,7 @@ class Merger:
         if overdue and (timer := passing.next_timer(self._rules, who._replace(bouts=(bout,)))):
             alarms.append(max(timer[0], now + 1))
         if overdue or traits.restless or (traits.saves_daily and passing.saves_now(bout, now)):
-            alarms.append(clock.next_turn(now))
+            alarms.append(clock.next_turning(now))
         wakes = min(alarms)
         waiting = bout._replace(day_zero=-self._age(bout, wakes), secret=False)
         clockless = traits.clockless and not overdue and bout.recovers is None

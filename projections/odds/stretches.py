@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from journal.aggregates import clock
 from journal.dice.choices import NEGLIGIBLE, Choose, PathCache
+from journal.rules.decider import MOST_STEPS
 from journal.rules.in_force import Rules
-from journal.rules.turn import MOST_STEPS
 from projections.odds import work
 from projections.odds.branching import DAWN, DUSK, Happened, Setting, Situation, Stepped, Stepper
 from projections.odds.merging import Core, Sleepers, later_by, split_at
@@ -128,7 +128,7 @@ class Stretch:
 
     def _next_instant(self, progress: _Progress, now: int) -> int | None:
         """That of the next timer, dusk or dawn, unless these hours end first."""
-        instant = clock.next_turn(now)
+        instant = clock.next_turning(now)
         if progress.sleepers:
             instant = min(instant, progress.sleepers[0].wakes)
         return instant if instant <= self._hours.last else None

@@ -76,15 +76,15 @@ class Asides:
                 (public if self.shows(id, day, die) else secret).add(ordinal_of(die.roll))
         return secret - public
 
-    def correction(self, mark: Corrected, day: int) -> Corrected:
+    def correction(self, corrected: Corrected, day: int) -> Corrected:
         changes = {
             "secret": False,
-            "old_event": self._quoted(mark.old_event, day),
-            "new_event": self._quoted(mark.new_event, day),
-            "would_bring": tuple(one for one in mark.would_bring if self._is_public(one, day)),
+            "old_event": self._quoted(corrected.old_event, day),
+            "new_event": self._quoted(corrected.new_event, day),
+            "would_bring": tuple(one for one in corrected.would_bring if self._is_public(one, day)),
             "would_bring_in_words": (),  # sentences cannot be filtered
         }
-        return mark.model_copy(update=changes)
+        return corrected.model_copy(update=changes)
 
     def _quoted(self, event: Event | None, day: int) -> Event | None:
         if isinstance(event, Rolled):

@@ -149,10 +149,10 @@ class VeilDrawer:
         veil = _over_step(step, who, disease)
         self._draw(veil._replace(immune_until=_immunity(step, veil)), step.day)
 
-    def _note_correction(self, step: Step, mark: Corrected) -> None:
+    def _note_correction(self, step: Step, corrected: Corrected) -> None:
         """Its veil covers no outcome. It is there so that a `reveal` reaches back to this day."""
-        for who in mark.who if mark.secret or is_of_a_numbered_roll(mark) else ():
-            for disease in mark.about:
+        for who in corrected.who if corrected.secret or is_of_a_numbered_roll(corrected) else ():
+            for disease in corrected.about:
                 self._draw(_over_step(step, who, disease), step.day)
 
     def _draw(self, veil: Veil, day: int) -> None:

@@ -18,8 +18,8 @@ def fault_in_face(roll: Roll, slot: SlotParts, slots: RollsBySlot) -> str | None
     if face is not None and not slot.dice <= face <= slot.dice * slot.sides:
         return "shows a face that its die does not have"
     if slot.ordinal > 1:
-        mark = "" if slot.ordinal == 2 else f"#{slot.ordinal - 1}"
-        if re.sub(r"#[0-9]+(?=:[^:]+$)", mark, roll["slot"]) not in slots:
+        suffix = "" if slot.ordinal == 2 else f"#{slot.ordinal - 1}"
+        if re.sub(r"#[0-9]+(?=:[^:]+$)", suffix, roll["slot"]) not in slots:
             return "skips the slot before it"
     return None
 

@@ -88,36 +88,36 @@ def entry_sentence(said: list[Deed], day: int, names: Names) -> str:
     return sentence(said[0], names) + _and_more(len(said))
 
 
-def what_was_corrected(mark: Corrected, names: Names) -> str:
-    if mark.how in ("insert-day", "remove-day"):
-        first, last = mark.day + 1, mark.day + mark.count
+def what_was_corrected(corrected: Corrected, names: Names) -> str:
+    if corrected.how in ("insert-day", "remove-day"):
+        first, last = corrected.day + 1, corrected.day + corrected.count
         days = f"day {first}" if first == last else f"days {first} to {last}"
-        if mark.how == "insert-day":
+        if corrected.how == "insert-day":
             return (
-                f"Put in after day {mark.day}: a new {days}."
+                f"Put in after day {corrected.day}: a new {days}."
                 if first == last
-                else f"Put in after day {mark.day}: new {days}."
+                else f"Put in after day {corrected.day}: new {days}."
             )
         return f"Taken out: what {'was' if first == last else 'were'} {days}."
-    if isinstance(die := mark.old_event, Rolled):
+    if isinstance(die := corrected.old_event, Rolled):
         slot, showed = (
-            f"{mark.roll_day}:{name(die.who, names)}:{die.roll}",
+            f"{corrected.roll_day}:{name(die.who, names)}:{die.roll}",
             die.face or die.reported,
         )
-        if mark.how == "fix-roll":
-            return f"The roll {slot} showed {mark.face}, not {showed}."
+        if corrected.how == "fix-roll":
+            return f"The roll {slot} showed {corrected.face}, not {showed}."
         return f"The roll {slot}, which showed {showed}, was rolled again."
     old, new = (
         sentence(deed, names)[:_LONGEST_QUOTE] if isinstance(deed, Deed) else ""
-        for deed in (mark.old_event, mark.new_event)
+        for deed in (corrected.old_event, corrected.new_event)
     )
-    if mark.how == "retract":
-        return f"Taken out of day {mark.day}: {old}"
-    if _is_new_edition(mark.old_event, mark.new_event):
+    if corrected.how == "retract":
+        return f"Taken out of day {corrected.day}: {old}"
+    if _is_new_edition(corrected.old_event, corrected.new_event):
         return "The new edition of the rules holds from the start."
-    if mark.how == "amend":
-        return f'On day {mark.day}, "{old}" became "{new}{_and_more(mark.count)}"'
-    return f"Added to day {mark.day}: {new}{_and_more(mark.count)}"
+    if corrected.how == "amend":
+        return f'On day {corrected.day}, "{old}" became "{new}{_and_more(corrected.count)}"'
+    return f"Added to day {corrected.day}: {new}{_and_more(corrected.count)}"
 
 
 def _is_new_edition(old: Event | None, new: Event | None) -> bool:

@@ -1,4 +1,4 @@
-"""The scratch pad for one decision: the state so far, and the outcomes that led to it."""
+"""What a rule works with as it decides one deed: the state so far, and the outcomes behind it."""
 
 from collections.abc import Sequence
 from shlex import quote
@@ -18,7 +18,7 @@ from journal.text import spaced, stat_name
 MOST_STEPS = 1000
 
 
-class Turn:
+class Decider:
     def __init__(self, state: GameState, deed: int, rules: Rules, dice: Dice) -> None:
         self.before = self.state = state
         self.deed, self.rules, self.dice = deed, rules, dice

@@ -15,7 +15,7 @@ from journal.play.unit_of_work import UnitOfWork
 _MOST_CONSEQUENCES = 200
 
 
-def mark_of(
+def corrected_event(
     work: UnitOfWork, edit: Edit, chosen: Face | None, changes: list[ChangedStep]
 ) -> Corrected:
     how, why, let_stand = edit.justification
@@ -28,7 +28,7 @@ def mark_of(
     if edit.renumbering:  # it goes in the night before, which stays as it is
         day, position = edit.renumbering.last_unchanged, position_before(edit.first.position, id)
     would_bring = consequences(changes, work.faces.doubt) if let_stand else iter(())
-    mark = Corrected(
+    corrected = Corrected(
         how=how,
         why=why,
         day=day,
@@ -39,7 +39,7 @@ def mark_of(
         let_stand=let_stand,
         would_bring=tuple(islice(would_bring, _MOST_CONSEQUENCES)),
     )
-    return mark.model_copy(update=_what_changed(edit, chosen))
+    return corrected.model_copy(update=_what_changed(edit, chosen))
 
 
 def _what_changed(edit: Edit, chosen: Face | None) -> dict[str, object]:
