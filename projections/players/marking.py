@@ -5,7 +5,8 @@ from itertools import groupby
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
-from journal.events.outcomes import Adjusted, Withheld
+from journal.events.base import Outcome
+from journal.events.outcomes import Adjusted, Infected, Staged, Surfaced, Withheld
 from journal.shapes import Line, Scene
 from projections.bouts import Bouts
 from projections.players.filter import Unseen, public_as_played
@@ -65,17 +66,19 @@ def marked_scene(step: Step, before: GameState, after: GameState) -> Scene:
     public = public_as_played(step, before, after)
     if public is not step:
         mark_scene(scene, public, after, names)
-        scene["lines"] += _to_tell_instead(public, names) if public else ()
+        scene["lines"] += _to_tell_instead(step, public, names) if public else ()
     return scene
 
 
-def _to_tell_instead(public: Step, names: Names) -> Iterator[Line]:
+def _to_tell_instead(step: Step, public: Step, names: Names) -> Iterator[Line]:
     """The players need these to keep their sheets right."""
-    felt = [
-        event
-        for event in public.outcomes
-        if isinstance(event, Withheld) or (isinstance(event, Adjusted) and event.unseen)
-    ]
+    surfaced = {(event.who, event.bout) for event in step.outcomes if isinstance(event, Surfaced)}
+    felt: list[Outcome] = []
+    for event in public.outcomes:
+        if isinstance(event, Withheld) or (isinstance(event, Adjusted) and event.unseen):
+            felt.append(event)
+        elif isinstance(event, Infected | Staged) and event not in step.outcomes:
+            felt += [event] if (event.who, event.bout) in surfaced else []
     for line in scenes.lines(public.with_outcomes(felt), names):
         yield line | {"text": f"Tell them: {line['text']}"}
 

@@ -44,7 +44,8 @@ def test_a_bout_that_comes_to_light_on_its_first_day_looks_newly_caught():
 def test_a_bout_comes_to_light_at_its_true_stage_and_without_its_past(given):
     game = given(f"{MARA.replace('hp=9', 'hp=90')}; {FEVER}")
     game.when("day 7", *["morning=1"] * 7)
-    game.when("travel high; dusk", "check=2")
+    report = game.when("travel high; dusk", "check=2")
+    assert "Tell them: Mara's fever reaches stage 2" in json.dumps(report["scenes"])
     for _ in range(2):  # the second time, the players' state comes from a checkpoint
         ours, theirs = game.card()["illnesses"][0], game.card(players=True)["illnesses"][0]
         assert theirs == ours | {"days": ours["days"] - 7}
