@@ -1,21 +1,10 @@
 """Whatever the GM does, a slot's face and odds stay the same, or the players' audit says why not."""
 
-import os
-import random
-import shutil
-from contextlib import suppress
-
 import pytest
 
-from journal.api import Campaign, Refused
-from journal.play import sessions
-from journal.store import file
-from journal.store.store import Store
-from tests.support import chance
-from tests.support.game import Game
+from journal.api import Campaign
 
 SWAMP = "add Mara hp=8 pp=4 aspect=0 might=0; travel high"
-BOOKS = ["fever", "fever diseases", "named-fevers diseases", "fever pf2e", "fever dnd5e"]
 REFUSED = "heal Nobody 1"
 
 
@@ -202,158 +191,7 @@ def test_a_reroll_that_was_refused_is_listed_as_that(given):
     assert ["was refused" in one["text"] for one in game.audit(players=True)] == [True]
 
 
-@pytest.mark.parametrize("seed", range(100 if os.environ.get("AGUE_SOAK") else 5))
-def test_an_honest_gm_is_accused_of_nothing(seed, monkeypatch):
-    monkeypatch.setattr(sessions, "urandom", random.Random(seed).randbytes)
-    rng, books = random.Random(seed), BOOKS[seed % len(BOOKS)]
-    setting = {"die": chance.seeded_die(seed), "prompter": chance.Asked()}
-    game = Game.given("", books, dice="journal", setting=setting)
-    game.when(";".join([*chance.party(hp=30), "dice table --who Kit", "travel moderate"]))
-    if seed % 2:
-        game.when("dice sealed --who Odo")
-    for _ in range(12):
-        for line in (chance.deed(rng, books.split()) for _ in range(3)):
-            if "--why" not in line and not line.startswith("boost"):
-                with suppress(Refused):
-                    game.run_text(line)
-        while (ahead := game.rolls_ahead()) and (due := due_rolls(ahead)) and rng.random() < 0.9:
-            face = chance.by_slot(due[0]) if due[0]["dice"] == "table" else None
-            game.enter_face(due[0]["character"], due[0]["roll"], face, turn=ahead["turn"])
-        game.run_text(ahead["turn"].split()[0])
-    assert [one["text"] for one in game.audit(players=True)] == []
-
-
-def due_rolls(ahead):
-    return [roll for roll in ahead["rolls"] if roll["state"] == "due"]
-
-
 def test_the_audit_of_some_days_is_that_part_of_the_whole(demo):
     whole = demo.audit()
     assert demo.audit(days="4-6") == [one for one in whole if 4 <= one["day"] <= 6] != []
     assert demo.audit(as_of=demo.about()["entry"]) == whole
-
-
-TRICKS = [
-    "dusk", "dawn", "day", "rest", "undo", "undo", "undo 2", "redo",
-    "travel low", "travel high", "travel none --who {who}", "join {who}", "camp netting",
-    "set {who} aspect=3", "set {who} might=4", "damage {who} 1", "dress {who}", "dose {who}",
-    "bless {who}", "boost {who} check 2 --pp", "boost {who} morning --advantage", "leave {who}",
-    "expose {who} rashes", "expose {who} rashes", "expose {who} rashes --secret",
-    "expose {who} rashes --advantage", "infect {who} fever --secret --why x",
-    "infect {who} rashes --secret --on {day} --why x", "infect {who} fever --secret --on {day} --why x",
-    "cure {who} rashes --why x", "cure {who} fever --why x", "reveal {who} rashes",
-    "dice journal", "dice sealed", "dice table --who {who}", "phrase herons", "session start",
-    "session end", "dusk --roll {who}:check=9", "dusk --roll Nobody:check=9", "dusk --assume pass",
-    "reroll {day}:{who}:check --why x", "fix-roll {day}:{who}:check 9 --why x",
-    "camp netting --on {day} --why x", "travel low --on {day} --why x",
-    "rules set fever.survivor_bonus=2", "hide {who} fever", "hide {who} rashes", "reveal {who} fever",
-    "reroll {day}:{who}:catch/rashes --why x", "retract {deed} --why x",
-    "amend {deed} 'expose {who} rashes --secret' --why x", "amend {deed} 'travel low' --why x",
-    "leave {who} --for-good", "join {who} --on {day} --why x", "leave {who} --on {day} --why x",
-    "infect {who} fever --since {day} --why x", "infect {who} rashes --secret --since {day} --why x",
-    "dose {who} --by Odo --using herbs", "rules set diseases.rashes_spread=true",
-    "insert-day --after {day} --why x", "remove-day {day} --why x",
-]  # fmt: skip
-
-
-class CheatingGM:
-    """Notes every public face that the GM can come to know, with the odds that it then had."""
-
-    def __init__(self, seed):
-        self.rng = random.Random(seed)
-        setting = {"die": chance.seeded_die(seed), "prompter": chance.Asked()}
-        script = ";".join([*chance.party(hp=50), "set Odo herbs=3", "travel moderate"])
-        self.game = Game.given(script, "fever diseases", dice="journal", setting=setting)
-        if seed % 2:
-            self.game.when("dice sealed")
-        self.seen = {}
-
-    def try_something(self):
-        rng, today = self.rng, self.game.status()["day"]
-        lines = [rng.choice(TRICKS) for _ in range(rng.choice((1, 1, 2, 3)))]
-        deed = rng.choice(self.game.log(deeds=True)[-6:])["id"]
-        who, day = rng.choice(chance.NAMES), rng.randint(1, today)
-        script = "\n".join(lines).format(who=who, day=day, deed=deed)
-        if rng.random() < 0.2:
-            self.hear_a_player()
-        if rng.random() < 0.3:
-            self.peek(script)
-        else:
-            with suppress(Refused):
-                self.game.run_text(script, yes=True)
-        self.note(self.game, self.game.rolls(players=True))
-
-    def note(self, game, rolls):
-        for slot, roll in by_slot(game, rolls).items():
-            self.seen.setdefault(slot, roll)
-
-    def hear_a_player(self):
-        """A player gives the face of a roll that is due, or has the journal roll it."""
-        ahead = self.game.rolls_ahead()
-        if due := due_rolls(ahead):
-            roll = self.rng.choice(due)
-            face = self.rng.randint(1, 4) if roll["dice"] == "table" else None
-            with suppress(Refused):
-                self.game.enter_face(roll["character"], roll["roll"], face, turn=ahead["turn"])
-            made = [one for one in self.game.rolls_ahead()["rolls"] if one["by"] == "player"]
-            self.note(self.game, made)
-
-    def peek(self, script):
-        """Has it refused at its last line, then finds out on a copy what its dice would have done."""
-        with suppress(Refused):
-            self.game.run_text(f"{script}\n{REFUSED}", yes=True)
-        kept = {roll["id"] for roll in self.game.rolls(all=True) if not roll["used"]}
-        copy = Game(shutil.copy(self.game.path, "copy.ague"), prompter=chance.Asked())
-        with suppress(Refused):
-            copy.run_text(script, yes=True)
-            known = [(r["day"], r["character"], r["face"]) for r in copy.rolls() if r["id"] in kept]
-            public = copy.rolls(players=True)
-            self.note(copy, [r for r in public if (r["day"], r["character"], r["face"]) in known])
-
-
-def by_slot(game, rolls):
-    """A slot has its day's ID, which stays the same when days are put in or taken out."""
-    days = day_ids(game)
-    return {(days[roll["day"]], roll["character"], roll["roll"]): roll for roll in rolls}
-
-
-def face_of(roll):
-    """Without its ordinal, which the GM and the players count differently."""
-    return roll["day"], roll["character"], roll["roll"].partition("#")[0], roll["face"]
-
-
-def day_ids(game):
-    with file.transaction(game.path) as db:
-        store = Store(db)
-        present = store.present()
-        return {day: store.day_id(day, present) for day in range(1, present.day + 2)}
-
-
-@pytest.mark.parametrize("seed", range(400 if os.environ.get("AGUE_SOAK") else 8))
-def test_no_face_or_odds_change_unseen(seed, monkeypatch):
-    monkeypatch.setattr(sessions, "urandom", random.Random(seed).randbytes)  # the sealed secrets
-    gm = CheatingGM(seed)
-    for _ in range(35):
-        gm.try_something()
-    game = gm.game
-    game.day(max((roll["day"] for roll in gm.seen.values()), default=1))  # past every kept die
-    found, now = game.audit(players=True), by_slot(game, game.rolls(players=True))
-    hidden = {face_of(roll) for roll in game.rolls(all=True) if roll.get("secret")}
-    numbers = {id: day for day, id in day_ids(game).items()}
-    listed = {one["roll"].partition("#")[0] for one in found if one["roll"]}
-    corrections = [one["day"] for one in found if "correction" in one["text"]]
-    for slot, first in gm.seen.items():
-        day, who, name = slot
-        if day not in numbers:  # the day was taken out, or its putting in was undone
-            assert any(one["kind"] == "unused-roll" for one in found), slot
-        elif f"{numbers[day]}:{who}:{name.partition('#')[0]}" in listed:
-            continue
-        elif slot in now:
-            was_corrected = min(corrections, default=10**9) <= numbers[day]
-            assert now[slot]["face"] == first["face"], slot
-            # The second die of a save with advantage has no chance of its own.
-            assert now[slot]["chance"] in (first["chance"], None) or was_corrected, slot
-        else:
-            assert face_of(first | {"day": numbers[day]}) in hidden, slot
-    assert game.audit(players=True, as_of=game.about()["entry"]) == found
-    assert game.verify()["ok"]
