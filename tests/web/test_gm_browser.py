@@ -241,3 +241,20 @@ def test_on_the_map_a_click_travels_and_a_few_make_a_route(given, screen):
     screen.press("Work out the odds")
     screen.shows("1 day in 0101, then 1 in 0201")
     screen.shows("40%")
+
+
+def test_back_and_reload_work_while_dice_are_asked_for_and_afterwards(given, screen):
+    game = given(MARA)
+    screen.start(game)
+    screen.follow("Several days")
+    screen.type("2\n")
+    screen.type("8\n")
+    screen.tab.reload()
+    screen.shows("Rolls due on day 2")
+    screen.tab.go_back()
+    screen.shows("Rolls due on day 1")
+    screen.type("10\n")
+    screen.type("9\n")
+    assert faces_of(game) == [10, 9]
+    screen.tab.go_back()
+    screen.shows("Day 3")

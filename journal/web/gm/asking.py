@@ -1,6 +1,6 @@
 """Carries out a request, or shows the question that must be answered first.
 
-The screen keeps nothing meanwhile: each question carries the form that led to it.
+Nothing is recorded meanwhile: each question carries the form that led to it.
 """
 
 import re

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import ImmutableMultiDict, UploadFile
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from journal.api import Refused
@@ -80,7 +80,8 @@ def routes(site: Site) -> list[Route]:
     return [
         *(route(path, handler, "GET") for path, handler in VIEWS.items()),
         *(route(path, _gm_only(handler), "GET") for path, handler in GM_VIEWS.items()),
-        *(route(path, _gm_only(handler), "POST") for path, handler in WRITES.items()),
+        *(route(path, _gm_only(_kept(handler)), "POST") for path, handler in WRITES.items()),
+        route("answer", _gm_only(_answer), "GET"),
         route("switch", table.switch, "POST"),
         *assets(HERE / "static", "screen"),
     ]
@@ -88,6 +89,23 @@ def routes(site: Site) -> list[Route]:
 
 def _gm_only(handler: Handler) -> Handler:
     return lambda visit: visit.go_to() if visit.players else handler(visit)
+
+
+def _kept(handler: Handler) -> Handler:
+    """A form's answer gets an address, for Back and reload."""
+
+    def write(visit: Visit) -> Response:
+        response, answers = _respond(handler, visit), visit.screen.answers
+        if isinstance(response, RedirectResponse):
+            answers.forget()  # the deed is done, so its questions are out of date
+            return response
+        return visit.go_to(f"answer?id={answers.keep(response)}")
+
+    return write
+
+
+def _answer(visit: Visit) -> Response:
+    return visit.screen.answers.find(visit.text("id")) or visit.go_to()
 
 
 def _endpoint(screen: Screen, handler: Handler) -> Callable[[Request], Awaitable[Response]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from journal.shapes import About, Report, Status
 from journal.text import stat_name
 from journal.web import prose
 from journal.web.gm import deeds, refusals
+from journal.web.gm.answers import Answers
 from journal.web.rendering import templates_in
 from journal.web.site import Site
 
@@ -35,10 +36,11 @@ class Done(NamedTuple):
 
 @dataclass
 class Screen:
-    """`last` only chooses what the table shows as news. No result depends on it."""
+    """`last` and `answers` only choose what is shown. No result depends on them."""
 
     site: Site
     last: Done | None = None
+    answers: Answers = field(default_factory=Answers)
 
 
 @dataclass
