@@ -125,9 +125,10 @@ def side_by_side(comparison: Comparison) -> list[Section]:
     if routes[0]["party"]["size"] > 1:
         parties: list[Figures] = [odds["party"] for odds in routes]
         margins = [odds.get("margin", 0.0) for odds in routes]
+        dying = [sum(who["dying"] for who in odds["characters"]) for odds in routes]
         rows = [
             _chances_row("Anyone falls ill", "falls_ill", parties, margins),
-            _chances_row("Anyone dies", "dead", parties, margins),
+            _deaths_row("Anyone dies", parties, margins, dying),
             Row("Days ill in all", [f"{figures['days_ill']:.1f}" for figures in parties]),
         ]
         sections.append(Section("The party", rows))
@@ -144,7 +145,7 @@ def _section_of(by_route: list[Prospects]) -> Section:
     falls_ill = "Falls ill" if first["condition"] == "well" else "Falls ill anew"
     rows = [
         _chances_row(falls_ill, "falls_ill", figures, margins),
-        _chances_row("Dies", "dead", figures, margins),
+        _deaths_row("Dies", figures, margins, [who["dying"] for who in by_route]),
     ]
     if any(who["dying"] for who in by_route):  # or a road that ends just in time would seem safe
         rows.append(Row("Ends it dying", [chance(who["dying"], who["exact"]) for who in by_route]))
@@ -152,6 +153,18 @@ def _section_of(by_route: list[Prospects]) -> Section:
     if first["mean_hp"] is not None:
         rows.append(Row("HP at the end", [f"{who['mean_hp']:.1f}" for who in by_route]))
     return Section(first["name"], rows)
+
+
+def _deaths_row(
+    label: str, by_route: list[Figures], margins: list[float], dying: list[float]
+) -> Row:
+    """A road that ends just before a death is no safer, so the dying count against the best."""
+    row = _chances_row(label, "dead", by_route, margins)
+    if row.best is None:
+        return row
+    deaths = [figures["dead"] for figures in by_route]
+    at_worst = deaths.pop(row.best) + dying[row.best]
+    return row if round(at_worst, 3) < round(min(deaths), 3) else row._replace(best=None)
 
 
 def _chances_row(
