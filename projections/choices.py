@@ -26,6 +26,7 @@ def choices(rules: Rules, who: Character | None) -> dict[str, list[str]]:
 def _needed(rules: Rules) -> list[str]:
     """The stats without which a character could not make their own saves, or suffer a disease."""
     stats: set[str | None] = {action.stat for action in rules.actions()}
+    stats |= {action.stat or "hp" for action in rules.actions() if action.do == "lose"}
     for disease in rules.diseases.values():
         stats |= {save.stat or disease.check.stat for save in disease.own_saves()}
         stats |= {"hp" for stage in disease.stages if stage.toll}

@@ -1,7 +1,7 @@
 """The fever chart: days across, characters down, and a bar for each bout."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import groupby
 from math import ceil
 from typing import NamedTuple
@@ -46,6 +46,7 @@ class Cell(NamedTuple):
     days: int
     opens: bool = False
     closes: bool = False
+    secret: bool = False
 
 
 class Lane(NamedTuple):
@@ -111,7 +112,16 @@ def airs_in(miasmas: Iterable[str]) -> list[Air]:
 
 
 class ChartDrawer:
-    def __init__(self, tracks: Tracks, names: Names, labels: DayLabels, only: str | None) -> None:
+    def __init__(
+        self,
+        tracks: Tracks,
+        names: Names,
+        labels: DayLabels,
+        only: str | None,
+        secrets: Container[tuple[str, str, int]] = (),
+    ) -> None:
+        """`secrets` has the name, disease and first day of each bout to mark as secret."""
+        self._secrets = secrets
         self._tracks, self._names, self._labels, self._only = tracks, names, labels, only
         self._days = list(tracks.states)
         self._width = _strip_width(len(self._days))
@@ -252,8 +262,11 @@ class ChartDrawer:
             opens = bout is not None and day == bout.began
             day += length
             closes = bout is not None and bout.ended is not None and day >= bout.ended
-            cells.append(Cell(shade, length, opens, closes))
+            cells.append(Cell(shade, length, opens, closes, self._is_secret(bout)))
         return cells
+
+    def _is_secret(self, bout: BoutRecord | None) -> bool:
+        return bool(bout and (self._names[bout.who], bout.disease, bout.began) in self._secrets)
 
     def _overlap(self, bout: BoutRecord, days: list[int]) -> range:
         shown = self._shown(bout)

@@ -57,9 +57,11 @@ def holds_secrets(view: View, part: Part) -> bool:
 
 def chart(view: View, part: Part, link: str | None) -> str:
     tracks = Tracks.of(_start(view, part), view.walk(part))
-    return pages.chart(
-        ChartDrawer(tracks, view.names, DayLabels(view.present.dates), None).strips(), link
-    )
+    first_day = min(tracks.states, default=view.through)
+    bouts = view.projections.bouts.read(view.names, None, view.through, since=first_day)
+    secrets = {(b["character"], b["disease"], b["began"]) for b in bouts if b.get("secret")}
+    drawer = ChartDrawer(tracks, view.names, DayLabels(view.present.dates), None, secrets)
+    return pages.chart(drawer.strips(), link)
 
 
 def hex_map(view: View, link: str | None, days: Moment) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from journal.shapes import Cause, Explanation, Judgement, Suspicion
-from journal.text import capital, counted, markdown, percent
+from journal.text import capital, counted, markdown, percent, spaced
 from projections.wording import rolls
 
 _ORIGINS = {
@@ -79,7 +79,7 @@ def _the_die(roll: Explanation) -> list[str]:
 
 
 def _cause(cause: Cause) -> str:
-    text = f"{cause['value']:+} {cause['source']}: {cause['text']}"
+    text = f"{cause['value']:+} {spaced(cause['source'])}: {cause['text']}"
     if cause["day"]:
         text += f" (day {cause['day']}{_deed(cause['id'])})"
     return f"{text} Recorded after the face was seen." if cause["late"] else text

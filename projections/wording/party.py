@@ -7,7 +7,7 @@ from journal.text import capital, counted, listed, spaced, stat_name
 from projections.wording import rolls
 
 _RESTRICTIONS = {"no-pp-recovery": "no PP recovery", "no-hp-recovery": "no HP recovery"}
-MAY_SURFACE = "a failed save against catching it will make it public"
+MAY_SURFACE = "a failed save against catching it again will make it public"
 ENDINGS = {
     "save": "shaken off",
     "bless": "ended by a blessing",

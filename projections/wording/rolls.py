@@ -55,7 +55,7 @@ def slot(roll: Due) -> str:
 
 
 def bonuses(modifiers: list[Bonus]) -> str:
-    return " ".join(f"{bonus['value']:+} {bonus['source']}" for bonus in modifiers)
+    return " ".join(f"{bonus['value']:+} {spaced(bonus['source'])}" for bonus in modifiers)
 
 
 def reckoning(roll: Roll) -> str:

@@ -164,3 +164,49 @@ def test_the_gm_is_warned_of_a_cover_save_and_everyone_is_told_the_public_pace(g
     for public in (page.get(), phone_of(page).get(), phone_of(page, "odo").get()):
         assert "On the road: Mara must be carried." in text_of(public)
         assert not re.search(r"\bcover |public", text_of(public))
+
+
+def test_the_gms_chart_marks_a_bout_until_it_is_revealed(given):
+    game = given(
+        "add Mara hp=8 aspect=1; add Odo hp=8 aspect=1;"
+        "infect Mara fever --why x; infect Odo fever --secret --why x"
+    )
+    page = open_page(game.path)
+    bars = r'aria-label="(fever, [^"]*)"'
+    assert re.findall(bars, page.get("past").text) == ["fever, stage 1", "fever, stage 1, secret"]
+    assert "veiled" not in phone_of(page).get("past").text
+    game.reveal("Odo", "fever")
+    assert re.findall(bars, page.get("past").text) == ["fever, stage 1"] * 2
+
+
+def test_a_camp_measure_is_named_in_plain_words(given):
+    game = given("add Mara hp=8 aspect=1; travel low; camp smudge-fire; dusk --roll Mara:check=9")
+    page = open_page(game.path)
+    for shown in (page.get(), page.get("roll?id=1:Mara:check"), phone_of(page, "mara").get()):
+        assert "+1 smudge fire" in text_of(shown) and "smudge-fire" not in text_of(shown)
+
+
+def test_a_road_that_ends_just_before_a_death_is_not_marked_the_safer(given):
+    game = given("add Mara hp=1 aspect=-9; add Odo hp=8 aspect=9; infect Mara fever --why x")
+    roads = "odds?asked=on&a-where=none&a-days=6&b-where=none&b-days=30"
+    shown = open_page(game.path).get(roads)
+    assert "Mara ends it dying: 100%" in text_of(shown) and "Anyone dies 0%100%" in text_of(shown)
+    assert 'class="best"' not in shown.text
+
+
+def test_a_forgotten_deed_offers_the_bouts_of_its_day(given):
+    game = given(
+        "add Mara hp=8 aspect=1 might=0; infect Mara rashes --why x; cure Mara rashes --why x;"
+        "day; infect Mara fever --why x",
+        "fever diseases",
+    )
+    page = open_page(game.path)
+    for day, diseases in ((1, ["rashes"]), (2, ["fever"])):
+        form = page.get(f"deed?command=cure&who=Mara&on={day}").text
+        menu = form.partition('name="disease"')[2].partition("</select>")[0]
+        assert re.findall(r'value="([^"]+)"', menu) == diseases
+
+
+def test_a_card_asks_for_hp_before_a_disease_does_damage(given):
+    game = given("add Val fortitude=7 level=2", "pf2e")
+    assert "Val has no HP, which these rules need." in text_of(open_page(game.path).get())

@@ -59,7 +59,8 @@ class Form:
 
     @cached_property
     def own(self) -> list[Control]:
-        subject = Subject(self.card, bool(self.on or self.amends))
+        day = str(self.old_deed["day"]) if self.amends and self.old_deed else self.on
+        subject = Subject(self.card, day)
         words = own_words(self.command)
         built = (building.control(self.visit, self.kind, word, subject) for word in words)
         return sorted(filter(None, built), key=lambda control: control.name == "why")

@@ -29,10 +29,14 @@ class Choice(NamedTuple):
 
 
 class Subject(NamedTuple):
-    """Whom a form is about. In the past, what applies to them today is no guide."""
+    """Whom a form is about. On a past `day`, what applies to them today is no guide."""
 
     card: Card | None
-    in_the_past: bool
+    day: str
+
+    @property
+    def in_the_past(self) -> bool:
+        return bool(self.day)
 
 
 def menu(visit: Visit, kind: str, word: Word, subject: Subject) -> list[Choice] | None:
@@ -99,9 +103,13 @@ def _skilled(visit: Visit, name: str) -> str:
 def _diseases(visit: Visit, kind: str, subject: Subject) -> list[str]:
     if kind == "expose":
         return visit.choices["exposure"]
-    if subject.card is None or subject.in_the_past:
+    name = subject.card["name"] if subject.card else None
+    if subject.in_the_past and kind in _OF_A_BOUT:
+        bouts = visit.campaign.history(name, since=subject.day, day=subject.day)
+        return list(dict.fromkeys(bout["disease"] for bout in bouts))
+    if name is None or subject.in_the_past:
         return visit.choices["disease"]
-    theirs = visit.campaign.choices(subject.card["name"])
+    theirs = visit.campaign.choices(name)
     if kind == "reveal":
         return theirs["hidden"]
     return theirs["held"] if kind in _OF_A_BOUT else theirs["disease"]

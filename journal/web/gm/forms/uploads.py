@@ -39,6 +39,7 @@ def _saved(file: File, folder: Path) -> str:
         path = folder / (re.sub(r"[^\w. -]", "_", file.uploaded)[-60:].strip(". ") or "file")
         content = b64decode(file.fields.get(f"{file.name}.content", ""))
     else:
-        raise Misused("There is nothing to bring in yet.", "Choose a file, or paste its text.")
+        first = "Pick one from the list, choose" if file.choices else "Choose"
+        raise Misused("There is nothing to bring in yet.", f"{first} a file, or paste its text.")
     path.write_bytes(content)
     return str(path)
