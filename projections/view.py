@@ -129,7 +129,17 @@ class View:
 
     @cached_property
     def projections(self) -> Tables:
-        db = self._projected
+        return self._tables_in(self._projected)
+
+    @cached_property
+    def signposts(self) -> Tables:
+        """For finding which days to read. Today's serve, with later rows, if the past has stood."""
+        touched = self.store.index.first_day_touched_after(self.as_of)
+        if touched is None or touched >= self.state.day:
+            return self._tables_in(self.store.db)
+        return self.projections
+
+    def _tables_in(self, db: sqlite3.Connection) -> Tables:
         if self.players:
             return Tables(PlayersRolls(db), PlayersTimeline(db), PlayersBouts(db), Sessions(db))
         return Tables(MarkedRolls(db), MarkedTimeline(db), MarkedBouts(db), Sessions(db))

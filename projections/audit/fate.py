@@ -100,7 +100,8 @@ def _days_that_tell(view: View, who: Character) -> Part:
     if not who.bouts:
         kinds = ("died",) if who.dead else _CHANGES
         wanted = {"who = ?": who.id, f"kind IN ({', '.join('?' * len(kinds))})": kinds}
-        rows = view.projections.timeline.select(wanted | within(0, today), newest_first=True)
+        so_far = within(0, today) | {"id <= ?": view.last_event}
+        rows = view.signposts.timeline.select(wanted | so_far, newest_first=True)
         last = next((row["n"] // PER_DAY for row in rows), today)
     return Part(last - DAYS_READ + 1, last)
 
@@ -108,7 +109,7 @@ def _days_that_tell(view: View, who: Character) -> Part:
 def _catchings_before(view: View, who: str, part: Part) -> Iterator[Link]:
     """How they caught each bout that began before those days and lasted through them."""
     lasting = {"who = ?": who, "(closed IS NULL OR closed >= ?)": part.last}
-    for bout in list(view.projections.bouts.select(lasting)):
+    for bout in list(view.signposts.bouts.select(lasting | {"began < ?": part.first})):
         day = max(bout["began"], bout["n"] // PER_DAY)
         if day < part.first:
             for step, after, public in view.walk_both_sides(Part(day, day + 1)):

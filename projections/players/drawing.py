@@ -78,7 +78,9 @@ class VeilDrawer:
             ending=None,
             unseen_days=0,
         )
-        self._draw(over_start, day)
+        # A save that everyone made in the open, and that has now passed, must leave no gap.
+        if isinstance(store.event(hidden.deed), _BEGINNINGS):
+            self._draw(over_start, day)
         for step in store.steps(start.day, day, self._as_of):
             if step.position > str(hidden.hidden_at) and not self._has_open(hidden):
                 break

@@ -142,3 +142,12 @@ def test_history_since_a_day_leaves_out_the_bouts_that_were_over(given, players)
         day: [b["began"] for b in game.history(since=day, players=players)] for day in (2, 3, 5)
     }
     assert began == {2: [1, 3, 5], 3: [3, 5], 5: [5]}
+
+
+def test_why_tells_a_long_illness_in_a_screenful_and_the_rest_on_request(given):
+    game = given("add Mara hp=900 aspect=-9; travel high; day 3; travel none", dice="journal")
+    game.day(90)
+    short, whole = game.why("Mara"), game.why("Mara", all=True)
+    assert (short["more"], whole["more"]) == (True, False)
+    assert len(short["scenes"]) <= 16 < len(whole["scenes"])
+    assert (short["scenes"][0], short["scenes"][-1]) == (whole["scenes"][0], whole["scenes"][-1])

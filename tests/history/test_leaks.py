@@ -18,7 +18,7 @@ def their_lines(game):
 def alike_after(twins, public, *faces, secret_faces=()):
     twins.real.when(public, *faces, *secret_faces)
     twins.twin.when(public, *faces)
-    twins.assert_alike()
+    twins.assert_alike(pages=False)
 
 
 def test_a_secret_fever_makes_its_disease_check_like_anyone():
@@ -203,3 +203,20 @@ def test_a_correction_that_brings_a_bout_out_keeps_the_reasons_that_were_secret(
     assert "hush" not in json.dumps(all_they_see(game))
     game.when("reveal Mara fever")
     assert [row["text"].count("hush") for row in game.log(players=True, kind="cure")] == [1]
+
+
+def test_a_hide_that_has_lapsed_leaves_no_gap_in_the_checks(given):
+    game = given(f"{MARA}; travel low")
+    game.when("dusk; hide Mara fever", "check=3")
+    game.when("camp netting --on 1 --why slip")
+    assert [(roll["roll"], roll["result"]) for roll in game.rolls(players=True)] == [
+        ("check", "success")
+    ]
+
+
+def test_why_as_of_an_entry_tells_what_it_told_then(given):
+    game = given(f"{MARA}; damage Mara 2; day 50")
+    then, entry = game.why("Mara"), game.about()["entry"]
+    game.when("damage Mara 1; day")
+    assert game.why("Mara", as_of=entry) == then
+    assert [scene["deed"] for scene in then["scenes"]] == ["damage"]
