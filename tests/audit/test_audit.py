@@ -145,7 +145,7 @@ def test_history_since_a_day_leaves_out_the_bouts_that_were_over(given, players)
 
 
 def test_why_tells_a_long_illness_in_a_screenful_and_the_rest_on_request(given):
-    game = given("add Mara hp=900 aspect=-9; travel high; day 3; travel none", dice="journal")
+    game = given("add Mara hp=900 aspect=-9; infect Mara fever --why fate", dice="journal")
     game.day(90)
     short, whole = game.why("Mara"), game.why("Mara", all=True)
     assert (short["more"], whole["more"]) == (True, False)
