@@ -12,7 +12,7 @@ from journal.play import sessions
 from journal.store import file
 from journal.store.store import Store
 from tests.support import chance
-from tests.support.game import Game
+from tests.support.game import Game, modifiers
 
 BOOKS = ["fever", "fever diseases", "named-fevers diseases", "fever pf2e", "fever dnd5e"]
 REFUSED = "heal Nobody 1"
@@ -79,6 +79,9 @@ class CheatingGM:
             with suppress(Refused):
                 self.game.enter_face(roll["character"], roll["roll"], face, turn=ahead["turn"])
             made = [one for one in self.game.rolls_ahead()["rolls"] if one["by"] == "player"]
+            for one in made:
+                bouts = self.game.history(one["character"])
+                one["had_a_secret"] = any(bout.get("secret") for bout in bouts)
             self.note(self.game, made)
 
     def peek(self, script):
@@ -98,6 +101,17 @@ def by_slot(game, rolls):
     """A slot has its day's ID, which stays the same when days are put in or taken out."""
     days = day_ids(game)
     return {(days[roll["day"]], roll["character"], roll["roll"]): roll for roll in rolls}
+
+
+def has_the_same_odds(first, last):
+    if last["chance"] is None:  # the second die of a save with advantage
+        return True
+    if last["chance"] == first["chance"]:
+        return True
+    # A player who rolls ahead of the turn is told the odds without a secret bout's penalty.
+    gained = {source for source, _ in modifiers(last).items() ^ modifiers(first).items()}
+    is_of_a_secret = first.get("had_a_secret") and gained <= {"something unseen", "fever"}
+    return is_of_a_secret and first["target"] == last["target"]
 
 
 def face_of(roll):
@@ -134,8 +148,7 @@ def test_no_face_or_odds_change_unseen(seed, monkeypatch):
         elif slot in now:
             was_corrected = min(corrections, default=10**9) <= numbers[day]
             assert now[slot]["face"] == first["face"], slot
-            # The second die of a save with advantage has no chance of its own.
-            assert now[slot]["chance"] in (first["chance"], None) or was_corrected, slot
+            assert has_the_same_odds(first, now[slot]) or was_corrected, slot
         else:
             assert face_of(first | {"day": numbers[day]}) in hidden, slot
     assert game.audit(players=True, as_of=game.about()["entry"]) == found

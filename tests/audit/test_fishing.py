@@ -184,6 +184,14 @@ def test_advantage_given_to_an_exposure_whose_face_was_seen_is_listed(given):
     assert kinds(game) == {"late-modifier"}
 
 
+def test_a_secret_penalty_that_comes_after_the_players_face_is_listed(given):
+    game = given(f"{SWAMP}; damage Mara 1")
+    for roll in ("check", "wound"):
+        game.enter_face("Mara", roll, 9, turn=game.rolls_ahead()["turn"])
+    game.when("infect Mara fever --secret --why x; dusk")
+    assert "1:Mara:wound" in [one["roll"] for one in game.audit(players=True)]
+
+
 def test_a_reroll_that_was_refused_is_listed_as_that(given):
     game = given(SWAMP, dice="journal", setting={"die": lambda sides: 9})
     game.dusk()
