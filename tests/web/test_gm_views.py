@@ -172,11 +172,11 @@ def test_the_gms_chart_marks_a_bout_until_it_is_revealed(given):
         "infect Mara fever --why x; infect Odo fever --secret --why x"
     )
     page = open_page(game.path)
-    bars = r'aria-label="(fever, [^"]*)"'
-    assert re.findall(bars, page.get("past").text) == ["fever, stage 1", "fever, stage 1, secret"]
+    bars = r'aria-label="fever, stage 1">1</span>(?:<span class="unseen">(secret))?'
+    assert re.findall(bars, page.get("past").text) == ["", "secret"]
     assert "veiled" not in phone_of(page).get("past").text
     game.reveal("Odo", "fever")
-    assert re.findall(bars, page.get("past").text) == ["fever, stage 1"] * 2
+    assert re.findall(bars, page.get("past").text) == ["", ""]
 
 
 def test_a_camp_measure_is_named_in_plain_words(given):
