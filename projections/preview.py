@@ -107,8 +107,11 @@ def _facts(state: GameState, id: str) -> dict[str, str]:
     waiting = {mark.name or mark.kind for mark in who.marks}
     waiting |= {bout.aid.name for bout in who.bouts if bout.aid}
     # Counted from today, since a correction may renumber every day.
-    ages = listed(counted(state.day - bout.day_zero, "day") for bout in who.bouts)
-    days_left = (who.dying.dies_on or 0) - state.day if who.dying else 0
+    ages = listed(
+        f"{party.ailment(bout.key)} for {counted(who.today(state.day) - bout.day_zero, 'day')}"
+        for bout in who.bouts
+    )
+    days_left = (who.dying.dies_on or 0) - who.today(state.day) if who.dying else 0
     facts = {
         f"stat {stat}": f"{stat_name(stat)} {value}"
         for stat, value in who.stats.items()
@@ -121,7 +124,7 @@ def _facts(state: GameState, id: str) -> dict[str, str]:
         "skills": f"skills: {listed(who.skills) or 'none'}",
         "waiting": f"toward the next save: {listed(sorted(waiting)) or 'nothing'}",
         "death": f"dies in {counted(days_left, 'day')}" if who.dying else "no countdown",
-        "began": f"ill for {ages}" if who.bouts else "no bout",
+        "began": ages or "no bout",
     }
 
 

@@ -16,6 +16,7 @@ _PIECES = re.compile(_PIECE, re.DOTALL)
 _TOKENS = re.compile(rf"(\n)|[^\S\n]++|\\\n|#[^\n]*+|((?:{_PIECE})++)|(.)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _MOST_WORDS = 200_000
+_LONGEST_WORD = 10_000_000  # room for a whole rulebook
 
 
 def commands(script: str, name: str) -> Iterator[tuple[int, list[str]]]:
@@ -29,6 +30,9 @@ def commands(script: str, name: str) -> Iterator[tuple[int, list[str]]]:
                 f"{name}, line {line}: a quotation mark is never closed.",
                 'Close it, or put text that has an apostrophe in "double quotes".',
             )
+        if word and len(word) > _LONGEST_WORD:
+            problem = f"{name}, line {line}: a word is over {_LONGEST_WORD:,} characters long."
+            raise Refused(problem, "Check that the file is a script.")
         if word:
             start = start if words else line
             is_plain = not re.search(r"""['"“\\]""", word)

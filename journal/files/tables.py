@@ -18,6 +18,7 @@ from journal.text import counted, listed
 
 _HEADER_WITHIN = 50
 _MOST_FAULTS = 100
+_MOST_LINES = 1_000_000
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -69,6 +70,8 @@ def parse_table(data: bytes, path: FilePath, columns: Columns) -> Table:
         grids = workbooks.sheets(data, path)
     else:
         content, notices = text.decode(data, path)
+        if content.count("\n") > _MOST_LINES:
+            raise Refused(f"{path} has more than {_MOST_LINES:,} lines, the limit.", "Split it up.")
         grids = text_grids(content, path)
     header = _best([found for grid in grids if (found := _header(grid, columns))], path, columns)
     if header.grid.name and len(grids) > 1:
