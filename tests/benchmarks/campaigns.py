@@ -35,8 +35,12 @@ def begun():
     return start("begun.ague")
 
 
-@cache
 def plain(days, party=6, book="fever"):
+    return _plain(days, party, book)  # the cache tells a default from the same value given
+
+
+@cache
+def _plain(days, party, book):
     campaign = start(f"plain-{days}-{party}-{book}.ague", party, [book])
     campaign.run_text(script(days, party, book))
     return campaign
