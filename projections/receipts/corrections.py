@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from journal.aggregates.steps import Step
+from journal.dice.slots import without_ordinal
 from journal.events import deeds
 from journal.events.base import Deed
 from journal.events.record import Corrected, Masked, PageWritten, Rolled
 from journal.store.finding import deeds_of
-from projections.receipts.format import Correction, Roll
+from projections.receipts.format import Correction, Roll, roll_in
 from projections.view import View
 from projections.wording.deeds import entry_sentence, name, sentence
 
@@ -80,6 +81,6 @@ def _as_the_pages_name_it(deed: Deed, slot_of_die: SlotOfDie) -> tuple[Deed, str
     if not isinstance(deed, Corrected) or not isinstance(die := deed.old_event, Rolled):
         return deed, None
     slot = slot_of_die(deed.old) if deed.old else None
-    roll = slot.split(":")[2] if slot else die.roll.partition("#")[0]
+    roll = roll_in(slot) if slot else without_ordinal(die.roll)
     deed = deed.model_copy(update={"old_event": die.model_copy(update={"roll": roll})})
     return deed, None if deed.let_stand else slot

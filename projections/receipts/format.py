@@ -16,8 +16,10 @@ from journal.shapes import EnteredBy, Result
 
 RECEIPT_FORMAT: Final = "ague-receipt-1"
 _ROLL_HASH_LENGTH = 8
+# A character's ID may have colons of its own. The other parts have none.
 _SLOT = re.compile(
-    r"([0-9+]+):([^:]+):([^:#]+)(?:#([1-9][0-9]{0,5}))?:([1-9][0-9]{0,2})?d([1-9][0-9]{0,3})"
+    r"([0-9+]+):(.+):([^:#]+)(?:#([1-9][0-9]{0,5}))?:([1-9][0-9]{0,2})?d([1-9][0-9]{0,3})",
+    re.DOTALL,
 )
 
 
@@ -152,5 +154,10 @@ def hash_of_roll(roll: Roll) -> str:
 
 def name_of(roll: Roll) -> str:
     """As people name it: `3:Mara:check`."""
-    pieces = roll["slot"].split(":")
-    return f"{roll['day']}:{roll['character']}:{pieces[2] if len(pieces) > 2 else ''}"
+    return f"{roll['day']}:{roll['character']}:{roll_in(roll['slot'])}"
+
+
+def roll_in(slot: str) -> str:
+    """With its ordinal. It is the last part but one."""
+    without_die = slot.rpartition(":")[0]
+    return without_die.rpartition(":")[2]

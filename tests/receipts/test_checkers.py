@@ -120,3 +120,15 @@ def test_a_player_checks_an_honest_and_a_forged_receipt(checker):
     assert checker.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     checker.get_by_label("The receipt").set_input_files("forged.json")
     expect(verdict).to_have_text("Page 2: the roll 2:Brún:check has been altered.")
+
+
+def test_a_name_may_have_a_colon(given):
+    game = given('add "Unit: Seven" hp=8 aspect=1; travel high; session start')
+    game.day(roll=["Unit: Seven:check=9"])
+    game.fix_roll("1:Unit: Seven:check", 10, why="misread", yes=True)
+    seal = game.end_session()["seal"]
+    receipt = game.export("receipt")["content"]
+    assert checking.verify(receipt, seal)["problem"] is None
+    assert "The roll 1:Unit: Seven:check showed 10" in receipt
+    edited = receipt.replace('"face":10', '"face":8')
+    assert checking.verify(edited, seal)["roll"] == "1:Unit: Seven:check"

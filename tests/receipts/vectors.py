@@ -81,6 +81,7 @@ VECTORS = [
     Vector("no seal", HONEST, None, None),
     Vector("a seal among other words", HONEST, f"Kept: {SEALS[1].upper()}.", None),
     forged("laid out anew", None, rehash=False),
+    forged("a colon in a name", None, edit(3, "4:mara:check", slot="4:unit: seven:check:d10")),
     forged("a slot changed in the open", None, again(1, "3:mara:catch/lice", **UNUSED)),
 
     Vector("cut off", HONEST[:-9], None, NOT_A_RECEIPT),
