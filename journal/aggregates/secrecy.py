@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
 from journal.events import deeds
 from journal.events.base import Deed
 from journal.events.record import Corrected, Rolled
+
+_SAVES_OF_A_BOUT = ("course", "recuperate")
 
 
 class Subject(NamedTuple):
@@ -31,8 +34,8 @@ def subject_of(event: Deed | Rolled) -> Subject:
             secret = event.veiled or getattr(event, "secret", False)
             return Subject(people, [event.disease] if event.disease else None, secret)
         case deeds.Boosted():
-            purpose, _, bout = event.save.partition("/")
-            diseases = [bout.partition("/")[0]] if purpose == "course" else []
+            purpose, _, bout = event.save.lower().partition("/")
+            diseases = [disease_of(bout)] if purpose in _SAVES_OF_A_BOUT else []
             if event.against:
                 diseases = [event.against]
             return Subject([event.who], diseases, event.veiled)

@@ -3,9 +3,12 @@
 from typing import NamedTuple, Protocol
 
 from journal.events.modifiers import Modifier
+from journal.events.outcomes import Measured, Read
 from journal.shapes import EnteredBy, Origin, Result
 
 PASSED = ("success", "breakthrough")
+SECOND_DIE = "/2nd"
+"""Added to the name of a save, it names the other die of an advantage or disadvantage."""
 
 
 class Slot(NamedTuple):
@@ -74,9 +77,11 @@ def without_ordinal(roll: str) -> str:
     return roll.partition("#")[0]
 
 
-def is_second_die(roll: str) -> bool:
+def is_second_die(read: Read) -> bool:
     """Of a save with advantage or disadvantage. It is read just before that save."""
-    return without_ordinal(roll).endswith("/2nd")
+    roll = without_ordinal(read.roll)
+    is_a_wounds_label = roll.endswith(f"/{read.bout}")
+    return isinstance(read, Measured) and roll.endswith(SECOND_DIE) and not is_a_wounds_label
 
 
 def ordinal_of(roll: str) -> int:

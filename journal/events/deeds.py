@@ -216,7 +216,7 @@ class Boosted(Personal):
     kind = "boost"
     save: Name
     veiled: bool = False
-    against: str | None = None  # the disease, if the save is the course save of a running bout
+    against: str | None = None  # the disease, for a running bout's save that does not name it
     amount: Number = 0
     pp: bool = False
     advantage: bool = False

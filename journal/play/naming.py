@@ -40,9 +40,10 @@ def with_ids(
 def _with_its_disease(boost: Boosted, state: GameState, rules: Rules) -> Boosted:
     """A save such as `morning` does not name the bout that it is for, which may be a secret."""
     for bout in state.characters[boost.who].bouts:
-        course = rules.diseases[bout.disease].course
-        if course and course.roll and course.roll.casefold() == boost.save.casefold():
-            return boost.model_copy(update={"against": bout.disease})
+        disease = rules.diseases[bout.disease]
+        for save in (disease.course, disease.recuperation):
+            if save and save.roll and save.roll.casefold() == boost.save.casefold():
+                return boost.model_copy(update={"against": bout.disease})
     return boost
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from journal.aggregates.campaign import GameState, day_id_opened_by
 from journal.aggregates.steps import Step
-from journal.dice.slots import Call, Face, Slot, with_ordinal, without_ordinal
+from journal.dice.slots import Call, Face, Slot, is_second_die, with_ordinal, without_ordinal
 from journal.errors import Impossible
 from journal.events import deeds
 from journal.events.outcomes import Judged, Read
@@ -193,4 +193,4 @@ def _numbered(roll: str) -> Iterator[str]:
 
 
 def _is_part_of_a_save(read: Read) -> bool:
-    return isinstance(read, Judged) or "/2nd" in read.roll
+    return isinstance(read, Judged) or is_second_die(read)

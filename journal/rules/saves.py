@@ -6,7 +6,7 @@ from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice import notation
-from journal.dice.slots import PASSED, Call, Stakes, without_ordinal
+from journal.dice.slots import PASSED, SECOND_DIE, Call, Stakes, without_ordinal
 from journal.events import outcomes
 from journal.events.modifiers import Modifier
 from journal.rules.decider import Decider
@@ -74,7 +74,9 @@ def make(decider: Decider, id: str, due: DueSave) -> Result | None:
     face = decider.dice.roll(call)
     modifiers, kept, total, natural = call.modifiers, face.value, None, False
     if kept is not None and call.edge:
-        second = decider.read(call._replace(roll=f"{call.roll}/2nd", second=True), due.key).value
+        second = decider.read(
+            call._replace(roll=call.roll + SECOND_DIE, second=True), due.key
+        ).value
         keeps_higher = (call.edge > 0) != stakes.under
         best = max(kept, second or kept) if keeps_higher else min(kept, second or kept)
         edge = Modifier("advantage" if call.edge > 0 else "disadvantage", "", best - kept)

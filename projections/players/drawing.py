@@ -249,9 +249,7 @@ def _end_of_bout(step: Step, ended: int) -> int:
     """What follows a cure, such as an immunity, is part of the bout. The next save is not."""
     for index in range(ended + 1, len(step.outcomes)):
         event = step.outcomes[index]
-        is_save = isinstance(event, o.Read) and (
-            type(event) is o.Judged or is_second_die(event.roll)
-        )
+        is_save = isinstance(event, o.Read) and (type(event) is o.Judged or is_second_die(event))
         if is_save or isinstance(event, o.Infected):
             return index - 1
     return LAST_OUTCOME

@@ -112,7 +112,7 @@ class OutcomeFilter:
             name = with_ordinal(base, ordinal - sum(other < ordinal for other in skipped))
             day_id = roll.home[0] if roll.home else str(roll.day)
             changes = {"roll": name, "home": None if day_id == str(roll.day) else (day_id, name)}
-        if roll.bout and self._is_hidden(roll.who, roll.bout, step, index) and is_second_die(base):
+        if roll.bout and self._is_hidden(roll.who, roll.bout, step, index) and is_second_die(roll):
             changes["bout"] = None
         if type(roll) is o.Judged:
             modifiers = tuple([self._modifier(step, index, roll, m) for m in roll.modifiers])
@@ -179,7 +179,7 @@ class OutcomeFilter:
     def _is_covered(self, step: Step, index: int, event: o.CharacterOutcome) -> bool:
         if event.who not in self._veils or not event.bout:
             return False
-        if isinstance(event, o.Read) and is_second_die(event.roll):
+        if isinstance(event, o.Read) and is_second_die(event):
             save = step.outcomes[index + 1]
             return isinstance(save, o.Judged) and self._is_covered(step, index + 1, save)
         if isinstance(event, o.Spent):

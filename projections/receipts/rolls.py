@@ -8,7 +8,7 @@ from typing import NamedTuple
 from journal.aggregates.campaign import GameState
 from journal.aggregates.day_ids import played_day
 from journal.aggregates.steps import Step
-from journal.dice.slots import Slot, with_ordinal, without_ordinal
+from journal.dice.slots import SECOND_DIE, Slot, is_second_die, with_ordinal, without_ordinal
 from journal.dice.sources import commitment
 from journal.events.modifiers import EDGES
 from journal.events.outcomes import Judged, Read
@@ -54,8 +54,8 @@ class PageRolls:
         seconds: dict[tuple[str, str], int] = {}
         for read in step.rolls:
             roll = without_ordinal(read.roll)
-            if roll.endswith("/2nd"):
-                seconds[read.who, roll.removesuffix("/2nd")] = read.id
+            if is_second_die(read):
+                seconds[read.who, roll.removesuffix(SECOND_DIE)] = read.id
             rules = self._store.rules_cache.rules(after)
             self._uses[read.id] = Use(read, rules, seconds.pop((read.who, roll), None))
 

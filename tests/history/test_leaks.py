@@ -220,3 +220,20 @@ def test_why_as_of_an_entry_tells_what_it_told_then(given):
     game.when("damage Mara 1; day")
     assert game.why("Mara", as_of=entry) == then
     assert [scene["deed"] for scene in then["scenes"]] == ["damage"]
+
+
+def test_a_wound_called_2nd_is_not_taken_for_a_second_die():
+    twins = Twins("diseases", f"{MARA}; wound Mara 2nd minor; dress Mara")
+    twins.secretly("infect Mara infected-wound --secret --why hush")
+    alike_after(twins, "day 3", secret_faces=["course/infected-wound/2nd=2"])
+    assert twins.real.rolls() and not twins.real.rolls(players=True)
+
+
+@pytest.mark.parametrize(
+    "save", ["course/sewer-plague", "Course/Sewer-Plague", "recuperate/sewer-plague"]
+)
+def test_a_boost_for_any_save_of_a_hidden_bout_is_secret(save):
+    twins = Twins("dnd5e", MARA)
+    twins.secretly("infect Mara sewer-plague --secret --since -9 --why hush")
+    twins.secretly(f"boost Mara {save} 2")
+    twins.assert_alike(pages=False)
