@@ -225,7 +225,7 @@ def test_why_as_of_an_entry_tells_what_it_told_then(given):
 def test_a_wound_called_2nd_is_not_taken_for_a_second_die():
     twins = Twins("diseases", f"{MARA}; wound Mara 2nd minor; dress Mara")
     twins.secretly("infect Mara infected-wound --secret --why hush")
-    alike_after(twins, "day 3", secret_faces=["course/infected-wound/2nd=2"])
+    alike_after(twins, "day 3", secret_faces=["course/infected-wound/2nd=20"])
     assert twins.real.rolls() and not twins.real.rolls(players=True)
 
 
