@@ -1,5 +1,7 @@
 """The coming dusk or dawn, as the players may see it."""
 
+from typing import Literal
+
 from journal.play.ahead import ComingTurn, Foreseen, Known
 from journal.shapes import RollAhead, RollsAhead
 from projections.view import Part, View
@@ -21,9 +23,10 @@ def rolls_ahead(view: View) -> RollsAhead:
 
 def _as_roll_ahead(one: Foreseen, is_due: bool, view: View) -> RollAhead:
     call, die = one.call, one.die
+    to_come: Literal["due", "later"] = "due" if is_due else "later"
     return RollAhead(
         **as_due(call, view.names),
-        state="made" if die else "due" if is_due else "later",
+        state="made" if die else to_come,
         dice=view.state.dice_of(call.who),
         face=die.face if die else None,
         reported=die.reported if die else None,

@@ -61,8 +61,9 @@ class Sessions(Projection):
         """By number (`2`, `s2`, `session 2`), by title, or `last`."""
         self.flush()
         text, count = str(name).strip().casefold(), self._count()
-        numbered = re.fullmatch(SESSION_NUMBER, text)
-        number = count if text == "last" else int(numbered[1]) if numbered else 0
+        number = count if text == "last" else 0
+        if numbered := re.fullmatch(SESSION_NUMBER, text):
+            number = int(numbered[1])
         if not 1 <= number <= count:
             titles = self.db.execute(
                 "SELECT n, title FROM sessions WHERE title NOT NULL ORDER BY -n"

@@ -15,10 +15,10 @@ def tell(step: Step, after: GameState, rolls: Rolls, timeline: Timeline) -> None
     deed = step.deed
     if step.state != "standing":
         return
-    if not isinstance(deed, _UNTOLD) and (
-        text := headline(step, after, after.names if deed.named() else {})
-    ):
-        timeline.add(step, after, step.day, deed, (text, "plain"))
+    if not isinstance(deed, _UNTOLD):
+        names = after.names if deed.named() else {}
+        if text := headline(step, after, names):
+            timeline.add(step, after, step.day, deed, (text, "plain"))
     for day, event in step.dated():
         if isinstance(event, outcomes.Read):
             rolls.add(step.day, event)

@@ -13,6 +13,8 @@ from journal.events.base import Deed, Outcome
 from journal.names import called, with_word
 from journal.text import brief, folded, listed, whole_number_in
 
+_MOST_NAMED = 5
+
 
 class GameState(NamedTuple):
     """`laws` and `maps` hold the ids of deeds, so that a snapshot stays small."""
@@ -57,7 +59,9 @@ class GameState(NamedTuple):
         if len(found) == 1:
             return found[0]
         if found:
-            several = [names[id] for id in found[:5]] + ["others"] * (len(found) > 5)
+            several = [names[id] for id in found[:_MOST_NAMED]]
+            if len(found) > _MOST_NAMED:
+                several.append("others")
             raise Refused(
                 f"{brief(name)} could be {listed(several, 'or')}.", "Give the whole name."
             )
@@ -78,7 +82,7 @@ class GameState(NamedTuple):
         return self.characters[who].dice or self.dice
 
     def playing(self) -> list[Character]:
-        return [who for who in self.characters.values() if not (who.dead or who.gone)]
+        return [who for who in self.characters.values() if who.playing]
 
     def party(self) -> list[Character]:
         return [who for who in self.playing() if who.away is None]

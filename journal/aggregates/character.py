@@ -54,9 +54,13 @@ class Character(NamedTuple):
 
     @property
     def condition(self) -> Condition:
-        if self.dead or self.gone:
-            return "dead" if self.dead else "gone"
-        return "dying" if self.dying else "ill" if self.bouts else "well"
+        if self.dead:
+            return "dead"
+        if self.gone:
+            return "gone"
+        if self.dying:
+            return "dying"
+        return "ill" if self.bouts else "well"
 
     @property
     def playing(self) -> bool:
@@ -157,7 +161,8 @@ def _adjusted(who: Character, event: outcomes.Adjusted) -> Character:
 def _immunised(who: Character, event: outcomes.Immunised) -> Character:
     bout = who.bout(event.bout or "")
     unseen = [name for name in who.immune_unseen if name != event.disease]
-    if bout.secret if bout else event.disease in who.secrets:
+    is_secret = bout.secret if bout else event.disease in who.secrets
+    if is_secret:
         unseen.append(event.disease)
     immune = dict(who.immune) | {event.disease: event.until}
     return who._replace(immune=tuple(immune.items()), immune_unseen=tuple(unseen))

@@ -64,12 +64,8 @@ class DayCounter:
     def date(self, epoch: int) -> Date:
         year = self._year_of(epoch)
         placed = next(p for p in reversed(self._placed_in(year)) if p.epoch <= epoch)
-        into, month, span, week = (
-            epoch - placed.epoch,
-            placed.month,
-            placed.span,
-            self.calendar.weekdays,
-        )
+        into = epoch - placed.epoch
+        month, span, week = placed.month, placed.span, self.calendar.weekdays
         name = span.name
         if name is None and is_one_day(month):
             name = month.name

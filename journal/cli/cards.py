@@ -118,17 +118,7 @@ def _bar(bout: BoutRow, first: int, today: int) -> str:
     scale = min(2.0, room / days)
     end = today + 1 if bout["ended"] is None else bout["ended"]
     start, stop = int((bout["began"] - first) * scale), int((end - first) * scale)
-    stages = [
-        next(
-            (
-                stage
-                for day, stage in reversed(bout["stages"])
-                if day <= max(bout["began"], first + at / scale)
-            ),
-            0,
-        )
-        for at in range(start, max(stop, start + 1))
-    ]
+    stages = [_stage_on(first + at / scale, bout) for at in range(start, max(stop, start + 1))]
     bar = "".join(_SHADES[min(stage, 4)] for stage in stages)
     if bout["ended_by"] == "death":
         bar += "†"
@@ -137,3 +127,8 @@ def _bar(bout: BoutRow, first: int, today: int) -> str:
         + paint(bar, "bad")
         + paint("─" * (int(days * scale) - start - len(bar)), "faint")
     )
+
+
+def _stage_on(day: float, bout: BoutRow) -> int:
+    reached = [stage for since, stage in bout["stages"] if since <= max(bout["began"], day)]
+    return reached[-1] if reached else 0

@@ -1,10 +1,13 @@
 """Dice statistics on a terminal."""
 
+from math import ceil
+
 from journal.cli.terminal import raw, say
 from journal.shapes import DiceTest, Fairness, Luck
 from journal.text import counted
 
 _LEVELS = " ▁▂▃▄▅▆▇█"
+_MOST_BARS, _LONGEST_BAR = 20, 40
 
 
 def fairness(found: Fairness) -> None:
@@ -12,18 +15,8 @@ def fairness(found: Fairness) -> None:
         say("No face has been recorded, so there are too few rolls to tell.")
         return
     for test in found["dice"]:
-        if part := test["origin"] or test["character"]:
-            shape = (
-                f" |{spark(test['counts'], max(test['counts']))}|"
-                if len(test["counts"]) <= 20
-                else ""
-            )
-            say(
-                f"{part}{' dice' * bool(test['origin'])}{shape}: "
-                f"{counted(test['rolls'], 'roll')}, {_verdict(test)}",
-                lead="  ",
-                hang=6,
-            )
+        if test["origin"] or test["character"]:
+            _in_one_line(test)
         else:
             _histogram(test)
     say("\nLuck", "bold")
@@ -40,15 +33,24 @@ def fairness(found: Fairness) -> None:
         )
 
 
+def _in_one_line(test: DiceTest) -> None:
+    counts = test["counts"]
+    whose = f"{test['origin']} dice" if test["origin"] else test["character"]
+    shape = f" |{spark(counts, max(counts))}|" if len(counts) <= _MOST_BARS else ""
+    say(f"{whose}{shape}: {counted(test['rolls'], 'roll')}, {_verdict(test)}", lead="  ", hang=6)
+
+
 def _histogram(test: DiceTest) -> None:
-    counts, size = test["counts"], -(-len(test["counts"]) // 20)
     say(f"\n{test['die']}: {counted(test['rolls'], 'roll')}, {_verdict(test)}", "bold")
+    counts = test["counts"]
+    size = ceil(len(counts) / _MOST_BARS)
     bins = {at + 1: sum(counts[at : at + size]) for at in range(0, len(counts), size)}
-    for face, count in bins.items() if sum(counts) >= len(bins) else ():
-        raw(
-            f"  {face:>4}{'+' if size > 1 else ' '}{'█' * round(40 * count / max(bins.values()))} "
-            f"{count}"
-        )
+    if sum(counts) < len(bins):
+        return
+    and_up = "+" if size > 1 else " "
+    for face, count in bins.items():
+        bar = "█" * round(_LONGEST_BAR * count / max(bins.values()))
+        raw(f"  {face:>4}{and_up}{bar} {count}")
 
 
 def _verdict(test: DiceTest | Luck) -> str:

@@ -8,6 +8,7 @@ from journal.errors import Refused
 from journal.shapes import Scene
 from journal.text import visible
 
+_QUIT = ("q", "\x1b", "")
 _BACK = ("b", "p", "k", "\x1b[D", "\x1b[A", "\x7f", "\x08", "àK")
 
 
@@ -29,7 +30,7 @@ def stepwise(scenes: list[Scene]) -> None:
     if not interactive():
         raise Refused("Stepping needs a terminal.", "Leave out --step to see it all at once.")
     at = 0
-    while 0 <= at < len(scenes):
+    while at < len(scenes):
         raw("\x1b[2J\x1b[H")
         say(f"Day {scenes[at]['day']}, step {at + 1} of {len(scenes)}\n", "faint")
         reports.one_scene(scenes[at])
@@ -37,7 +38,9 @@ def stepwise(scenes: list[Scene]) -> None:
         _party(scenes[at].get("party", {}))
         say("\nSpace or → goes on, b or ← goes back, q quits.", "faint")
         key = getchar()
-        at = -1 if key in ("q", "\x1b", "") else max(0, at - 1) if key in _BACK else at + 1
+        if key in _QUIT:
+            return
+        at = max(0, at - 1) if key in _BACK else at + 1
 
 
 def _party(states: dict[str, str]) -> None:

@@ -28,8 +28,9 @@ def report(done: Report, in_detail: bool = False) -> None:
         say(notice)
     _keys(done)
     if done["entry"] is None:
-        for due in done.get("missing", ()) if "preview" not in done else ():
-            say(f"Needs {rolls.slot(due)} ({rolls.asked(due)})")
+        if "preview" not in done:
+            for due in done.get("missing", ()):
+                say(f"Needs {rolls.slot(due)} ({rolls.asked(due)})")
         say("A dry run: nothing was written.", "faint")
     else:
         was_let_stand = "preview" in done and done["preview"]["let_stand"]

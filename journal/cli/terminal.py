@@ -94,7 +94,7 @@ def cells(text: str) -> int:
     if text.isascii() and "\x1b" not in text:
         return len(text)
     plain = re.sub("\x1b\\[[0-9;]*m", "", text)
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in plain)
+    return sum(2 if east_asian_width(c) in "WF" else 1 for c in plain if not combining(c))
 
 
 def pad(text: str, size: int, style: str = "") -> str:

@@ -68,10 +68,8 @@ class Deaths(NamedTuple):
 def deaths_of(changes: Iterable[ChangedStep], doubt: Mapping[str, Doubt]) -> Deaths:
     deaths = Deaths({}, {})
     for change in sorted(changes, key=lambda change: change.new.position):
-        was, now = (
-            _deaths_in(dated(change.old, change.new.day)),
-            _deaths_in(certain_sides(change, doubt)[1]),
-        )
+        _, certain = certain_sides(change, doubt)
+        was, now = _deaths_in(dated(change.old, change.new.day)), _deaths_in(certain)
         for day, who in sorted(now - was):
             deaths.gained.setdefault(who, []).append(day)
         for day, who in sorted(was - now):
@@ -84,7 +82,8 @@ def new_rolls(
 ) -> Iterator[list[o.CharacterOutcome]]:
     """Each die that the step reads for the first time, with what follows from it."""
     old_dice = {read.id for read in change.old.rolls} if change.old else set()
-    events = [event for _, event in certain_sides(change, doubt)[1]]
+    _, certain = certain_sides(change, doubt)
+    events = [one.event for one in certain]
     for at, event in enumerate(events):
         if isinstance(event, o.Read) and event.origin != "guess" and event.id not in old_dice:
             following = takewhile(lambda later: not isinstance(later, o.Read), events[at + 1 :])

@@ -128,4 +128,4 @@ class _KnownFirst:
         return self._on_record(Slot(day_id, call.who, roll, call.die)) or self._free_dice.roll(call)
 
     def rolled_on(self, day: int) -> RollCounts:
-        return frozenset(item for item in self._counts.items() if item[0][0] == day)
+        return frozenset(((on, roll), n) for (on, roll), n in self._counts.items() if on == day)

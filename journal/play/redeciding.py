@@ -81,9 +81,8 @@ class Redecider:
     def impossible_deaths(self) -> set[tuple[str, int]]:
         """Those that were on record and are now in doubt, though no dice could bring them back."""
         in_doubt, faces = self._gathered.doubt, self._work.faces
-        if (
-            not self._in_doubt or self._gathered.made
-        ):  # an earlier correction's doubt is not searched
+        # An earlier correction's doubt is not searched.
+        if not self._in_doubt or self._gathered.made:
             return set()
         search = MortalitySearch(self._in_doubt, in_doubt, faces.on_record)
         lost = deaths_of(self._gathered.changed.values(), in_doubt).lost

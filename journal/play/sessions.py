@@ -35,10 +35,8 @@ def choose_dice(work: UnitOfWork, command: ChooseDice, _: Options) -> None:
 
 
 def add_phrase(work: UnitOfWork, command: Phrase, _: Options) -> None:
-    key, hint = (
-        work.faces.key,
-        "Give the players' words once, all together, after each new commitment.",
-    )
+    key = work.faces.key
+    hint = "Give the players' words once, all together, after each new commitment."
     if key is None:
         raise Refused("No sealed dice are in use.", "Start them with `ague dice sealed`.")
     if key.made.phrase:

@@ -207,14 +207,8 @@ def _act_on_bout(
             decider.emit(outcomes.Counted(who=who, bout=key, name=name, value=value, of=reaches))
             if value >= reaches:
                 decider.emit(outcomes.Counted(who=who, bout=key, name=name, value=0))
-            act(
-                decider,
-                who,
-                key,
-                (action.then if value >= reaches else action.otherwise) or (),
-                by,
-                aid,
-            )
+            following = action.then if value >= reaches else action.otherwise
+            act(decider, who, key, following or (), by, aid)
         case "reset" if name in dict(bout.counts):
             decider.emit(outcomes.Counted(who=who, bout=key, name=name, value=0))
         case "suppress":

@@ -39,9 +39,10 @@ def adopt(decider: Decider, deed: deeds.RulesAdopted) -> None:
                 "Travel somewhere else first.",
             )
     decider.rules = after
-    for who in decider.state.characters.values() if deed.restages else ():
-        for bout in who.bouts:
-            _restage(decider, who.id, bout)
+    if deed.restages:
+        for who in decider.state.characters.values():
+            for bout in who.bouts:
+                _restage(decider, who.id, bout)
 
 
 def _restage(decider: Decider, who: str, bout: Bout) -> None:
@@ -77,4 +78,4 @@ def set_option(decider: Decider, deed: deeds.OptionSet) -> None:
             f"{deed.option} takes {kind}, not {brief(deed.value)}.",
             f"It is now {str(now).lower()}.",
         )
-    Rules([*decider.rules.laws, deed], decider.rules)
+    Rules([*decider.rules.laws, deed], decider.rules)  # refuses a value that its book cannot take

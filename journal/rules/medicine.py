@@ -4,7 +4,6 @@ from typing import Literal
 
 from journal.aggregates import clock
 from journal.aggregates.bout import Bout
-from journal.dice import notation
 from journal.errors import Impossible
 from journal.events import deeds, outcomes
 from journal.events.modifiers import Modifier
@@ -97,11 +96,15 @@ def recover(decider: Decider, deed: deeds.Recovering) -> None:
             if disease.recuperation
             else "See its remedies with `ague rules show`.",
         )
-    if deed.stop != (bout.recovers is not None):
-        has, hint = (
-            ("no", "Start one with --medicine N.") if deed.stop else ("a", "End it with --stop.")
+    is_running = bout.recovers is not None
+    if deed.stop and not is_running:
+        raise Impossible(
+            f"{name} has no Recovery Project running for that bout.", "Start one with --medicine N."
         )
-        raise Impossible(f"{name} has {has} Recovery Project running for that bout.", hint)
+    if is_running and not deed.stop:
+        raise Impossible(
+            f"{name} has a Recovery Project running for that bout.", "End it with --stop."
+        )
     if deed.stop:
         bouts.set_timer(decider, deed.who, bout.key, "recovers", None)
         return
@@ -110,10 +113,11 @@ def recover(decider: Decider, deed: deeds.Recovering) -> None:
             f"At stage {bout.stage}, a Recovery Project needs {needed} Medicine.",
             f"Give --medicine {needed} or more.",
         )
-    interval = disease.interval(bout.stage) or "1 day"
-    seconds = (deed.days or 0) * clock.DAY or decider.seconds(
-        deed.who, "recovery", interval, bout.key
-    )
+    if deed.days:
+        seconds = deed.days * clock.DAY
+    else:
+        interval = disease.interval(bout.stage) or "1 day"
+        seconds = decider.seconds(deed.who, "recovery", interval, bout.key)
     bouts.set_timer(
         decider, deed.who, bout.key, "recovers", clock.dawn_of(decider.state.day) + seconds
     )
@@ -149,9 +153,7 @@ def postpone(decider: Decider, deed: deeds.Postponed) -> None:
             f"{spaced(bout.disease).capitalize()} has no due day to postpone.",
             "Only a save that comes after an interval can be put off.",
         )
-    bouts.set_timer(
-        decider, deed.who, bout.key, "due", (bout.due or 0) + deed.days * notation.UNITS["day"]
-    )
+    bouts.set_timer(decider, deed.who, bout.key, "due", (bout.due or 0) + deed.days * clock.DAY)
 
 
 def hide(decider: Decider, deed: deeds.Hid) -> None:

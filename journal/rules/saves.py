@@ -150,7 +150,9 @@ def _band(check: Check, save: Save, total: int, target: int) -> Result:
 
 
 def graded(save: Save, result: Result) -> Result:
-    return result if save.graded else "success" if result in PASSED else "failure"
+    if save.graded:
+        return result
+    return "success" if result in PASSED else "failure"
 
 
 def stakes_of(check: Check, save: Save, target: int, bonus: int, edge: int) -> Stakes:

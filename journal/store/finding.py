@@ -123,8 +123,9 @@ def no_such_roll(name: int | str) -> Refused:
 
 def _unused_die(store: Store, wanted: WantedRoll, today: GameState, as_of: int) -> Found | None:
     for id, entry, die in reversed(list(store.dice(store.day_id(wanted.day, today, as_of)))):
-        is_wanted = isinstance(die, Rolled) and (wanted.day, die.who, die.roll.casefold()) == wanted
-        if isinstance(die, Rolled) and is_wanted and entry <= as_of:
+        if not isinstance(die, Rolled) or entry > as_of:
+            continue
+        if (die.who, die.roll.casefold()) == (wanted.who, wanted.roll):
             return Found(id, die, wanted.day)
     return None
 

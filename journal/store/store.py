@@ -161,9 +161,10 @@ class Store:
         """In the order of record."""
         for span in self.index.dice_spans(played_day(day_id)):
             for id, event in list(self.stream.events(span.first, span.last, _OF_DICE)):
-                is_of_that_day = isinstance(event, Rolled) and event.day_id == day_id
-                if is_of_that_day or isinstance(event, Corrected):
-                    yield DieOrChoice(id, span.entry, event)  # type: ignore[arg-type]
+                if isinstance(event, Corrected) or (
+                    isinstance(event, Rolled) and event.day_id == day_id
+                ):
+                    yield DieOrChoice(id, span.entry, event)
 
     def dice_of_played_day(self, day: int) -> Iterator[tuple[int, Rolled]]:
         """Those of that day and of any put in after it, each with its ID."""
@@ -175,10 +176,10 @@ class Store:
     def opening_of(self, id: int, die: Rolled) -> Opened | None:
         """The start of the entry that recorded a die."""
         for span in self.index.dice_spans(played_day(die.day_id)):
-            if span.first <= id <= span.last and isinstance(
-                found := self.event(span.opened), Opened
-            ):
-                return found
+            if span.first <= id <= span.last:
+                opened = self.event(span.opened)
+                if isinstance(opened, Opened):
+                    return opened
         return None
 
     def key(self) -> Key | None:
@@ -230,9 +231,8 @@ class Store:
             opening = self._with_subjects(opening, id, as_of)
         if isinstance(opening, Deed):
             return Step(id, day, position, entry, entry, opening, events)
-        if not isinstance(opening, Redecided) or not isinstance(
-            deed := self.stream.event(id), Deed
-        ):
+        deed = self.stream.event(id) if isinstance(opening, Redecided) else None
+        if not isinstance(opening, Redecided) or not isinstance(deed, Deed):
             raise Broken(first, "is missing, or is not the deed that it should be")
         if opening.revised:
             deed = deed.model_copy(update=opening.revised)

@@ -187,8 +187,10 @@ class ChartDrawer:
         # The first day is numbered too, unless that would crowd the next that is.
         has_room = 0 < day % _LABEL_EVERY < _LABEL_EVERY - 2
         major = day % _LABEL_EVERY == 0 or (day == days[0] and has_room) or len(self._days) < 10
-        date = self._labels.dates.date(day) if self._labels.dates else None
-        number = "" if date is None else "•" if date.name else str(date.day)
+        number = ""
+        if self._labels.dates:
+            date = self._labels.dates.date(day)
+            number = "•" if date.name else str(date.day)
         return Column(day, major, number, air_of(self._tracks.air[day]))
 
     def _lanes(self, who: str, bouts: list[BoutRecord], days: list[int]) -> Iterator[Lane]:

@@ -93,17 +93,12 @@ def what_was_corrected(corrected: Corrected, names: Names) -> str:
         first, last = corrected.day + 1, corrected.day + corrected.count
         days = f"day {first}" if first == last else f"days {first} to {last}"
         if corrected.how == "insert-day":
-            return (
-                f"Put in after day {corrected.day}: a new {days}."
-                if first == last
-                else f"Put in after day {corrected.day}: new {days}."
-            )
+            new = "a new" if first == last else "new"
+            return f"Put in after day {corrected.day}: {new} {days}."
         return f"Taken out: what {'was' if first == last else 'were'} {days}."
     if isinstance(die := corrected.old_event, Rolled):
-        slot, showed = (
-            f"{corrected.roll_day}:{name(die.who, names)}:{die.roll}",
-            die.face or die.reported,
-        )
+        slot = f"{corrected.roll_day}:{name(die.who, names)}:{die.roll}"
+        showed = die.face or die.reported
         if corrected.how == "fix-roll":
             return f"The roll {slot} showed {corrected.face}, not {showed}."
         return f"The roll {slot}, which showed {showed}, was rolled again."

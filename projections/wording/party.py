@@ -40,7 +40,8 @@ def staged(stage: int) -> str:
 
 def illness(bout: Illness) -> str:
     age = f"day {bout['days']} of the bout" if bout["days"] else "caught today"
-    return f"{named(bout)}, {staged(bout['stage'])}, {age}" + " (hidden)" * bout["secret"]
+    hidden = " (hidden)" if bout["secret"] else ""
+    return f"{named(bout)}, {staged(bout['stage'])}, {age}{hidden}"
 
 
 def bout_summary(bout: BoutRow, today: int, dates: Mapping[int, str] | None = None) -> str:

@@ -145,8 +145,10 @@ def condensed(changes: Iterable[Change]) -> Iterator[tuple[str, str, Tone]]:
     """A preview's lines with their days. A roll that goes unneeded day after day is told once."""
     for (text, tone), run in groupby(changes, key=lambda change: (change["text"], change["tone"])):
         days = [change["day"] for change in run]
-        span = f"Day {days[0]}" if len(days) == 1 else f"Days {days[0]}-{days[-1]}"
-        yield span, text + f" ({len(days)} times)" * (len(days) > 1), tone
+        if len(days) == 1:
+            yield f"Day {days[0]}", text, tone
+        else:
+            yield f"Days {days[0]}-{days[-1]}", f"{text} ({len(days)} times)", tone
 
 
 def _against(due: Due) -> str:

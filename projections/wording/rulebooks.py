@@ -87,13 +87,7 @@ def disease_lines(book: BookData, name: str, *, rolls: bool = True) -> list[str]
 
 
 def _save(disease: Disease, save: Save, name: str) -> str:
-    stat, target = (
-        save.stat or disease.check.stat,
-        disease.target if save.target is None else save.target,
-    )
-    against = (
-        "the Miasma" if target == "place" else "the stage's target" if target is None else target
-    )
+    stat, against = save.stat or disease.check.stat, _target(disease, save)
     results = [f"{r} {_actions(actions)}" for r in WORST_FIRST if (actions := getattr(save, r))]
     if isinstance(save, Catch) and save.again:
         results.append(f"for someone who has it, failure {_actions(save.again)}")
@@ -104,6 +98,13 @@ def _save(disease: Disease, save: Save, name: str) -> str:
     return (
         f"Roll {roll_name(save, name)}{_when(save)}: {roll} {way} {against}; {'; '.join(results)}"
     )
+
+
+def _target(disease: Disease, save: Save) -> str:
+    target = disease.target if save.target is None else save.target
+    if target is None:
+        return "the stage's target"
+    return "the Miasma" if target == "place" else str(target)
 
 
 def _when(save: Save) -> str:

@@ -71,7 +71,8 @@ class _Note(NamedTuple):
     def of(cls, front_matter: str, source: str) -> "_Note":
         named = re.search(r"(?im)^(?:name|title): *(\S.*)", front_matter)
         file = PurePath(source)
-        name = named[1] if named else file.stem if file.suffix.lower() == ".md" else ""
+        file_name = file.stem if file.suffix.lower() == ".md" else ""
+        name = named[1] if named else file_name
         tagged = re.findall(r"(?ims)^(?:tags|traits|type):(.*?)(?=^\w|^---)", front_matter)
         return cls(name, frozenset(re.findall("[a-z]+", " ".join(tagged).lower())))
 
@@ -87,7 +88,7 @@ def _block(parts: layout.Parts, note: _Note, mechanics: BookData) -> Block:
     virulent = "virulent" in traits
     poison = _is_poison(name, traits, assumed)
     disease: BookData = {
-        "like": _template(poison, virulent, mechanics),
+        "like": _template(poison, virulent),
         "target": parts.dc,
         "note": " ".join(parts.description),
         "check": {"stat": _STATS[(parts.stat or "fortitude")[0]]},
@@ -121,8 +122,8 @@ def _is_poison(name: str, traits: frozenset[str], assumed: list[str]) -> bool:
     return poison
 
 
-def _template(poison: bool, virulent: bool, mechanics: BookData) -> str:
-    if poison and "poison" in mechanics["templates"]:
+def _template(poison: bool, virulent: bool) -> str:
+    if poison:
         return "virulent-poison" if virulent else "poison"
     return "virulent" if virulent else "affliction"
 

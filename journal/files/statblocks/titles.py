@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from operator import itemgetter
 from typing import NamedTuple
 
 from journal.files.statblocks.markup import Paste
@@ -56,7 +57,8 @@ def find_title(paste: Paste, start: int, stage_end: int, end: int) -> Title | No
         offset += len(line) + 1
     if not candidates:
         return None
-    return max(candidates, key=lambda candidate: candidate[:2])[2]
+    _, _, title = max(candidates, key=itemgetter(0, 1))
+    return title
 
 
 def _may_be_a_title(line: str) -> bool:
