@@ -218,7 +218,8 @@ def _text(event: Event, names: Names) -> str:
             roll = outcomes.as_roll(event, names)
             return f"{roll['character']}, {rolls.told(roll)}"
         case Outcome():
-            return (outcomes.sentence(event, names) or ("",))[0]
+            text, _ = outcomes.sentence(event, names) or ("", "plain")
+            return text
         case record.Rolled():
             face = event.face or event.reported
             return (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from typer import Context, Option, Typer
 
@@ -21,12 +21,22 @@ _GROUP_HELP = {
 _COMMON = "Common"
 _VIEW = "Point of view"
 
+
+class _SharedOption(NamedTuple):
+    """One with no `metavar` is a flag."""
+
+    help: str
+    panel: str
+    metavar: str | None = None
+    short: str | None = None
+
+
 _SHARED = {
-    "day": (None, "N", "Up to the end of that day, or session (s2).", _VIEW),
-    "as_of": (None, "ENTRY", "As the journal stood after that entry, or session.", _VIEW),
-    "players": (None, None, "Leave the secrets out.", _VIEW),
-    "campaign": ("-c", "FILE", "The campaign.", _COMMON),
-    "json": (None, None, "Print one JSON value.", _COMMON),
+    "day": _SharedOption("Up to the end of that day, or session (s2).", _VIEW, "N"),
+    "as_of": _SharedOption("As the journal stood after that entry, or session.", _VIEW, "ENTRY"),
+    "players": _SharedOption("Leave the secrets out.", _VIEW),
+    "campaign": _SharedOption("The campaign.", _COMMON, "FILE", short="-c"),
+    "json": _SharedOption("Print one JSON value.", _COMMON),
 }
 _STANDS_FOR = {
     "path": ["campaign"],
@@ -74,10 +84,9 @@ class Registry:
             return
         group, _, last = name.rpartition(" ")
         if group and group not in self._groups:
-            self._groups[group] = Typer(cls=Group, help=_GROUP_HELP[group][0], no_args_is_help=True)
-            self.app.add_typer(
-                self._groups[group], name=group, rich_help_panel=_GROUP_HELP[group][1]
-            )
+            group_help, group_panel = _GROUP_HELP[group]
+            self._groups[group] = Typer(cls=Group, help=group_help, no_args_is_help=True)
+            self.app.add_typer(self._groups[group], name=group, rich_help_panel=group_panel)
         self._groups.get(group, self.app).command(
             last,
             cls=Command,
@@ -112,7 +121,7 @@ def _with_shared_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def _shared_option(name: str, hidden: bool) -> Parameter:
-    short, metavar, help, panel = _SHARED[name]
+    help, panel, metavar, short = _SHARED[name]
     flags = filter(None, (f"--{name.replace('_', '-')}", short))
     option = Option(*flags, metavar=metavar, help=help, rich_help_panel=panel, hidden=hidden)
     kind, default = (str | None, None) if metavar else (bool, False)

@@ -122,7 +122,9 @@ class Rules:
     @cached_property
     def hexes(self) -> dict[str, tuple[str, str, str | None]]:
         maps = (deed for deed in self._maps() if isinstance(deed, Mapped))
-        return {hex_key(row[0]): row for deed in maps for row in deed.hexes}
+        return {
+            hex_key(hex): (hex, where, name) for deed in maps for hex, where, name in deed.hexes
+        }
 
     @cached_property
     def terrain(self) -> dict[str, str]:

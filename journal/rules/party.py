@@ -46,7 +46,8 @@ def rename(decider: Decider, deed: deeds.Renamed) -> None:
 def travel(decider: Decider, deed: deeds.Travelled) -> None:
     where, place = deed.where, deed.place
     if decider.state.maps and (row := decider.rules.hexes.get(hex_key(where))):
-        where, place = row[1], place or row[2] or f"hex {row[0]}"
+        hex, where, name = row
+        place = place or name or f"hex {hex}"
     miasma = decider.rules.miasma(where)
     if place is None and slug(where) != slug(miasma):
         place = f"the {slug(where).replace('-', ' ')}"
@@ -55,7 +56,7 @@ def travel(decider: Decider, deed: deeds.Travelled) -> None:
 
 
 def chart(decider: Decider, deed: deeds.Mapped) -> None:
-    for where in {row[1] for row in deed.hexes}:
+    for where in {where for _, where, _ in deed.hexes}:
         decider.rules.miasma(where)
 
 

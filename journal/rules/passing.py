@@ -1,5 +1,7 @@
 """The passing of time: dusk, dawn, and the timers that fall due between them."""
 
+from typing import NamedTuple
+
 from journal.aggregates.bout import Bout
 from journal.aggregates.character import Character
 from journal.aggregates.clock import moment, next_turning
@@ -13,6 +15,14 @@ from journal.rules.schema import Disease
 
 _EXPIRE_AT_DUSK = ("camp", "damage", "dressed")
 _EXPIRE_AT_DAWN = ("boost", "edge", "rested")
+
+
+class Timer(NamedTuple):
+    """`name` is one of the bout's `TIMERS`, and `at` its time on the clock."""
+
+    at: int
+    name: str
+    bout: Bout
 
 
 def dusk(decider: Decider, deed: deeds.DuskFell) -> None:
@@ -88,21 +98,21 @@ def worsens_on(bout: Bout, disease: Disease, after: int) -> int | None:
     return zero + 1 + every * max(1, (after - zero - 1) // every + 1)
 
 
-def next_timer(rules: Rules, who: Character) -> tuple[int, str, Bout] | None:
+def next_timer(rules: Rules, who: Character) -> Timer | None:
     """The character's first timer. A bout that runs out makes no save at that same instant."""
-    first = None
+    first: Timer | None = None
     for bout in who.bouts:
         course = rules.diseases[bout.disease].course if bout.due is not None else None
         timed = bout.pending or (course and course.at == "timer" and bout.recovers is None)
-        for timer, at in (
+        for name, at in (
             ("ends", bout.ends),
             ("calm", bout.calm),
             ("due", bout.due if timed else None),
             ("advantage", bout.advantage),
             ("recuperates", bout.recuperates),
         ):
-            if at is not None and (first is None or at < first[0]):
-                first = (at, timer, bout)
+            if at is not None and (first is None or at < first.at):
+                first = Timer(at, name, bout)
     return first
 
 
@@ -139,7 +149,7 @@ def _settle(decider: Decider, until: int) -> None:
     while True:
         ill = [who for who in decider.state.characters.values() if who.bouts and not who.gone]
         timers = [(timer, who.id) for who in ill if (timer := next_timer(decider.rules, who))]
-        first = min((timer[0] for timer, _ in timers), default=until + 1)
+        first = min((timer.at for timer, _ in timers), default=until + 1)
         if first > until:
             break
         earliest = max(first, earliest)

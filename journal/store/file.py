@@ -78,7 +78,7 @@ def salvaging(path: Path) -> Iterator[sqlite3.Connection]:
         db.execute("PRAGMA writable_schema = ON")  # it also stops the check of the file's length
         db.execute("PRAGMA query_only = ON")
         # The list of views may be lost, so whatever comes by way of one is denied.
-        db.set_authorizer(lambda *ask: sqlite3.SQLITE_DENY if ask[-1] else 0)
+        _deny_sources(db, lambda name: name is not None)
         try:
             db.execute("BEGIN")
             _check_format(db, path)
@@ -217,7 +217,17 @@ def _bar_triggers_and_views(db: sqlite3.Connection) -> None:
     """Ague makes neither, so any that a statement would run came from someone else."""
     rows = db.execute("SELECT name FROM sqlite_master WHERE type IN ('trigger', 'view')")
     if foreign := {name for (name,) in rows}:
-        db.set_authorizer(lambda *ask: sqlite3.SQLITE_DENY if ask[-1] in foreign else 0)
+        _deny_sources(db, lambda name: name in foreign)
+
+
+def _deny_sources(db: sqlite3.Connection, is_denied: Callable[[str | None], bool]) -> None:
+    """SQLite names the trigger or view from which an access comes, or None for our own SQL."""
+
+    def authorise(*access: Any) -> int:
+        *_, source = access
+        return sqlite3.SQLITE_DENY if is_denied(source) else sqlite3.SQLITE_OK
+
+    db.set_authorizer(authorise)
 
 
 def _not_ours(path: Path) -> Refused:

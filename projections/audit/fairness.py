@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import NormalDist
+from typing import NamedTuple
 
 from journal.dice.notation import amount
 from journal.dice.slots import PASSED
@@ -35,27 +36,32 @@ def chi_square(counts: Sequence[int]) -> tuple[float, float]:
     return statistic, float(gammainc((len(counts) - 1) / 2, statistic / 2, regularized=True))
 
 
+class _Group(NamedTuple):
+    """The rolls of one die: all of them, those of one origin, or those of one character."""
+
+    die: str
+    origin: str | None = None
+    character: str | None = None
+
+
 def _dice(rolls: list[Roll]) -> Iterator[DiceTest]:
-    groups: dict[tuple[str, str | None, str | None], list[int]] = {}
+    groups: dict[_Group, list[int]] = {}
     for roll in rolls:
-        die = amount(roll["die"])
-        if die.dice == 1:
-            for origin, who in (
-                (None, None),
-                (str(roll["origin"]), None),
-                (None, roll["character"]),
-            ):
-                if (key := (roll["die"], origin, who)) not in groups:
-                    groups[key] = [0] * die.sides
-                groups[key][(roll["face"] or 1) - 1] += 1
-    for key, counts in sorted(
-        groups.items(), key=lambda g: (len(g[1]), bool(g[0][2]), bool(g[0][1]))
-    ):
+        die = roll["die"]
+        dice, sides, _ = amount(die)
+        if dice == 1:
+            by_character = _Group(die, character=roll["character"])
+            for group in (_Group(die), _Group(die, origin=roll["origin"]), by_character):
+                if group not in groups:
+                    groups[group] = [0] * sides
+                groups[group][(roll["face"] or 1) - 1] += 1
+    for group in sorted(groups, key=lambda g: (len(groups[g]), bool(g.character), bool(g.origin))):
+        counts = groups[group]
         enough = sum(counts) >= _LEAST_EXPECTED * len(counts)
         statistic, p = chi_square(counts) if enough else (None, None)
         yield DiceTest(
-            die=key[0], origin=key[1], character=key[2], rolls=sum(counts), counts=counts,
-            chi_square=statistic, p=p, adjusted_p=None, verdict="too few",
+            die=group.die, origin=group.origin, character=group.character, rolls=sum(counts),
+            counts=counts, chi_square=statistic, p=p, adjusted_p=None, verdict="too few",
         )  # fmt: skip
 
 

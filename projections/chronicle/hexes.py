@@ -39,7 +39,8 @@ class HexGrid:
             for key, (id, where, name) in rules.hexes.items():
                 if position := _position(id):
                     miasma = rules.terrain.get(slug(where), where)
-                    self.hexes[key] = Hex(id, position[0], position[1], miasma, name)
+                    column, row = position
+                    self.hexes[key] = Hex(id, column, row, miasma, name)
         named = [(folded(hex.name), hex) for hex in self.hexes.values() if hex.name]
         uses = Counter(name for name, _ in named)
         self._by_name = {name: hex for name, hex in named if uses[name] == 1}

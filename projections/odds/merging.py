@@ -186,7 +186,7 @@ class Merger:
         alarms = [at for at in timers if at > now]
         overdue = len(alarms) < len(timers)
         if overdue and (timer := passing.next_timer(self._rules, who._replace(bouts=(bout,)))):
-            alarms.append(max(timer[0], now + 1))
+            alarms.append(max(timer.at, now + 1))
         if overdue or traits.restless or (traits.saves_daily and passing.saves_now(bout, now)):
             alarms.append(clock.next_turning(now))
         wakes = min(alarms)

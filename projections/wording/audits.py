@@ -113,7 +113,9 @@ def _judged(one: Judgement) -> str:
 
 
 def _when(at: str, entry: int | None) -> str:
-    return f"on {at[:10]} at {at[11:16]} UTC" + (f" (entry {entry})" if entry else "")
+    date, _, time = at.partition("T")
+    hour_and_minute, _, _ = time.rpartition(":")
+    return f"on {date} at {hour_and_minute} UTC" + (f" (entry {entry})" if entry else "")
 
 
 def _deed(id: int | None) -> str:

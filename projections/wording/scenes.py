@@ -78,5 +78,5 @@ def lines(step: Step, names: Names) -> Iterator[Line]:
             text, tone = rolls.told(roll), rolls.tone(roll)
             yield Line(kind="roll", character=roll["character"], text=text, tone=tone, roll=roll)
         elif isinstance(event, o.CharacterOutcome) and (said := outcomes.sentence(event, names)):
-            who = deeds.name(event.who, names)
-            yield Line(kind=event.kind, character=who, text=said[0], tone=said[1])
+            who, (text, tone) = deeds.name(event.who, names), said
+            yield Line(kind=event.kind, character=who, text=text, tone=tone)
