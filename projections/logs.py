@@ -1,6 +1,7 @@
 """The log: the deeds in the order of play, or every event in the order of record."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from journal.aggregates.steps import Step
@@ -9,10 +10,10 @@ from journal.events import outcomes as o
 from journal.events import record
 from journal.events.base import Deed, Event, Outcome
 from journal.events.catalogue import TOPICS
-from journal.events.deeds import DawnBroke
 from journal.rules.allocating import slot_of
 from journal.rules.rejudging import reason_for_lapse
 from journal.shapes import Logged
+from journal.store.finding import correction_in
 from journal.text import brief, listed
 from projections.exports.script import command_line
 from projections.players.filter import Unseen
@@ -86,7 +87,7 @@ def _recorded(view: View, part: Part) -> Iterator[tuple[Event, Logged]]:
     first = max(part.first, view.present.first_day)
     last = min(part.last, view.through, view.present.day)
     is_whole = (first, last) == (view.present.first_day, view.present.day)
-    spans = [Span(1, view.last_event, 1, first)] if is_whole else spans_of(view, first, last)
+    spans = [Span(1, view.last_event, 1)] if is_whole else spans_of(view, first, last)
     reader = _RecordReader(view, _in_play(view, first - 1, last + 1))
     for span in spans:
         yield from reader.rows(span)
@@ -102,6 +103,7 @@ class _RecordReader:
         self._session_in_play: int | None = None
         self._deed: _InPlay | None = None
         self._is_undone = self._is_secret = self._is_correction = False
+        self._number_now = cache(view.renumbered)
 
     def rows(self, span: Span) -> Iterator[tuple[Event, Logged]]:
         view = self._view
@@ -111,7 +113,7 @@ class _RecordReader:
             if isinstance(event, record.Opened):
                 self._open(event)
             elif isinstance(event, Deed | record.Redecided):
-                self._begin(id, event, span.day if id == span.first else _day_of(event, self._day))
+                self._begin(id, event)
             yield event, self._row(id, event)
 
     def _open(self, opened: record.Opened) -> None:
@@ -122,7 +124,7 @@ class _RecordReader:
         is_live = view.store.index.is_live(opened.entry, view.as_of)
         self._is_undone = opened.purpose != "kept" and not is_live
 
-    def _begin(self, id: int, event: Deed | record.Redecided, day_as_recorded: int) -> None:
+    def _begin(self, id: int, event: Deed | record.Redecided) -> None:
         view, deed = self._view, event.deed if isinstance(event, record.Redecided) else id
         self._deed = now = self._in_play.get(deed)
         if now:
@@ -130,10 +132,18 @@ class _RecordReader:
         elif elsewhere := view.store.index.placement_of(deed, view.as_of):
             self._day, self._session = elsewhere.day, None
         else:
-            self._day = day_as_recorded
+            self._day = self._day_out_of_play(deed)
             self._is_secret = isinstance(event, Deed) and view.is_secret(id, self._day, event)
         if not self._is_correction:
             self._session_in_play = self._session
+
+    def _day_out_of_play(self, deed: int) -> int:
+        """An undone deed's. One that was let stand has no place, and takes its correction's."""
+        store, entry = self._view.store, self._entry
+        placed = store.index.placement_of(deed, entry)
+        if placed is None and (correction := correction_in(store, entry)):
+            placed = store.index.placement_of(correction[0], entry)
+        return self._number_now(placed.day, entry) if placed else self._day
 
     def _row(self, id: int, event: Event) -> Logged:
         view, now = self._view, self._deed
@@ -179,12 +189,6 @@ def _is_secret_by_itself(view: View, id: int, day: int, event: Event, now: _InPl
         is_hidden_read = now and any(isinstance(e, o.Read) and e.id == id for e in now.secrets)
         return bool(is_hidden_read) or (event.secret and view.is_secret(id, day, event))
     return now is not None and event in now.secrets
-
-
-def _day_of(event: Deed | record.Redecided, day_so_far: int) -> int:
-    if isinstance(event, record.Redecided | record.Corrected):
-        return event.day
-    return day_so_far + 1 if isinstance(event, DawnBroke) else day_so_far
 
 
 def _state_of(event: Event, entry: int, now: _InPlay | None) -> str:

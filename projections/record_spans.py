@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from journal.aggregates.day_ids import played_day
+from journal.store.finding import correction_in
 from journal.store.index import Placement
 from projections.view import View
 
@@ -15,15 +16,20 @@ class Span(NamedTuple):
     first: int
     last: int
     opened: int
-    day: int  # the one that it starts on
 
 
 def spans_of(view: View, first_day: int, last_day: int) -> list[Span]:
     """In the order of record, and never overlapping. They hold more than those days."""
+    store = view.store
+    first, last = (
+        played_day(store.day_id(day, view.present, view.as_of)) for day in (first_day, last_day + 1)
+    )
+    played_days = range(first - 1, last + 1)
+    # What was undone stays in the index under the number that its day had then.
+    numbers = {first_day, last_day}.union(*map(store.index.numbers_around, played_days))
+    of_deeds = _of_deeds(view, min(numbers), max(numbers), last_day >= view.present.day)
     merged: list[Span] = []
-    for span in sorted(
-        [*_of_deeds(view, first_day, last_day), *_of_dice(view, first_day, last_day)]
-    ):
+    for span in sorted([*of_deeds, *_of_dice(view, played_days)]):
         if merged and span.first <= merged[-1].last + 1:
             merged[-1] = merged[-1]._replace(last=max(span.last, merged[-1].last))
         else:
@@ -31,29 +37,32 @@ def spans_of(view: View, first_day: int, last_day: int) -> list[Span]:
     return merged
 
 
-def _of_deeds(view: View, first_day: int, last_day: int) -> Iterator[Span]:
+def _of_deeds(view: View, first_day: int, last_day: int, to_the_end: bool) -> Iterator[Span]:
     """All that was recorded while those days were played, and each correction of them."""
     index, played = view.store.index, list[Placement]()
     entry_of = cache(index.entry)
-    for one in index.placements_of_deeds_on(first_day - 1, last_day + 1, view.as_of):
+    for one in index.placements_of_deeds_on(first_day, last_day, view.as_of):
         entry = entry_of(one.entry)
         if entry and entry.purpose == "correction":
-            yield Span(one.first, one.last, entry.first, one.day)
+            yield Span(one.first, one.last, entry.first)
             if entry.first < one.deed:
-                yield Span(one.deed, one.deed, entry.first, one.day)
+                yield Span(one.deed, one.deed, entry.first)
+            if one.deed == entry.last - 1 and _is_let_stand(view, one.entry):
+                yield Span(entry.first, entry.last, entry.first)
         else:
             played.append(one)
     if played and (entry := entry_of(played[0].entry)):
-        last = view.last_event if last_day >= view.present.day else played[-1].last
-        yield Span(played[0].first, last, entry.first, played[0].day)
+        yield Span(played[0].first, view.last_event if to_the_end else played[-1].last, entry.first)
 
 
-def _of_dice(view: View, first_day: int, last_day: int) -> Iterator[Span]:
+def _is_let_stand(view: View, entry: int) -> bool:
+    """Then its deeds have no place of their own."""
+    correction = correction_in(view.store, entry)
+    return correction is not None and correction[1].let_stand
+
+
+def _of_dice(view: View, played_days: range) -> Iterator[Span]:
     """A face may be kept long before its day, or given long after it."""
-    store = view.store
-    first, last = (
-        played_day(store.day_id(day, view.present, view.as_of)) for day in (first_day, last_day)
-    )
-    for played in range(first - 1, last + 2):
-        for span in store.index.dice_spans(played):
-            yield Span(span.first, span.last, span.opened, first_day)
+    for played in played_days:
+        for span in view.store.index.dice_spans(played):
+            yield Span(span.first, span.last, span.opened)

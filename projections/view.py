@@ -17,7 +17,7 @@ from journal.events.record import Corrected, Rolled
 from journal.rules.in_force import Rules
 from journal.store import finding, pages
 from journal.store.file import scratch
-from journal.store.index import NOW
+from journal.store.index import NOW, Entry
 from journal.store.store import Store
 from journal.text import brief, whole_number_in
 from projections import hindsight
@@ -172,6 +172,15 @@ class View:
         """Whether the players' view would leave it out."""
         return not self.player_filter.asides.shows(id, day, event)
 
+    def deeds_of(self, entry: Entry) -> list[Deed]:
+        """What an entry said, as this view may see it, even if it has been undone."""
+        said = finding.deeds_of(self.store, entry)
+        if not self.players:
+            return said
+        day = self.renumbered(entry.day, entry.entry)
+        shown = (deed for deed in said if self.shows(entry.first, day, deed))
+        return [self.player_filter.asides.deed(deed, day) for deed in shown]
+
     def correction(self, entry: int) -> Corrected | None:
         """The correction that an entry made, if it made one that this view may see."""
         id, corrected = finding.correction_in(self.store, entry) or (0, None)
@@ -187,6 +196,10 @@ class View:
 
     def day_number(self, day_id: str) -> int:
         return self.store.day_number(day_id, self.present, self.as_of)
+
+    def renumbered(self, day: int, entry: int) -> int:
+        """Today's number for the day that had that one after that entry."""
+        return self.day_number(self.store.past_day_id(day, entry))
 
     def shown(self, result: T) -> T:
         if self.players:

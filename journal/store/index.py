@@ -170,6 +170,11 @@ class Index:
         rows = self._rows("SELECT day FROM _day_numbers WHERE day_id = ?", day_id)
         return {day for (day,) in rows}
 
+    def numbers_around(self, played_day: int) -> set[int]:
+        """All that a played day has had, and those of any day that was ever put in after it."""
+        sql = "SELECT day FROM _day_numbers WHERE day_id BETWEEN ? AND ?"
+        return {played_day, *self._ids(sql, str(played_day), f"{played_day}+~")}
+
     def dice_spans(self, played_day: int) -> list[DiceSpan]:
         sql = "SELECT first, last, opened, entry FROM _dice WHERE day = ?"
         return [DiceSpan(*row) for row in self._rows(sql, played_day)]

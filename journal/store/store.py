@@ -203,6 +203,9 @@ class Store:
     def day_id(self, day: int, today: GameState, as_of: int = NOW) -> str:
         if day >= today.day:
             return str(played_day(today.day_id) + day - today.day)
+        return self.past_day_id(day, as_of)
+
+    def past_day_id(self, day: int, as_of: int = NOW) -> str:
         first = next(self.steps(day, day, as_of), None)
         return (first and isinstance(first.deed, DawnBroke) and first.deed.day_id) or str(day)
 

@@ -221,3 +221,19 @@ def test_a_campaign_of_release_1_is_renumbered():
 )
 def test_a_bad_one_is_refused(marsh, line, because):
     marsh.refuses(line, because)
+
+
+@pytest.mark.parametrize(
+    ("renumbering", "day"), [("insert-day --after 1 --days 5", 9), ("remove-day 2 --days 2", 2)]
+)
+@pytest.mark.parametrize(
+    "out_of_play", ["note stray --on 4 --why x; undo", "note stray --on 4 --why x --let-stand"]
+)
+def test_the_log_keeps_what_is_out_of_play_with_its_day(given, out_of_play, renumbering, day):
+    game = given(f"{TOUGH}; day 4; day 2; undo; {out_of_play}; day 3")
+    game.when(f"{renumbering} --why x")
+    whole = game.log()
+    assert [row["day"] for row in whole if row["text"] == "stray"] == [day]
+    for one in range(1, game.status()["day"] + 1):
+        told = [(row["id"], row["state"]) for row in game.log(days=one)]
+        assert told == [(row["id"], row["state"]) for row in whole if row["day"] == one]

@@ -234,5 +234,5 @@ def test_random_histories(seed):
 
 def told(rows):
     """An undo from before a day was put in or taken out belongs to no one day."""
-    standing = (row for row in rows if row["state"] != "undone" and row["kind"] != "masked")
+    standing = (row for row in rows if row["kind"] != "masked")
     return [(row["id"], row["state"], row["text"]) for row in standing]
