@@ -9,7 +9,6 @@ from itertools import islice
 from journal.events import deeds as d
 from journal.events.record import Corrected, Masked
 from journal.shapes import NewsItem, NewsKind, Scene
-from journal.store.finding import deeds_of
 from journal.store.index import NOW, Entry
 from journal.text import stopped
 from projections.view import Part, View
@@ -82,9 +81,7 @@ def _undo(view: View, entry: Entry) -> Iterator[NewsItem]:
 
 def _entry_in_words(view: View, entry: Entry) -> str:
     """Nothing, if all of it was secret."""
-    said = [
-        deed for deed in deeds_of(view.store, entry) if view.shows(entry.first, entry.day, deed)
-    ]
+    said = view.deeds_of(entry)
     match said:
         case []:
             return ""

@@ -29,10 +29,12 @@ def subject_of(event: Deed | Rolled) -> Subject:
             return Subject(list(event.who), list(event.about), event.secret)
         case deeds.Hid() | deeds.Revealed():
             return Subject([event.who], [], True)
+        case deeds.Exposed():
+            return Subject([event.who], [str(event.disease)], event.secret)
         case deeds.Medical():
-            people = [event.who, *filter(None, [getattr(event, "from_", None)])]
+            named = [event.disease] if event.disease else list(event.against)
             secret = event.veiled or getattr(event, "secret", False)
-            return Subject(people, [event.disease] if event.disease else None, secret)
+            return Subject([event.who], named or None, secret)
         case deeds.Boosted():
             purpose, _, bout = event.save.lower().partition("/")
             diseases = [disease_of(bout)] if purpose in _SAVES_OF_A_BOUT else []
@@ -51,8 +53,10 @@ def stamped(deed: Deed, state: GameState) -> Deed:
         # Exposing someone to what they secretly have tells nothing, but naming the source does.
         people = [deed.from_] if deed.from_ else []
     for who in filter(None, map(state.characters.get, people)):
+        wound = who.wound(deed.wound) if isinstance(deed, deeds.Medical) and deed.wound else None
         for bout in who.bouts:
-            if bout.secret and (diseases is None or {bout.disease, bout.track} & {*diseases}):
+            is_named = diseases is None or {bout.disease, bout.track} & {*diseases}
+            if bout.secret and is_named and (wound is None or wound.label == bout.wound):
                 return deed.model_copy(update={"veiled": True})
     return deed
 

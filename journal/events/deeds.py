@@ -239,7 +239,8 @@ class Medical(Personal):
 
     disease: Name | None = None
     wound: Label | None = None
-    veiled: bool = False
+    veiled: bool = False  # of an exposure: that its source's bout was
+    against: tuple[str, ...] = ()  # the diseases that it was for, if it names none
 
 
 class Remedy(Medical):

@@ -4,8 +4,9 @@ from journal.aggregates.campaign import GameState
 from journal.aggregates.secrecy import stamped
 from journal.errors import Refused
 from journal.events.base import Deed
-from journal.events.deeds import Added, Boosted, Renamed, Turning
+from journal.events.deeds import Added, Boosted, Medical, Recuperating, Renamed, Turning
 from journal.names import called, with_word
+from journal.rules.applicable import remedies_for
 from journal.rules.in_force import Rules, RulesCache
 from journal.text import folded
 
@@ -34,7 +35,19 @@ def with_ids(
         _refuse_look_alike(deed.new, deed.who, then)
     if isinstance(deed, Boosted):
         deed = _with_its_disease(deed, then, books.rules(then))
+    if isinstance(deed, Medical) and deed.disease is None:
+        deed = _with_its_diseases(deed, then, books.rules(then))
     return stamped(deed, then)
+
+
+def _with_its_diseases(remedy: Medical, state: GameState, rules: Rules) -> Medical:
+    """A remedy that helps a bout that the players know of is public, whatever else is hidden."""
+    bouts = state.characters[remedy.who].bouts
+    helped = [bout for bout in bouts if remedy.kind in remedies_for(rules, bout)]
+    if isinstance(remedy, Recuperating):
+        helped = [bout for bout in helped if remedy.stop == (bout.recuperates is not None)]
+    known = [bout for bout in helped if not bout.secret]
+    return remedy.model_copy(update={"against": tuple(bout.disease for bout in known or helped)})
 
 
 def _with_its_disease(boost: Boosted, state: GameState, rules: Rules) -> Boosted:

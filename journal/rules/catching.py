@@ -100,10 +100,11 @@ def _caught_again(decider: Decider, who: str, due: DueSave, held: Bout, result: 
     actions = catch.again
     if result == "catastrophic" and catch.again_catastrophic is not None:
         actions = catch.again_catastrophic
-    if due.covering is None:
-        bouts.act(decider, who, held.key, actions or (), "save")
+    # It comes to light first, so that what this failure does is done in the open.
     if held.secret and decider.covers and not due.secret and decider[who].bout(held.key):
         decider.emit(outcomes.Surfaced(who=who, bout=held.key))
+    if due.covering is None:
+        bouts.act(decider, who, held.key, actions or (), "save")
 
 
 def usual_stage(catches: dict[str, Catch]) -> int:

@@ -1,14 +1,14 @@
 """Rolls that the players could see until a `hide`, and that have not stayed as they were.
 
 A plain `hide` is not listed, since that would give the secret away. But it must not be a way to
-take back a die in the dark.
+take back a die in the dark. Nor must an `amend` that only adds `--secret`.
 """
 
 from collections.abc import Iterator
 
 from journal.aggregates.day_ids import played_day
 from journal.events.outcomes import Judged, Read
-from journal.events.record import Rolled
+from journal.events.record import Corrected, Rolled
 from journal.rules.allocating import slot_of
 from journal.shapes import Suspicion
 from projections.audit import provenance
@@ -22,9 +22,9 @@ from projections.wording import outcomes
 def findings(view: View, first: int, last: int) -> Iterator[Suspicion]:
     told: set[int] = set()
     for veil in view.player_filter.hidden_later():
-        # A dawn may roll for the night before.
+        # A dawn may roll for the night before, and a player may roll ahead for the next dawn.
         start = max(first, veil.first_day - 1, view.present.first_day)
-        for day in range(start, min(last, veil.n // PER_DAY, view.present.day) + 1):
+        for day in range(start, min(last, veil.n // PER_DAY + 1, view.present.day) + 1):
             for was, die in _once_public(view, veil, day):
                 if was.id not in told and (text := _what_became_of(view, was, die, day)):
                     told.add(was.id)
@@ -37,12 +37,21 @@ def _once_public(view: View, veil: Veil, day: int) -> Iterator[tuple[Read, Rolle
     """Each as it was first read. One that the GM typed may have been thrown behind the screen."""
     store = view.store
     day_id = store.day_id(day, view.present, view.as_of)
+    assert veil.hidden_by
+    hider = store.event(veil.hidden_by)
     for id, first in provenance.first_readings(store, day_id, view.as_of).items():
         die = store.event(id)
-        assert isinstance(die, Rolled) and veil.hidden_by
-        was_open = die.who == veil.who and first.at < veil.hidden_by and not die.secret
+        assert isinstance(die, Rolled)
+        seen_at = id if die.entered_by == "player" else first.at
+        was_open = die.who == veil.who and seen_at < veil.hidden_by and not die.secret
         is_gms_own = die.origin in ("table", "reported") and die.entered_by != "player"
-        if was_open and not is_gms_own and not view.shows(id, day, die):
+        if not was_open or is_gms_own:
+            continue
+        if (
+            first.deed == hider.old
+            if isinstance(hider, Corrected)
+            else not view.shows(id, day, die)
+        ):
             yield first.read, die
 
 
@@ -67,6 +76,7 @@ def _has_another_die(view: View, id: int, die: Rolled) -> bool:
 
 
 def _has_another_result(view: View, was: Read, day: int) -> bool:
+    """A save that has been taken out of play has none."""
     reads = (read for step in view.store.steps(day, day + 1, view.as_of) for read in step.rolls)
     now = next((read for read in reads if read.id == was.id), None)
-    return isinstance(now, Judged) and isinstance(was, Judged) and now.result != was.result
+    return isinstance(was, Judged) and not (isinstance(now, Judged) and now.result == was.result)

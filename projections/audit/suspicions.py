@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step, advance
 from journal.events import deeds as d
-from journal.events.record import Consequence, Corrected, Opened
+from journal.events.record import Consequence, Corrected
 from journal.shapes import Suspicion
-from journal.store.finding import deeds_of
 from journal.store.folding import CHECKPOINT_DAYS
 from journal.store.index import NOW
 from projections.audit import hidden_rolls, spare_dice
@@ -116,12 +115,8 @@ def _consequence(one: Consequence, names: Names) -> str:
 
 
 def _undone(view: View) -> Iterator[Suspicion]:
-    store = view.store
-    for entry in store.index.undone_entries(view.as_of):
-        opened, day = store.event(entry.first), entry.day
-        if isinstance(opened, Opened) and entry.purpose == "play":
-            day = view.day_number(opened.day_id)
-        said = deeds_of(store, entry)
-        if said and all(view.shows(entry.first, day, deed) for deed in said):
+    for entry in view.store.index.undone_entries(view.as_of):
+        if said := view.deeds_of(entry):
+            day = view.renumbered(entry.day, entry.entry)
             text = f"Undone: {deeds.entry_sentence(said, day, view.names)}"
             yield finding("undone", day, text, entry.entry)

@@ -11,7 +11,7 @@ from journal.aggregates.secrecy import Subject, subject_of
 from journal.aggregates.steps import Step
 from journal.dice.slots import ordinal_of, with_ordinal, without_ordinal
 from journal.events.base import Deed, Event
-from journal.events.deeds import CureRuled, StageRuled
+from journal.events.deeds import CureRuled, Exposed, StageRuled
 from journal.events.record import Consequence, Corrected, Rolled
 from journal.store.store import Store
 from projections.players.veils import Reveal, Veil, Veils
@@ -27,6 +27,8 @@ class Asides:
     def shows(self, id: int, day: int, event: Deed | Rolled, position: str | None = None) -> bool:
         subject = subject_of(event)
         if isinstance(event, Corrected):
+            if self._public_half(event, day):
+                return True
             position = event.position
         if subject.secret and not self._is_revealed(subject, id, day, position):
             return False
@@ -42,14 +44,14 @@ class Asides:
         """One that shows, less anything secret in it."""
         if isinstance(deed, Corrected):
             return self.correction(deed, day)
-        changes: dict[str, object] = {}
-        for flag in ("secret", "veiled"):
-            if deed.__dict__.get(flag):
-                changes[flag] = False
-        return deed.model_copy(update=changes) if changes else deed
+        if isinstance(deed, Exposed) and self._hides_source(deed, day):
+            deed = deed.model_copy(update={"from_": None})
+        return _unflagged(deed)
 
     def in_play(self, step: Step) -> Deed:
         """As `deed`. A correction may make public the bout of an overruling that was secret."""
+        if isinstance(step.deed, Exposed) and step.state == "standing":
+            return _unflagged(step.deed)  # the veils say exactly whether its source is hidden
         deed = self.deed(step.deed, step.day)
         if isinstance(step.deed, CureRuled | StageRuled) and step.deed.veiled:
             subject = subject_of(step.deed)
@@ -77,6 +79,7 @@ class Asides:
         return secret - public
 
     def correction(self, corrected: Corrected, day: int) -> Corrected:
+        corrected = self._public_half(corrected, day) or corrected
         changes = {
             "secret": False,
             "old_event": self._quoted(corrected.old_event, day),
@@ -85,6 +88,33 @@ class Asides:
             "would_bring_in_words": (),  # sentences cannot be filtered
         }
         return corrected.model_copy(update=changes)
+
+    def _public_half(self, amendment: Corrected, day: int) -> Corrected | None:
+        """If it swaps a public deed and a secret one, the players see that deed go, or come."""
+        old, new, position = amendment.old_event, amendment.new_event, amendment.position
+        if not isinstance(old, Deed) or not isinstance(new, Deed):
+            return None
+        shows_old = self.shows(amendment.old or 0, day, old, position)
+        if shows_old == self.shows(amendment.new or 0, day, new, position):
+            return None
+        if shows_old and is_made_secret(amendment):
+            return None
+        half: dict[str, object] = {"how": "backdate", "old": None, "old_event": None}
+        if shows_old:
+            half = {"how": "retract", "new": None, "new_event": None, "count": 1}
+        who = tuple((old if shows_old else new).named())
+        return amendment.model_copy(update=half | {"who": who, "about": (), "why": UNTOLD_REASON})
+
+    def _hides_source(self, exposure: Exposed, day: int) -> bool:
+        source, disease = exposure.from_, str(exposure.disease)
+        if source is None:
+            return False
+        if exposure.veiled and not self._is_revealed(
+            Subject([source], [disease], True), 0, day, None
+        ):
+            return True
+        veils = self._veils.drawn_over(source, day, day)
+        return any(veil.bout and veil.disease == disease for veil in veils)
 
     def _quoted(self, event: Event | None, day: int) -> Event | None:
         if isinstance(event, Rolled):
@@ -106,6 +136,20 @@ class Asides:
                 if is_later and _is_about(subject, reveal):
                     return True
         return False
+
+
+def is_made_secret(amendment: Corrected) -> bool:
+    """Whether it gives a deed the `--secret` that was forgotten. That is as secret as a `hide`."""
+    old, new = amendment.old_event, amendment.new_event
+    if not isinstance(old, Deed) or not isinstance(new, Deed) or type(old) is not type(new):
+        return False
+    was, now = subject_of(old), subject_of(new)
+    return not was.secret and now == was._replace(secret=True)
+
+
+def _unflagged(deed: Deed) -> Deed:
+    changes = {flag: False for flag in ("secret", "veiled") if deed.__dict__.get(flag)}
+    return deed.model_copy(update=changes) if changes else deed
 
 
 def _is_about(subject: Subject, other: Veil | Reveal) -> bool:

@@ -14,6 +14,7 @@ from journal.events.base import Deed
 from journal.events.record import Corrected, Rolled
 from journal.store.index import NOW
 from journal.store.store import Store
+from projections.players.asides import is_made_secret
 from projections.players.veils import DEED, LAST_OUTCOME, OPEN, Ending, Veil, Veils, point
 
 _DAYS_AT_A_TIME = 10
@@ -153,9 +154,10 @@ class VeilDrawer:
 
     def _note_correction(self, step: Step, corrected: Corrected) -> None:
         """Its veil covers no outcome. It is there so that a `reveal` reaches back to this day."""
+        hidden_by = step.id if is_made_secret(corrected) and not corrected.let_stand else None
         for who in corrected.who if corrected.secret or is_of_a_numbered_roll(corrected) else ():
             for disease in corrected.about:
-                self._draw(_over_step(step, who, disease), step.day)
+                self._draw(_over_step(step, who, disease)._replace(hidden_by=hidden_by), step.day)
 
     def _draw(self, veil: Veil, day: int) -> None:
         self._save(veil._replace(n=self.veils.number(day)))

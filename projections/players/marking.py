@@ -73,12 +73,17 @@ def marked_scene(step: Step, before: GameState, after: GameState) -> Scene:
 def _to_tell_instead(step: Step, public: Step, names: Names) -> Iterator[Line]:
     """The players need these to keep their sheets right."""
     surfaced = {(event.who, event.bout) for event in step.outcomes if isinstance(event, Surfaced)}
+    staged_in_the_open = (
+        e for e in public.outcomes if isinstance(e, Staged) and e in step.outcomes
+    )
+    restaged = {(event.who, event.bout) for event in staged_in_the_open}
     felt: list[Outcome] = []
     for event in public.outcomes:
         if isinstance(event, Withheld) or (isinstance(event, Adjusted) and event.unseen):
             felt.append(event)
         elif isinstance(event, Infected | Staged) and event not in step.outcomes:
-            felt += [event] if (event.who, event.bout) in surfaced else []
+            is_outdated = isinstance(event, Staged) and (event.who, event.bout) in restaged
+            felt += [event] if (event.who, event.bout) in surfaced and not is_outdated else []
     for line in scenes.lines(public.with_outcomes(felt), names):
         yield line | {"text": f"Tell them: {line['text']}"}
 

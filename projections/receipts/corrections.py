@@ -7,7 +7,6 @@ from journal.dice.slots import without_ordinal
 from journal.events import deeds
 from journal.events.base import Deed
 from journal.events.record import Corrected, Masked, PageWritten, Rolled
-from journal.store.finding import deeds_of
 from projections.receipts.format import Correction, Roll, roll_in
 from projections.view import View
 from projections.wording.deeds import entry_sentence, name, sentence
@@ -57,8 +56,8 @@ class PageCorrections:
     def _of_undos(self, slot_of_die: SlotOfDie) -> Iterator[tuple[int, Correction]]:
         for id, mask in self._store.events(self._last_page_id + 1, only=Masked):
             for entry in filter(None, map(self._store.index.entry, mask.entries)):
-                said = deeds_of(self._store, entry)
-                if not said or not all(self._view.shows(entry.first, entry.day, d) for d in said):
+                said = self._view.deeds_of(entry)
+                if not said:
                     continue
                 said[0], slot = _as_the_pages_name_it(said[0], slot_of_die)
                 what = entry_sentence(said, entry.day, self._view.names)
@@ -73,6 +72,8 @@ def _kind_of(deed: Deed) -> str | None:
         return "rule-change"
     if isinstance(deed, deeds.Revealed):
         return "reveal"
+    if isinstance(deed, deeds.Left) and deed.for_good:  # it ends their bouts with no roll
+        return "overruling"
     return "overruling" if isinstance(deed, deeds.OVERRULINGS) else None
 
 

@@ -138,6 +138,7 @@ def test_a_fix_that_is_undone_is_not_told_backwards(given):
         ("day", set()),
         ("reroll 1:Mara:catch/rashes --why x", {"hidden-roll"}),
         ("cure Mara rashes --why x; expose Mara rashes", {"hidden-roll"}),
+        ("retract {expose} --why x", {"hidden-roll"}),
         ("set Mara might=15 --before {expose} --why x", {"hidden-roll", "correction"}),
     ],
 )
@@ -203,3 +204,31 @@ def test_the_audit_of_some_days_is_that_part_of_the_whole(demo):
     whole = demo.audit()
     assert demo.audit(days="4-6") == [one for one in whole if 4 <= one["day"] <= 6] != []
     assert demo.audit(as_of=demo.about()["entry"]) == whole
+
+
+@pytest.mark.parametrize(
+    ("afterwards", "listed"),
+    [("day", set()), ("cure Mara rashes --why x; expose Mara rashes", {"hidden-roll"})],
+)
+def test_amending_a_roll_into_a_secret_is_watched_as_a_hide_is(given, afterwards, listed):
+    faces = iter([2, 19])
+    game = given(SWAMP, "fever diseases", dice="journal", setting={"die": lambda _: next(faces)})
+    game.when("travel none; expose Mara rashes")
+    game.when(f"amend {game.id_of('expose')} 'expose Mara rashes --secret' --why x; {afterwards}")
+    assert kinds(game) == listed
+    assert game.audit(players=True, as_of=game.about()["entry"] - 1) == []
+
+
+def test_a_players_face_for_the_dawn_cannot_be_hidden_and_rolled_again_unseen(given):
+    game = given(SWAMP, dice="journal", setting={"die": lambda _: 1})
+    game.dusk()
+    game.enter_face("Mara", "morning", None, turn=game.rolls_ahead()["turn"])
+    game.when("hide Mara fever; dawn")
+    assert kinds(game) == set()
+    game.when("reroll 2:Mara:morning --why x")
+    assert kinds(game) == {"hidden-roll"}
+
+
+def test_a_receipt_lists_a_leaving_that_closes_bouts(given):
+    game = given(f"{SWAMP}; session start; leave Mara --for-good; session end")
+    assert "Mara leaves the campaign." in game.export("receipt")["content"]

@@ -1,6 +1,7 @@
 """Each way in which an attentive player could once tell that something was hidden."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -236,4 +237,79 @@ def test_a_boost_for_any_save_of_a_hidden_bout_is_secret(save):
     twins = Twins("dnd5e", MARA)
     twins.secretly("infect Mara sewer-plague --secret --since -9 --why hush")
     twins.secretly(f"boost Mara {save} 2")
+    twins.assert_alike(pages=False)
+
+
+def test_what_a_failed_second_exposure_costs_is_told_as_the_poisons_work(given):
+    Path("venom.txt").write_text(
+        "Venom (poison) Saving Throw DC 15 Fortitude; "
+        "Stage 1 1d4 poison damage (1 round); Stage 2 1d6 poison damage (1 round)"
+    )
+    game = given(f"{MARA}; rules import venom.txt", "pf2e")
+    game.when("expose Mara venom --secret", "catch/venom=10", "hp/venom=2")
+    report = game.when("expose Mara venom", "catch/venom#2=10", "hp/venom#2=4")
+    assert [line for line in their_lines(game) if "loses" in line] == [
+        "Mara loses 2 HP to something unseen (now 7).",
+        "Mara loses 4 HP to venom (now 3).",
+    ]
+    told = [line["text"] for line in report["scenes"][0]["lines"] if "Tell them" in line["text"]]
+    assert told == ["Tell them: Mara catches venom."]
+    assert game.card(players=True)["illnesses"] == game.card()["illnesses"]
+
+
+@pytest.mark.parametrize(
+    "public",
+    ["dose Mara; undo", "dose Mara --on 1 --why slip", "bless Mara --on 2 --why slip --let-stand"],
+)
+@pytest.mark.parametrize("hidden_later", [False, True])
+def test_care_for_a_known_bout_is_public_whatever_else_is_hidden(public, hidden_later):
+    twins = Twins("fever diseases", f"{MARA}; infect Mara fever --why fate")
+    twins.secretly(f"infect Mara rashes --why hush {'' if hidden_later else '--secret'}")
+    twins.both(f"day --roll Mara:morning=1; {public}")
+    if hidden_later:
+        twins.secretly("hide Mara rashes")
+    twins.assert_alike(pages=False)
+
+
+def test_care_for_a_known_wound_is_public_though_another_is_secretly_infected():
+    wounds = "wound Mara arm minor; wound Mara leg minor"
+    twins = Twins("diseases", f"{MARA}; {wounds}; infect Mara infected-wound --wound leg --why a")
+    twins.secretly("infect Mara infected-wound --wound arm --secret --why hush")
+    alike_after(twins, "cure Mara infected-wound --wound leg --why spring; undo; redo")
+
+
+@pytest.mark.parametrize("afterwards", ["; undo", " --on 1 --why slip", " --on 1 --why slip; undo"])
+@pytest.mark.parametrize("hidden_later", [False, True])
+def test_an_exposure_to_a_hidden_carrier_loses_only_its_source(afterwards, hidden_later):
+    twins = Twins("diseases", f"{MARA}; add Odo hp=9 might=0; session start")
+    twins.secretly(f"infect Mara rashes --why hush {'' if hidden_later else '--secret'}")
+    twins.real.when(f"expose Odo rashes --from Mara{afterwards}")
+    twins.twin.when(f"expose Odo rashes{afterwards}")
+    if hidden_later:
+        twins.secretly("hide Mara rashes")
+    twins.both("session end")
+    twins.assert_alike(pages=False)
+
+
+@pytest.mark.parametrize("secret_first", [False, True])
+def test_of_an_amendment_that_is_half_secret_they_see_the_other_half(secret_first):
+    twins = Twins("fever", f"{MARA}; session start")
+    real, twin = twins.real, twins.twin
+    why = "--why 'the reason is not yet told'"
+    if secret_first:
+        real.when("note hush --secret")
+        real.when(f"amend {real.id_of('note')} 'damage Mara 5' --why hush")
+        twin.when(f"damage Mara 5 --on 1 {why}")
+    else:
+        twins.both("damage Mara 5")
+        real.when(f"amend {real.id_of('damage')} 'note hush --secret' --why hush")
+        twin.when(f"retract {twin.id_of('damage')} {why}")
+    twins.both("session end")
+    twins.assert_alike(pages=False)
+
+
+def test_an_undone_deed_of_a_hidden_bout_stays_hidden_once_days_are_renumbered():
+    twins = Twins("diseases", f"{MARA}; day 2; session start")
+    twins.secretly("infect Mara rashes --why hush; postpone Mara rashes 1; undo; hide Mara rashes")
+    twins.both("insert-day --after 1 --days 2 --why slip; session end")
     twins.assert_alike(pages=False)
