@@ -1,7 +1,7 @@
 """What must hold of every die and every roll, whichever revision of the engine judged it."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.steps import Step
@@ -15,6 +15,9 @@ from journal.rules.allocating import face_of, slot_of
 from journal.rules.in_force import Rules
 
 UNTRUSTED = "Compare it with a backup. The record was changed by something other than Ague."
+
+DieAt = Callable[[int], Rolled | None]
+"""Gives the die with an ID, if that event is one."""
 
 
 def check_face(id: int, die: Rolled) -> None:

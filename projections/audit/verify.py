@@ -22,11 +22,10 @@ from journal.store.store import Store
 from journal.text import counted
 from projections import projector
 from projections.audit import checks
-from projections.audit.checks import UNTRUSTED
+from projections.audit.checks import UNTRUSTED, DieAt
 from projections.receipts import stored
 
-# Dice are read this many events at a time, since each is near the one before.
-_PAGE, _PAGES_KEPT = 500, 8
+_BATCH, _BATCHES_KEPT = 500, 8
 
 
 def verify(db: sqlite3.Connection, seal: str | None, progress: Progress | None) -> Verdict:
@@ -38,12 +37,13 @@ def verify(db: sqlite3.Connection, seal: str | None, progress: Progress | None) 
         )
         try:
             sealed_at = _check_chain(store, wanted)
-            dice, judging = _DiceCheck(), _JudgingCheck(store)
+            die_at = _reader_of_dice(store)
+            dice, judging = _DiceCheck(), _JudgingCheck(store, die_at)
             folding.reindex(store, dice.check)
             if wanted and wanted.page and pages.seal_at(store, wanted.day, sealed_at) != wanted:
                 raise _not_in_the_record(wanted)
             _check_engines(store)
-            stored.check_pages(store, dice.faces)
+            stored.check_pages(store, die_at)
             verdict["notices"] += dice.notices()
             present = folding.reproject(store, projector.Projector(derived), progress, judging.walk)
             verdict["notices"] += judging.notices
@@ -81,11 +81,20 @@ def _check_engines(store: Store) -> None:
         raise Broken(entry.first, problem, UNTRUSTED)
 
 
+def _reader_of_dice(store: Store) -> DieAt:
+    """It reads a batch of events at a time, since each die is wanted near the one before."""
+
+    @lru_cache(_BATCHES_KEPT)
+    def dice_in(batch: int) -> dict[int, Rolled]:
+        return dict(store.events(batch * _BATCH, (batch + 1) * _BATCH - 1, only=Rolled))
+
+    return lambda id: dice_in(id // _BATCH).get(id)
+
+
 class _DiceCheck:
     """Each die has a face that it could show, and a sealed one the face that its secret gives."""
 
     def __init__(self) -> None:
-        self.faces: dict[int, int | None] = {}
         self._keys: dict[int, KeyMade] = {}
         self._revealed: list[str] = []
         self._sealed_faces = Counter[str]()
@@ -94,7 +103,6 @@ class _DiceCheck:
         """Takes the events in the order of record."""
         if type(event) is Rolled:
             checks.check_face(id, event)
-            self.faces[id] = event.face
             if event.origin == "sealed":
                 key = checks.sealing_key(id, event, self._keys, self._revealed)
                 self._sealed_faces[key.secret] += 1
@@ -112,21 +120,17 @@ class _DiceCheck:
 class _JudgingCheck:
     """Each step reads its dice rightly, and its outcomes follow from them."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._dice_on = lru_cache(_PAGES_KEPT)(self._read_dice)
+    def __init__(self, store: Store, die_at: DieAt) -> None:
+        self._store, self._die_at = store, die_at
         self.notices: list[str] = []
 
     def walk(self, state: GameState, steps: Iterable[Step]) -> Iterator[tuple[Step, GameState]]:
         for step, after, disagreement in rejudged(state, steps, self._store.rules_cache):
             for read in step.rolls:
-                checks.check_reading(read, self._dice_on(read.id // _PAGE).get(read.id))
+                checks.check_reading(read, self._die_at(read.id))
             if disagreement:
                 self._excuse(disagreement)
             yield step, after
-
-    def _read_dice(self, page: int) -> dict[int, Rolled]:
-        return dict(self._store.events(page * _PAGE, (page + 1) * _PAGE - 1, only=Rolled))
 
     def _excuse(self, disagreement: Disagreement) -> None:
         """Only an older engine may have decided otherwise, and even it had to add up."""

@@ -1,13 +1,13 @@
 """The pages that a campaign holds: as the players' receipt, and checked against its dice."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from journal.errors import Broken, Refused
 from journal.events.record import RollsTold
 from journal.store import pages
 from journal.store.store import Store
-from projections.audit.checks import UNTRUSTED
+from projections.audit.checks import UNTRUSTED, DieAt
 from projections.receipts.format import RECEIPT_FORMAT, Page, as_json, hash_of
 
 
@@ -19,17 +19,17 @@ def receipt(store: Store, last_event: int) -> Iterator[str]:
     return _lines(store, last_event)
 
 
-def check_pages(store: Store, faces: Mapping[int, int | None]) -> None:
-    """Raises `Broken` unless the pages chain, and tell each die's face as `faces` has it."""
+def check_pages(store: Store, die_at: DieAt) -> None:
+    """Raises `Broken` unless the pages chain, and tell each die's face as it is on record."""
     previous = ""
     for (id, written), rolls_told in pages.pages(store):
         try:
             page = _whole(written.page, rolls_told)
             is_sound = page["previous"] == previous
             is_sound &= page["hash"] == hash_of(page) == written.hash
-            dice = (die for some in rolls_told for die in some.dice)
+            dice = (die_at(id) for some in rolls_told for id in some.dice)
             for die, roll in zip(dice, page["rolls"], strict=True):
-                is_sound &= faces[die] == roll["face"]
+                is_sound &= die is not None and die.face == roll["face"]
         except (ValueError, KeyError, TypeError):
             is_sound = False
         if not is_sound:

@@ -85,11 +85,15 @@ def _growth():
             "export --format script": afresh("export --format script", campaign),
             "export --format receipt": ague(f"export -o {receipt} --force --format receipt", told),
             "verify --receipt": ague(f"verify --receipt {receipt}", told),
+            "hide, then session end": afresh("run hiding.txt", with_secrets(days)),
             "restore": afresh(f"restore {days}.jsonl work.ague", None),
             "run": afresh(f"run {days}.txt", campaigns.begun()),
             "camp --on 1": afresh(CORRECTION.format(1), campaign),
         }
 
+    Path("hiding.txt").write_text(
+        "session start\nadd Mara hp=9 might=1\ninfect Mara rashes --why x\nhide Mara rashes\nsession end"
+    )
     short, long = works(1000), works(10_000)
     heading("The whole record", "1,000 days, ms", "10,000 days", "Ratio")
     pairs = {}

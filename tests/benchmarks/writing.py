@@ -15,6 +15,7 @@ SIZES = (100, 10_000)
 SHEET = "hp=90 pp=40 aspect=1 might=1 fortitude=5 con=9 medicine=3 level=1"
 
 # Played in this order, none is refused. `deed` is the latest damage.
+# A session's end after a `hide` reads the whole record, so it is timed with that work.
 EVENING = f"""
 session start
 add Mara {SHEET} --skill heal
@@ -51,8 +52,6 @@ heal C0 1 --magic
 boost Mara morning 2
 expose Mara digestive-issues
 infect Mara rashes --why x
-hide Mara rashes
-reveal Mara rashes
 postpone Mara rashes 2
 recover Mara rashes --medicine 2
 cure Mara rashes --why x
@@ -74,6 +73,9 @@ run script.txt
 dice sealed
 phrase 'purple herons'
 session end
+infect Mara rashes --why x
+hide Mara rashes
+reveal Mara rashes
 """.strip().splitlines()
 
 
