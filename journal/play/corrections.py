@@ -101,6 +101,7 @@ def fix_roll(work: UnitOfWork, command: FixRoll, options: Options) -> None:
             raise Refused(f"{name} shows {face} already.", hint, field="face")
         as_chosen = {
             "chosen": True,
+            "secret": die.secret and call.secret,
             "entered_by": "gm",
             "kept": False,
             "chance": None,

@@ -37,6 +37,8 @@ def correct(work: UnitOfWork, edit: Edit) -> None:
         redecider = Redecider(work, edit, gathered)
         changes = list(redecider.changes())
         corrected = corrected_event(work, edit, redecider.chosen, changes)
+        if redecider.swaps_in_the_open:  # though a secret roll may have been the first to throw it
+            corrected = corrected.model_copy(update={"secret": False})
         store.append(corrected)
         gathered.missing += work.faces.missing
         gathered.doubt = _earliest(gathered.doubt, work.faces.doubt)
@@ -58,6 +60,7 @@ class Redecider:
         self._as_recorded: dict[int, Step] = {}
         self._in_doubt: list[doubt.Tried] = []
         self.chosen: Face | None = None
+        self.swaps_in_the_open = False
 
     def changes(self) -> Iterator[ChangedStep]:
         edit = self._edit
@@ -141,6 +144,7 @@ class Redecider:
     def _face(self, call: Call, slot: Slot) -> Face:
         if self._edit.swap and slot == self._swapped_slot:
             self.chosen = self._edit.swap.source(call, slot)
+            self.swaps_in_the_open = not call.secret
             return self.chosen
         return self._work.faces.face(call, slot)
 

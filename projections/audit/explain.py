@@ -141,7 +141,7 @@ def _followed(step: Step, roll: Read, names: Names) -> Iterator[str]:
 def _judgements(view: View, slot: Slot) -> Iterator[Judgement]:
     """Each time that the slot was judged otherwise than the time before."""
     index, last = view.store.index, None
-    for number, _, _, read in provenance.readings(view.store, slot.day_id, view.as_of):
+    for number, _, _, read, _ in provenance.readings(view.store, slot.day_id, view.as_of):
         if slot_of(read) != slot:
             continue
         roll, undone = outcomes.as_roll(read, {}), not index.is_live(number, view.as_of)

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from journal.aggregates.day_ids import played_day
 from journal.events.outcomes import Judged, Read
 from journal.events.record import Corrected, Rolled
+from journal.play.face_resolver import BY_THE_PROGRAM
 from journal.rules.allocating import slot_of
 from journal.shapes import Suspicion
 from projections.audit import provenance
 from projections.audit.findings import about_roll
-from projections.players.veils import Veil
+from projections.players.veils import LAST_OUTCOME, Veil, point
 from projections.rows import PER_DAY
 from projections.view import Part, View
 from projections.wording import outcomes
@@ -34,25 +35,32 @@ def findings(view: View, first: int, last: int) -> Iterator[Suspicion]:
 
 
 def _once_public(view: View, veil: Veil, day: int) -> Iterator[tuple[Read, Rolled]]:
-    """Each as it was first read. One that the GM typed may have been thrown behind the screen."""
-    store = view.store
-    day_id = store.day_id(day, view.present, view.as_of)
+    """Each as it was first read under the veil."""
+    store, found = view.store, set[int]()
     assert veil.hidden_by
     hider = store.event(veil.hidden_by)
-    for id, first in provenance.first_readings(store, day_id, view.as_of).items():
-        die = store.event(id)
+    for reading in provenance.readings(
+        store, store.day_id(day, view.present, view.as_of), view.as_of
+    ):
+        id, die = reading.read.id, store.event(reading.read.id)
         assert isinstance(die, Rolled)
-        seen_at = id if die.entered_by == "player" else first.at
-        was_open = die.who == veil.who and seen_at < veil.hidden_by and not die.secret
-        is_gms_own = die.origin in ("table", "reported") and die.entered_by != "player"
-        if not was_open or is_gms_own:
+        if id in found or die.who != veil.who or not _was_seen(die, reading, veil.hidden_by):
             continue
-        if (
-            first.deed == hider.old
-            if isinstance(hider, Corrected)
-            else not view.shows(id, day, die)
-        ):
-            yield first.read, die
+        if isinstance(hider, Corrected):
+            is_hidden = reading.deed == hider.old
+        else:
+            is_under = point(reading.position, LAST_OUTCOME) >= veil.first
+            is_hidden = is_under and not view.shows(id, day, die)
+        if is_hidden:
+            found.add(id)
+            yield reading.read, die
+
+
+def _was_seen(die: Rolled, reading: provenance.Reading, hidden_by: int) -> bool:
+    """One that the GM typed may have been thrown behind the screen."""
+    if die.entered_by == "player":
+        return reading.read.id < hidden_by
+    return die.origin in BY_THE_PROGRAM and not die.secret and reading.at < hidden_by
 
 
 def _what_became_of(view: View, was: Read, die: Rolled, day: int) -> str | None:

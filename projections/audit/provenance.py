@@ -54,6 +54,7 @@ class Reading(NamedTuple):
     deed: int
     at: int
     read: Read
+    position: str
 
 
 def readings(store: Store, day_id: str, as_of: int) -> Iterator[Reading]:
@@ -61,7 +62,9 @@ def readings(store: Store, day_id: str, as_of: int) -> Iterator[Reading]:
     for placement in placements_that_may_read(store, day_id, as_of):
         for read in store.step(placement).rolls:
             if slot_of(read).day_id == day_id:
-                yield Reading(placement.entry, placement.deed, placement.first, read)
+                yield Reading(
+                    placement.entry, placement.deed, placement.first, read, placement.position
+                )
 
 
 def first_readings(store: Store, day_id: str, as_of: int) -> dict[int, Reading]:

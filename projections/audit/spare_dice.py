@@ -12,7 +12,7 @@ from journal.store.finding import has_been_read
 from journal.store.index import NOW
 from projections.audit.findings import about_roll
 from projections.audit.notable import Notable
-from projections.view import View
+from projections.view import Part, View
 from projections.wording import outcomes
 
 
@@ -36,11 +36,11 @@ def spare_dice(view: View, first: int = 0, last: int = NOW) -> Iterator[Spare]:
         used, by_slot = {read.id for read in reads}, {slot_of(read): read for read in reads}
         for id, die in dice:
             day, successor = days[die.day_id], by_slot.get(slot_of(die))
-            if (
-                id not in used
-                and first <= day <= last
-                and _may_be_seen(view, id, die, day, successor)
-            ):
+            if id in used or not first <= day <= last:
+                continue
+            if successor and _replaces_in_the_open(view, id, die, successor):
+                yield Spare(id, die, _as_roll(view, id, die, day), successor)
+            elif _may_be_seen(view, id, die, day, successor):
                 yield Spare(id, die, _as_roll(view, id, die, day), _if_seen(view, successor))
 
 
@@ -81,6 +81,17 @@ def _reads(view: View, days: list[int]) -> list[Read]:
     """Secret ones too. A dawn may roll for the night before."""
     steps = view.store.steps(min(days), max(days) + 1, view.as_of) if days else ()
     return [read for step in steps for read in step.rolls]
+
+
+def _replaces_in_the_open(view: View, id: int, die: Rolled, successor: Read) -> bool:
+    """A secret die is told of too, once the players see the face that the GM put in its place."""
+    if not view.players or id > successor.id or view.shows(id, successor.day, die):
+        return False
+    replacement = view.store.event(successor.id)
+    if not isinstance(replacement, Rolled) or not replacement.chosen:
+        return False
+    steps = view.walk(Part(successor.day, successor.day + 1))
+    return any(read.id == successor.id for step, _ in steps for read in step.rolls)
 
 
 def _may_be_seen(view: View, id: int, die: Rolled, day: int, successor: Read | None) -> bool:

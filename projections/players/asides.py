@@ -14,7 +14,7 @@ from journal.events.base import Deed, Event
 from journal.events.deeds import CureRuled, Exposed, StageRuled
 from journal.events.record import Consequence, Corrected, Rolled
 from journal.store.store import Store
-from projections.players.veils import Reveal, Veil, Veils
+from projections.players.veils import DEED, Reveal, Veil, Veils, point
 
 UNTOLD_REASON = "the reason is not yet told"
 
@@ -159,6 +159,9 @@ def _is_about(subject: Subject, other: Veil | Reveal) -> bool:
 def _reaches(veil: Veil, id: int, event: Deed | Rolled, position: str | None) -> bool:
     """Whatever comes after a `hide`, in the record and in play, says for itself if it is secret."""
     if veil.hidden_by is None or veil.hidden_at is None:
+        return False
+    is_of_a_die = isinstance(event, Corrected) and isinstance(event.old_event, Rolled)
+    if is_of_a_die and point(str(position), DEED) < veil.first:  # it was rolled before the bout
         return False
     if id < veil.hidden_by or (position and position < veil.hidden_at):
         return True

@@ -232,3 +232,36 @@ def test_a_players_face_for_the_dawn_cannot_be_hidden_and_rolled_again_unseen(gi
 def test_a_receipt_lists_a_leaving_that_closes_bouts(given):
     game = given(f"{SWAMP}; session start; leave Mara --for-good; session end")
     assert "Mara leaves the campaign." in game.export("receipt")["content"]
+
+
+@pytest.mark.parametrize(
+    ("script", "listed"),
+    [
+        (
+            "infect Mara fever --secret --why x; day; undo 2; day; reroll 2:Mara:morning --why x",
+            {"undone", "reroll", "replaced-face"},
+        ),
+        (
+            "expose Mara rashes --secret; reroll 1:Mara:catch/rashes --why x; "
+            "amend {expose} 'expose Mara rashes' --why x",
+            {"correction", "replaced-face"},
+        ),
+    ],
+)
+def test_a_die_first_thrown_in_secret_is_not_rolled_again_unseen(given, script, listed):
+    game = given(SWAMP, "fever diseases", dice="journal", setting={"die": lambda _: 1})
+    for line in script.split(";"):
+        game.when(line.format(**{row["deed"]: row["id"] for row in game.log(deeds=True)}))
+    assert kinds(game) == listed
+
+
+@pytest.mark.parametrize(
+    ("dice", "swap"), [("table", "fix-roll 1:Mara:check 10"), ("journal", "reroll 1:Mara:check")]
+)
+def test_a_hide_covers_no_change_to_a_roll_from_before_the_bout(given, dice, swap):
+    faces = iter([2, 10])
+    game = given(SWAMP, dice=dice, setting={"die": lambda _: next(faces)})
+    game.when(f"dusk; {swap} --why x", *["check=2"] * (dice == "table"))
+    honest = game.audit(players=True)
+    game.when("infect Mara fever --why hush; hide Mara fever")
+    assert game.audit(players=True) == honest != []
