@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from journal.aggregates.bout import disease_of
+from journal.aggregates.bout import bout_key, disease_of, wound_in
 from journal.aggregates.steps import Step
 from journal.events.outcomes import Ended, Infected, Staged, Surfaced
 from journal.shapes import BoutRow, EndedBy
@@ -53,7 +53,7 @@ class BoutRecord:
 
     @property
     def wound(self) -> str | None:
-        return self.key.partition("/")[2] or None
+        return wound_in(self.key)
 
     @property
     def peak_stage(self) -> int:
@@ -181,7 +181,7 @@ def _running(row: dict[str, Any]) -> BoutRecord:
     """A row's bout, without its end."""
     return BoutRecord(
         who=row["who"],
-        key=f"{row['disease']}/{row['wound']}" if row["wound"] else row["disease"],
+        key=bout_key(row["disease"], row["wound"]),
         began=row["began"],
         caught_from=row["caught_from"],
         stages=[StageChange(*change) for change in json.loads(row["stages"])],

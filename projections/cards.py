@@ -3,7 +3,7 @@
 from journal.aggregates import clock
 from journal.aggregates.bout import Bout
 from journal.aggregates.campaign import GameState
-from journal.aggregates.character import SEVERITIES, Character
+from journal.aggregates.character import Character, Wound, severity_of
 from journal.dice import notation
 from journal.errors import Impossible
 from journal.files import editions
@@ -81,15 +81,7 @@ def _card(
         illnesses=illnesses,
         effects=felt,
         restrictions=who.restrictions,
-        wounds=[
-            Injury(
-                label=label,
-                severity=SEVERITIES[min(depth, 2)],
-                overkill=max(0, depth - 2),
-                treated=treated,
-            )
-            for label, depth, treated in who.wounds
-        ],
+        wounds=[_injury(wound) for wound in who.wounds],
         stats=stats,
         changed=dict(who.as_written),
         skills=list(who.skills),
@@ -104,6 +96,11 @@ def _card(
         dice=state.dice_of(who.id),
         deeds=applicable.on_offer(rules, who),
     )
+
+
+def _injury(wound: Wound) -> Injury:
+    severity, overkill = severity_of(wound.depth)
+    return Injury(label=wound.label, severity=severity, overkill=overkill, treated=wound.treated)
 
 
 def _due(coming: Coming | None, state: GameState, who: Character) -> Due | None:

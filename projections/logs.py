@@ -225,10 +225,9 @@ def _text(event: Event, names: Names) -> str:
             text, _ = outcomes.sentence(event, names) or ("", "plain")
             return text
         case record.Rolled():
-            face = event.face or event.reported
             return (
                 f"{deeds.name(event.who, names)}, {event.roll}: "
-                f"{event.die} shows {face} ({event.origin})"
+                f"{event.die} shows {event.shown} ({event.origin})"
             )
         case record.Masked():
             verb = "Undid" if event.undone else "Redid"

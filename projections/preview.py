@@ -13,6 +13,7 @@ from journal.rules.allocating import slot_of
 from journal.shapes import Change, Preview, Roll, Scene, Shift, Tone
 from journal.text import counted, listed, stat_name
 from projections import preview_summary
+from projections.preview_summary import as_change
 from projections.reports import as_dues
 from projections.wording import deeds, outcomes, party, rolls, scenes
 from projections.wording.deeds import Names
@@ -138,7 +139,7 @@ def _roll_changes(old: list[Dated], new: list[Dated], names: Names) -> Iterator[
             outcomes.as_roll(side[slot][1], names) if slot in side else None for side in (were, are)
         )
         if said := _roll_change(was, now):
-            yield _change(day, deeds.name(slot.who, names), *said)
+            yield as_change(day, deeds.name(slot.who, names), *said)
 
 
 def _roll_change(old: Roll | None, new: Roll | None) -> tuple[str, str, Tone] | None:
@@ -170,18 +171,16 @@ def _consequences(old: list[Dated], new: list[Dated], names: Names) -> Iterator[
         if said := outcomes.sentence(event, names):
             who, (text, tone) = deeds.name(event.who, names), said
             if gained:
-                yield _change(day, who, f"{event.kind}-gained", f"Now: {text}", tone)
+                yield as_change(day, who, f"{event.kind}-gained", f"Now: {text}", tone)
             else:
-                yield _change(day, who, f"{event.kind}-lost", f"No longer: {text}", _OPPOSITE[tone])
+                yield as_change(
+                    day, who, f"{event.kind}-lost", f"No longer: {text}", _OPPOSITE[tone]
+                )
 
 
 def _lapse(change: ChangedStep, names: Names) -> Change:
     step = change.new
     who, text = deeds.subject(step.deed, names), deeds.sentence(step.deed, names)
     if step.state == "lapsed":
-        return _change(step.day, who, "lapsed", f"Lapses: {text} ({change.lapse})", "plain")
-    return _change(step.day, who, "stands", f"Stands again: {text}", "plain")
-
-
-def _change(day: int, character: str | None, kind: str, text: str, tone: Tone) -> Change:
-    return Change(day=day, character=character, kind=kind, text=text, tone=tone)
+        return as_change(step.day, who, "lapsed", f"Lapses: {text} ({change.lapse})", "plain")
+    return as_change(step.day, who, "stands", f"Stands again: {text}", "plain")

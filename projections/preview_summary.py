@@ -33,14 +33,14 @@ def deaths(corrections: Corrections, names: Names) -> list[Change]:
         for day in gained.get(who, ()):
             instead = f", not day {lost_days.pop(0)}" if lost_days else ""
             text = f"{name} now dies on day {day}{instead}."
-            found.append(_change(day, name, "death-gained", text, "grave"))
+            found.append(as_change(day, name, "death-gained", text, "grave"))
         for day in lost_days:
             if who in corrections.doubt and (who, day) not in corrections.impossible_deaths:
                 text = f"{name}'s death on day {day} is in doubt: it rests on rolls yet to be made."
-                found.append(_change(day, name, "death-in-doubt", text, "grave"))
+                found.append(as_change(day, name, "death-in-doubt", text, "grave"))
             else:
                 text = f"{name} no longer dies on day {day}."
-                found.append(_change(day, name, "death-lost", text, "good"))
+                found.append(as_change(day, name, "death-lost", text, "good"))
     return found
 
 
@@ -57,7 +57,7 @@ def illnesses(
         if clauses := list(_clauses(theirs)):
             name = deeds.name(who, names)
             text = f"{name} {listed(clauses)}."
-            found.append(_change(theirs[0].day, name, "illness", text, _tone(theirs)))
+            found.append(as_change(theirs[0].day, name, "illness", text, _tone(theirs)))
     return found
 
 
@@ -137,5 +137,5 @@ def _tone(theirs: list[Difference]) -> Tone:
     return "bad" if len(caught.gained) > len(caught.lost) else "good"
 
 
-def _change(day: int, character: str, kind: str, text: str, tone: Tone) -> Change:
+def as_change(day: int, character: str | None, kind: str, text: str, tone: Tone) -> Change:
     return Change(day=day, character=character, kind=kind, text=text, tone=tone)

@@ -1,5 +1,6 @@
 """What a writing command did, as the API reports it."""
 
+from journal.dice.slots import BY_HAND
 from journal.errors import NeedsFaces
 from journal.play import results
 from journal.play.results import Missing, WriteResult
@@ -62,9 +63,9 @@ def as_dues(missing: list[Missing], names: Names) -> list[Due]:
 
 def _typed_before(result: WriteResult) -> list[TypedFace]:
     return [
-        TypedFace(due=as_due(call, result.state.names), face=str(die.face or die.reported))
+        TypedFace(due=as_due(call, result.state.names), face=str(die.shown))
         for _, call, die in result.reused
-        if die.origin in ("table", "reported")
+        if die.origin in BY_HAND
     ]
 
 

@@ -8,14 +8,12 @@ from projections.timeline import Timeline
 from projections.wording.outcomes import sentence
 from projections.wording.scenes import headline
 
-_UNTOLD = (deeds.DuskFell, deeds.DawnBroke, deeds.Waited)
-
 
 def tell(step: Step, after: GameState, rolls: Rolls, timeline: Timeline) -> None:
     deed = step.deed
     if step.state != "standing":
         return
-    if not isinstance(deed, _UNTOLD):
+    if not isinstance(deed, deeds.PASSING_TIME):
         names = after.names if deed.named() else {}
         if text := headline(step, after, names):
             timeline.add(step, after, step.day, deed, (text, "plain"))

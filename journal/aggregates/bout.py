@@ -45,7 +45,7 @@ class Bout(NamedTuple):
 
     @property
     def wound(self) -> str | None:
-        return self.key.partition("/")[2] or None
+        return wound_in(self.key)
 
     @property
     def can_be_postponed(self) -> bool:
@@ -55,8 +55,17 @@ class Bout(NamedTuple):
 TIMERS = ("due", "ends", "recovers", "calm", "recuperates", "advantage")
 
 
+def bout_key(disease: str, wound: str | None) -> str:
+    """`disease`, or for a disease of wounds, `disease/wound`."""
+    return f"{disease}/{wound}" if wound else disease
+
+
 def disease_of(key: str) -> str:
     return key.partition("/")[0]
+
+
+def wound_in(key: str) -> str | None:
+    return key.partition("/")[2] or None
 
 
 def evolve(bout: Bout, event: outcomes.BoutChanged, deed: int) -> Bout:

@@ -184,7 +184,7 @@ def fold(state: GameState, deed: Deed, id: int, events: Iterable[Outcome]) -> Ga
 
 
 def day_id_opened_by(dawn: deeds.DawnBroke, before: GameState) -> str:
-    return dawn.day_id or str(before.day + 1)
+    return dawn.id_of_day(before.day + 1)
 
 
 def _unmarked(who: Character, event: outcomes.Unmarked) -> Character:

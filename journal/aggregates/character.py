@@ -106,6 +106,12 @@ class Character(NamedTuple):
         return self._replace(marks=tuple([m for m in self.marks if m.kind not in kinds]))
 
 
+def severity_of(depth: int) -> tuple[str, int]:
+    """A wound's severity, and its Overkill: the steps by which it is past the worst."""
+    worst = len(SEVERITIES) - 1
+    return SEVERITIES[min(depth, worst)], max(0, depth - worst)
+
+
 def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int) -> Character:
     match event:
         case outcomes.BoutChanged():

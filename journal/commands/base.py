@@ -107,6 +107,11 @@ class Command(Model):
     takes: ClassVar[tuple[str, ...]] = WRITING
     """Which of the shared options it takes."""
 
+    @classmethod
+    def usage(cls) -> str:
+        """The hint for words that do not make this command."""
+        return f"Write it as in `{cls.example}`."
+
     @property
     def corrects(self) -> bool:
         """Whether it changes the past, even without being backdated."""

@@ -68,7 +68,7 @@ def split(
             raise Misused(
                 f"{brief(dashed)} starts with a dash.", "Start an option with two hyphens."
             )
-        raise Misused(f"`{command.kind}` did not expect {brief(loose[0])}.", _usage(command))
+        raise Misused(f"`{command.kind}` did not expect {brief(loose[0])}.", command.usage())
     return typed
 
 
@@ -81,7 +81,7 @@ def read(command: type[Command], typed: Typed) -> Request:
             values[word.name] = _value(command, word, text)
         elif word.required:
             problem = f"`{command.kind}` needs {word.flag or word.metavar}."
-            raise Misused(problem, _usage(command), field=word.name)
+            raise Misused(problem, command.usage(), field=word.name)
     return build(command, values)
 
 
@@ -144,7 +144,7 @@ def _take_option(
     flag, equals, inline = text.partition("=")
     word = options.get(flag)
     if word is None:
-        hint = suggest(flag, options, _usage(command))
+        hint = suggest(flag, options, command.usage())
         raise Misused(f"`{command.kind}` has no option {brief(flag)}.", hint)
     if word.shape == "flag":
         if equals:
@@ -153,7 +153,7 @@ def _take_option(
         return
     value = inline if equals else next(rest, None)
     if value is None:
-        raise Misused(f"{flag} takes {word.metavar}.", _usage(command))
+        raise Misused(f"{flag} takes {word.metavar}.", command.usage())
     if word.shape == "one":
         typed[word.name] = value
     else:
@@ -162,10 +162,10 @@ def _take_option(
 
 def _value(command: type[Command], word: Word, text: Any) -> Any:
     if word.shape == "pairs" and word.is_number:
-        halves = _halves(text, _usage(command))
+        halves = _halves(text, command.usage())
         return {key: _number(command, word, value) for key, value in halves}
     if word.shape == "pairs":
-        return pairs(text, _usage(command))
+        return pairs(text, command.usage())
     if word.choices:
         if text.lower() not in word.choices:
             problem = f"{brief(text)} is not a {word.name}."
@@ -184,7 +184,7 @@ def _halves(texts: Sequence[str], hint: str) -> Iterator[tuple[str, str]]:
 
 def _number(command: type[Command], word: Word, text: str) -> int:
     if not re.fullmatch(r"[+-]?[0-9]+", text.strip()):
-        raise Misused(f"{brief(text)} is not a whole number.", _usage(command), field=word.name)
+        raise Misused(f"{brief(text)} is not a whole number.", command.usage(), field=word.name)
     if len(text) > 18:
         raise Refused(
             f"{brief(text)} is too large.", "Numbers go up to a million.", field=word.name
@@ -200,7 +200,3 @@ def _setting(text: str) -> bool | int | str:
 
 def _text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _usage(command: type[Command]) -> str:
-    return f"Write it as in `{command.example}`."

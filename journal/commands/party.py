@@ -49,7 +49,7 @@ class Add(DeedCommand):
         for key in self.stats:
             if key[-1:] in _SIGNS:
                 problem = f"A new character has nothing for {brief(key + '=')} to adjust."
-                raise Misused(problem, f"Write it as in `{self.example}`.", field="stats")
+                raise Misused(problem, self.usage(), field="stats")
         return [self.records.model_validate({**dict(self), "who": ""})]
 
 

@@ -44,8 +44,7 @@ class Camp(DeedCommand):
 
     def deeds(self) -> list[Deed]:
         if not (self.measures or self.without):
-            hint = f"Write it as in `{self.example}`."
-            raise Misused("`camp` needs MEASURES.", hint, field="measures")
+            raise Misused("`camp` needs MEASURES.", self.usage(), field="measures")
         if both := set(self.measures) & set(self.without):
             problem = f"They cannot both take {listed(sorted(both))} and go without."
             raise Misused(problem, "Choose one of the two.", field="without")

@@ -7,6 +7,8 @@ from journal.events.outcomes import Measured, Read
 from journal.shapes import EnteredBy, Origin, Result
 
 PASSED = ("success", "breakthrough")
+BY_THE_PROGRAM, BY_HAND = ("journal", "sealed"), ("table", "reported")
+"""The origins of a face."""
 SECOND_DIE = "/2nd"
 """Added to the name of a save, it names the other die of an advantage or disadvantage."""
 

@@ -106,6 +106,10 @@ class DawnBroke(Turning):
         fields["lifts"] = ("boost", "edge", "rested")
         fields["covers"] = False
 
+    def id_of_day(self, number: int) -> str:
+        """The ID of the day that it opens, given that day's number."""
+        return self.day_id or str(number)
+
 
 class Waited(Deed):
     """Time that passed short of the next dusk or dawn."""
@@ -325,4 +329,5 @@ class Revealed(Medical):
     kind = "reveal"
 
 
+PASSING_TIME = (DuskFell, DawnBroke, Waited)
 OVERRULINGS = (InfectionRuled, CureRuled, StageRuled, Killed, Revived)

@@ -69,6 +69,11 @@ class Rolled(Event):
     def upcast_v1_v2(fields: Fields) -> None:
         fields["day_id"] = str(fields.pop("day"))
 
+    @property
+    def shown(self) -> int | Result | None:
+        """Its face, or the result that was reported in place of one."""
+        return self.face or self.reported
+
 
 class Masked(Event):
     """Undo, or with `undone` false, redo."""

@@ -56,6 +56,10 @@ def read_document(path: FilePath, limit: int = LARGEST, shown: str | None = None
     return decode(read_bytes(path, limit, shown), shown or path)
 
 
+def source_name(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
 def too_large(path: FilePath, limit: int) -> Refused:
     return Refused(f"{path} holds more than {limit // MB} MB, the limit.", "Split it up.")
 

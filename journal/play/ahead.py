@@ -168,6 +168,6 @@ def _typed(face: int | str | None, call: Call) -> int | Result:
 def _not_due(roll: str, theirs: list[Foreseen]) -> Stale:
     for one in theirs:
         if one.die and one.call.roll == roll:
-            shown = one.die.face or one.die.reported
-            return Stale(f"That roll has its face already: {shown}.", "Only the GM can change it.")
+            problem = f"That roll has its face already: {one.die.shown}."
+            return Stale(problem, "Only the GM can change it.")
     return Stale("That roll is not due now.", "Look again at the rolls that are called for.")

@@ -12,7 +12,7 @@ from journal.aggregates.steps import (
 from journal.commands import parser
 from journal.commands.base import DeedCommand, Options, checked_reason
 from journal.commands.past import Amend, FixRoll, Reroll, Retract
-from journal.dice.slots import Call, Face, Slot
+from journal.dice.slots import BY_THE_PROGRAM, Call, Face, Slot
 from journal.dice.typed import read_face
 from journal.errors import Fix, Impossible, Misused, Refused
 from journal.events import deeds
@@ -20,7 +20,7 @@ from journal.events.base import Deed
 from journal.events.record import CorrectionKind
 from journal.files import scripts
 from journal.play.edits import DieSwap, Edit, Justification
-from journal.play.face_resolver import BY_THE_PROGRAM, with_face
+from journal.play.face_resolver import with_face
 from journal.play.naming import with_ids
 from journal.play.recording import deeds_for
 from journal.play.redeciding import correct

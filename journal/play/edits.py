@@ -42,7 +42,7 @@ class Renumbering(NamedTuple):
             return step
         deed, revised = step.deed, dict(step.revised or {})
         if isinstance(deed, DawnBroke):
-            revised["day_id"] = deed.day_id or str(step.day)
+            revised["day_id"] = deed.id_of_day(step.day)
         for field in _FIELDS_THAT_NAME_A_DAY:
             if (day := getattr(deed, field, None)) is not None:
                 revised[field] = self.number(day)

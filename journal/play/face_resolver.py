@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from journal.aggregates.campaign import UNBEGUN, GameState
 from journal.aggregates.steps import Step
 from journal.dice import sources
-from journal.dice.slots import Call, Face, Slot, ordinal_of
+from journal.dice.slots import BY_THE_PROGRAM, Call, Face, Slot, ordinal_of
 from journal.dice.typed import read_face
 from journal.errors import Refused
 from journal.events.record import Rolled
@@ -20,8 +20,6 @@ from journal.shapes import Origin, Result
 from journal.store.finding import has_been_read
 from journal.store.store import Key, Store
 from journal.text import visible
-
-BY_THE_PROGRAM = ("journal", "sealed")
 
 
 class FaceResolver:

@@ -8,7 +8,7 @@ from journal.errors import Refused
 from journal.events.base import Deed
 from journal.events.deeds import RulesAdopted
 from journal.files import maps, rosters, rulebooks, statblocks
-from journal.files.text import MB, read_document, too_large
+from journal.files.text import MB, read_document, source_name, too_large
 from journal.play.context import CommandContext
 from journal.play.results import Remark, RulesReplaced
 from journal.play.unit_of_work import UnitOfWork
@@ -73,7 +73,6 @@ def read_stat_blocks(
 ) -> tuple[list[statblocks.Block], list[str]]:
     def read() -> tuple[list[statblocks.Block], list[str]]:
         text, remarks = read_document(command.file, MB)
-        name = "standard input" if command.file == "-" else command.file
-        return statblocks.read(text, name), remarks
+        return statblocks.read(text, source_name(command.file)), remarks
 
     return context.once(("blocks", command.file), read)

@@ -81,7 +81,7 @@ def _new_day_ids(work: UnitOfWork, then: GameState, count: int) -> list[str]:
     in_use: set[str] = set()
     for step in work.store.steps(work.store.day_number(str(played), work.state)):
         if isinstance(step.deed, deeds.DawnBroke) and step.state == "standing":
-            day_id = step.deed.day_id or str(step.day)
+            day_id = step.deed.id_of_day(step.day)
             if day_ids.played_day(day_id) > played:
                 break
             in_use.add(day_id)

@@ -8,7 +8,7 @@ from journal.commands.files import Run
 from journal.errors import Misused, Refused
 from journal.files import scripts
 from journal.files.tables import refuse_faults
-from journal.files.text import LARGEST, read_document, too_large
+from journal.files.text import LARGEST, read_document, source_name, too_large
 from journal.play.context import CommandContext
 from journal.play.handlers import handler_for
 from journal.play.results import Remark
@@ -68,7 +68,7 @@ def _run_line(work: UnitOfWork, request: Request, let_stand: bool) -> None:
 
 def _surveyed(context: CommandContext, command: Run | RunText) -> Script:
     if isinstance(command, Run):
-        name = "standard input" if command.file == "-" else command.file
+        name = source_name(command.file)
         text, notices = read_document(command.file)
     else:
         name, text, notices = "The script", command.script, []

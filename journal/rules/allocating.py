@@ -119,7 +119,7 @@ class SlotAllocator:
         for number, group in groupby(steps, key=lambda step: step.day):
             day = list(group)
             if isinstance(dawn := day[0].deed, deeds.DawnBroke):
-                day_id = dawn.day_id or str(number)
+                day_id = dawn.id_of_day(number)
             self.in_use = {slot_of(read): face_of(read) for step in day for read in step.rolls}
             for step in day:
                 if isinstance(step.deed, _KEEP_THEIR_SLOTS):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from journal.aggregates.bout import bout_key
 from journal.aggregates.character import SEVERITIES, Character, Wound
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
@@ -89,7 +90,7 @@ def save_names(rules: Rules, who: Character) -> list[str]:
     names = [
         roll_name(save, key)
         for name, disease in rules.diseases.items()
-        for key in ([f"{name}/{w.label}" for w in who.wounds] if disease.per_wound else [name])
+        for key in ([bout_key(name, w.label) for w in who.wounds] if disease.per_wound else [name])
         for save in disease.own_saves()
     ]
     return list(dict.fromkeys(names))

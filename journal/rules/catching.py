@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from journal.aggregates.bout import Bout
+from journal.aggregates.bout import Bout, bout_key
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.dice.slots import PASSED
@@ -38,7 +38,7 @@ def saves_due(who: Character, trigger: Trigger, clock: int, covers: bool) -> Ite
         return
     if catch.needs == "wound":
         for wound in who.wounds:
-            key = f"{name}/{wound.label}"
+            key = bout_key(name, wound.label)
             held = who.bout(key)
             is_at_risk = catch.treated_wounds or not wound.treated
             if is_at_risk and (held is None or (covers and held.secret)):

@@ -148,11 +148,10 @@ class Rules:
     def options(self) -> dict[str, Value]:
         """Every option under each of its names, with its value."""
         return {
-            f"{prefix}.{name}": table[key]
+            f"{prefix}.{name}": value
             for book in (book.model_dump(mode="json") for book in self.books)
             for prefix in (*book["extends"], book["name"])
-            for name in book["options"]
-            for table, key in list(option_fields(book, name))[:1]
+            for name, value in option_values(book).items()
         }
 
 
@@ -183,6 +182,15 @@ class RulesCache:
 def hex_key(name: str) -> str:
     """Spreadsheets drop leading zeros, so `0910` and `910` are one hex."""
     return name.strip().casefold().lstrip("0") or "0"
+
+
+def option_values(book: BookData) -> dict[str, Value]:
+    """An option has the value of the first field that it sets."""
+    values: dict[str, Value] = {}
+    for name in book["options"]:
+        for table, key in option_fields(book, name):
+            values.setdefault(name, table[key])
+    return values
 
 
 def option_fields(book: BookData, option: str) -> Iterator[tuple[BookData, str]]:

@@ -1,6 +1,7 @@
 """Deeds by which the GM sets the dice aside."""
 
 from journal.aggregates import clock
+from journal.aggregates.bout import bout_key
 from journal.dice import notation
 from journal.errors import Impossible
 from journal.events import deeds, outcomes
@@ -19,7 +20,7 @@ def infect(decider: Decider, deed: deeds.InfectionRuled) -> None:
             raise Impossible(
                 f"{spaced(name).capitalize()} needs a wound.", "Name one with --wound."
             )
-        key += "/" + care.wound_of(who, deed.wound or who.wounds[0].label).label
+        key = bout_key(name, care.wound_of(who, deed.wound or who.wounds[0].label).label)
     for bout in who.bouts:
         if bout.key == key or (not disease.per_wound and bout.track == (disease.track or name)):
             raise Impossible(

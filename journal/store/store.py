@@ -157,6 +157,13 @@ class Store:
         except (ValidationError, Broken, KeyError):
             return self._folded(NOW)  # a snapshot is only a short cut
 
+    def die(self, id: int) -> Rolled:
+        """The one that an outcome reads."""
+        event = self.event(id)
+        if not isinstance(event, Rolled):
+            raise Broken(id, "should be a die, and is not")
+        return event
+
     def dice(self, day_id: str) -> Iterator[DieOrChoice]:
         """In the order of record."""
         for span in self.index.dice_spans(played_day(day_id)):
@@ -207,7 +214,9 @@ class Store:
 
     def past_day_id(self, day: int, as_of: int = NOW) -> str:
         first = next(self.steps(day, day, as_of), None)
-        return (first and isinstance(first.deed, DawnBroke) and first.deed.day_id) or str(day)
+        if first and isinstance(first.deed, DawnBroke):
+            return first.deed.id_of_day(day)
+        return str(day)
 
     def past_day_number(self, day_id: str, as_of: int = NOW) -> int:
         played = played_day(day_id)

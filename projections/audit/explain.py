@@ -77,9 +77,7 @@ def _causes(view: View, state: GameState, step: Step, roll: Judged) -> Iterator[
     store, who = view.store, state.characters[roll.who]
     givers = provenance.givers(who, roll, step)
     first = provenance.first_readings(store, slot_of(roll).day_id, view.as_of)[roll.id]
-    die = view.store.event(roll.id)
-    assert isinstance(die, Rolled)
-    late = provenance.late(roll, givers, first, die)
+    late = provenance.late(roll, givers, first, store.die(roll.id))
     for modifier, giver in zip(roll.modifiers, givers, strict=True):
         day, text = None, _cause_without_deed(who, modifier)
         if giver and isinstance(deed := store.event(giver), Deed):

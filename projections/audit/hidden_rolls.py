@@ -7,9 +7,9 @@ take back a die in the dark. Nor must an `amend` that only adds `--secret`.
 from collections.abc import Iterator
 
 from journal.aggregates.day_ids import played_day
+from journal.dice.slots import BY_THE_PROGRAM
 from journal.events.outcomes import Judged, Read
 from journal.events.record import Corrected, Rolled
-from journal.play.face_resolver import BY_THE_PROGRAM
 from journal.rules.allocating import slot_of
 from journal.shapes import Suspicion
 from projections.audit import provenance
@@ -42,8 +42,7 @@ def _once_public(view: View, veil: Veil, day: int) -> Iterator[tuple[Read, Rolle
     for reading in provenance.readings(
         store, store.day_id(day, view.present, view.as_of), view.as_of
     ):
-        id, die = reading.read.id, store.event(reading.read.id)
-        assert isinstance(die, Rolled)
+        id, die = reading.read.id, store.die(reading.read.id)
         if id in found or die.who != veil.who or not _was_seen(die, reading, veil.hidden_by):
             continue
         if isinstance(hider, Corrected):

@@ -5,13 +5,14 @@ from typing import ClassVar
 from journal.aggregates.campaign import GameState
 from journal.aggregates.day_ids import played_day
 from journal.aggregates.steps import Step
+from journal.dice.slots import BY_HAND
 from journal.events import deeds
 from journal.events.base import Deed
 from journal.events.outcomes import Read
 from journal.events.record import Corrected
 from projections.rows import PER_DAY, Projection
 
-_ORIGINS_OF = {"journal": ("journal",), "sealed": ("sealed",), "table": ("table", "reported")}
+_ORIGINS_OF = {"journal": ("journal",), "sealed": ("sealed",), "table": BY_HAND}
 _WORTH_A_LOOK = (
     Corrected,
     *deeds.OVERRULINGS,

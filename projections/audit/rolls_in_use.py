@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from journal.aggregates.campaign import GameState
 from journal.aggregates.steps import Step
-from journal.dice.slots import PASSED
+from journal.dice.slots import BY_HAND, PASSED
 from journal.events.modifiers import Modifier
 from journal.events.outcomes import Judged, Read
 from journal.events.record import Rolled
@@ -43,7 +43,7 @@ class RollAuditor:
 
     def _other_dice(self, step: Step, read: Read, chosen: str) -> Iterator[Suspicion]:
         roll = outcomes.as_roll(read, self._view.names)
-        if read.origin in ("table", "reported"):
+        if read.origin in BY_HAND:
             kind, whose = "typed-face", "the journal had the dice"
             if chosen == "sealed":
                 kind, whose = "unsealed", "dice were sealed"
@@ -54,14 +54,14 @@ class RollAuditor:
 
     def _is_still_secret(self, read: Read) -> bool:
         """A secret roll is never sealed, since the session's secret would give it away."""
-        die = self._die(read)
+        die = self._view.store.die(read.id)
         secrets = self._view.present.characters[read.who].secrets
         return (
             die.secret and not self._view.players and (die.about in secrets or read.roll == "dying")
         )
 
     def _changed_once_seen(self, step: Step, read: Judged, state: GameState) -> Iterator[Suspicion]:
-        die = self._die(read)
+        die = self._view.store.die(read.id)
         first = self._first_readings(slot_of(die).day_id)[read.id]
         late = provenance.late(
             read, provenance.givers(state.characters[read.who], read, step), first, die
@@ -95,11 +95,6 @@ class RollAuditor:
         if was.chance != read.chance:
             return [f"a chance of {percent(read.chance)}, not {percent(was.chance)},"]
         return ["another result"]
-
-    def _die(self, read: Read) -> Rolled:
-        die = self._view.store.event(read.id)
-        assert isinstance(die, Rolled)
-        return die
 
 
 def _sum(roll: Roll) -> str:

@@ -46,7 +46,7 @@ def spare_dice(view: View, first: int = 0, last: int = NOW) -> Iterator[Spare]:
 
 def findings(view: View, first: int, last: int) -> Iterator[Suspicion]:
     for id, die, roll, successor in spare_dice(view, first, last):
-        face = f"{die.face or die.reported} ({_whose(die)})"
+        face = f"{die.shown} ({_whose(die)})"
         if successor is None:
             yield about_roll("unused-roll", roll, f"showed {face}, and is not in use.")
             continue

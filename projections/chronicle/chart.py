@@ -10,6 +10,7 @@ from journal.aggregates.character import Character
 from journal.calendars.counting import short_name
 from journal.text import capital, spaced
 from projections.bouts import BoutRecord
+from projections.chronicle.grammar import MIASMAS
 from projections.chronicle.labels import DayLabels
 from projections.chronicle.tracks import Tracks
 from projections.wording import party
@@ -20,7 +21,6 @@ _WIDEST_STRIP = 32
 _LABEL_EVERY = 5
 _HUES = 4
 _DARKEST = 4
-_MIASMAS = ("none", "low", "moderate", "high")
 
 
 class Air(NamedTuple):
@@ -100,7 +100,7 @@ _DEAD = Shade("absent", "", "dead")
 
 
 def air_of(miasma: str) -> Air:
-    if miasma in _MIASMAS:
+    if miasma in MIASMAS:
         return Air(f"air-{miasma}", "", miasma)
     return Air("air-other", miasma[0].upper(), spaced(miasma))
 
@@ -108,7 +108,7 @@ def air_of(miasma: str) -> Air:
 def airs_in(miasmas: Iterable[str]) -> list[Air]:
     """For a key: each one once, from the mildest."""
     found = dict.fromkeys(miasmas)
-    return [air_of(miasma) for miasma in dict.fromkeys([*_MIASMAS, *found]) if miasma in found]
+    return [air_of(miasma) for miasma in dict.fromkeys([*MIASMAS, *found]) if miasma in found]
 
 
 class ChartDrawer:

@@ -18,7 +18,6 @@ from projections.chronicle.tracks import Occurrence, Tracks
 from projections.wording import deeds
 from projections.wording.deeds import Names
 
-_PASSING_TIME = (d.DuskFell, d.DawnBroke, d.Waited)
 _WOUND_SAVE = "wound"
 _DAYS_BETWEEN_REMINDERS = 14
 
@@ -38,7 +37,7 @@ class FactGatherer:
         facts = list(self._of_deed(step, after, occurrences))
         for occurrence in occurrences:
             if fact := self._of_outcome(step, occurrence, facts):
-                if isinstance(step.deed, _PASSING_TIME):
+                if isinstance(step.deed, d.PASSING_TIME):
                     fact.clock = occurrence.clock
                 facts.append(fact)
         if isinstance(step.deed, d.OVERRULINGS):

@@ -11,9 +11,13 @@ from string import ascii_lowercase
 from typing import NamedTuple
 from zlib import crc32
 
-from journal.aggregates.character import SEVERITIES
+from journal.aggregates.bout import disease_of
+from journal.aggregates.character import severity_of
 from journal.shapes import Tone
 from journal.text import listed, spaced, stopped
+
+MIASMAS = ("none", "low", "moderate", "high")
+"""Those that the chronicle has words and shades for, from the mildest."""
 
 _NUMBERS = (
     "no one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -150,7 +154,7 @@ def disease(key: str) -> str:
 
 def the_disease(key: str) -> str:
     """`the fever`, but `rashes`."""
-    name = spaced(key.partition("/")[0])
+    name = spaced(disease_of(key))
     return name if re.search("[^isu]s$", name) else f"the {name.removeprefix('the ')}"
 
 
@@ -164,9 +168,8 @@ def wound(label: str) -> str:
 
 
 def depth(steps: int) -> str:
-    if steps < len(SEVERITIES):
-        return SEVERITIES[steps]
-    return f"at Overkill {steps - len(SEVERITIES) + 1}"
+    severity, overkill = severity_of(steps)
+    return f"at Overkill {overkill}" if overkill else severity
 
 
 def _without_epithet(name: str) -> str | None:

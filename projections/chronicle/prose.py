@@ -10,10 +10,9 @@ from journal.text import capital, listed, spaced
 from projections.chronicle import facts as f
 from projections.chronicle import grammar
 from projections.chronicle.clauses import ClauseWriter
-from projections.chronicle.grammar import Namer, Variety, agreeing
+from projections.chronicle.grammar import MIASMAS, Namer, Variety, agreeing
 from projections.wording.deeds import Names
 
-_MIASMAS = ("none", "low", "moderate", "high")
 _MOST_NAMED = 3
 
 
@@ -166,7 +165,7 @@ class Narrator:
             return self._pick(", where the Miasma is at its worst", ", deep in the Miasma")
         if now == "low":
             return self._pick(", where the Miasma lies thin", ", where the Miasma is faint")
-        if now == "moderate" and before in _MIASMAS:
+        if now == "moderate" and before in MIASMAS:
             change = {"none": "gathers", "low": "thickens", "high": "eases"}[before]
             return f", where the Miasma {change}"
         return f", in {spaced(now)} Miasma"

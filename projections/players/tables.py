@@ -10,6 +10,7 @@ from heapq import merge
 from operator import itemgetter
 from typing import ClassVar
 
+from journal.aggregates.bout import bout_key
 from projections.bouts import Bouts, StageChange, is_surfacing
 from projections.players.veils import Veil, Veils
 from projections.rolls import Rolls
@@ -75,7 +76,7 @@ class VeiledBouts:
         """The veils that are not lifted, oldest first."""
         if bout["deed"] not in self._deeds:
             return []
-        key = f"{bout['disease']}/{bout['wound']}" if bout["wound"] else bout["disease"]
+        key = bout_key(bout["disease"], bout["wound"])
         return self._veils.over_bout(bout["who"], key, bout["deed"])
 
 

@@ -8,12 +8,18 @@ from typing import NamedTuple
 from journal.aggregates.campaign import GameState
 from journal.aggregates.day_ids import played_day
 from journal.aggregates.steps import Step
-from journal.dice.slots import SECOND_DIE, Slot, is_second_die, with_ordinal, without_ordinal
+from journal.dice.slots import (
+    BY_THE_PROGRAM,
+    SECOND_DIE,
+    Slot,
+    is_second_die,
+    with_ordinal,
+    without_ordinal,
+)
 from journal.dice.sources import commitment
 from journal.events.modifiers import EDGES
 from journal.events.outcomes import Judged, Read
 from journal.events.record import Rolled, RollsTold
-from journal.play.face_resolver import BY_THE_PROGRAM
 from journal.rules.allocating import slot_of
 from journal.rules.in_force import Rules
 from journal.store.finding import has_been_read

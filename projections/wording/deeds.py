@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from journal.aggregates.bout import bout_key
 from journal.calendars.counting import DayCounter
 from journal.dice.notation import spoken
 from journal.events import deeds as d
@@ -98,10 +99,9 @@ def what_was_corrected(corrected: Corrected, names: Names) -> str:
         return f"Taken out: what {'was' if first == last else 'were'} {days}."
     if isinstance(die := corrected.old_event, Rolled):
         slot = f"{corrected.roll_day}:{name(die.who, names)}:{die.roll}"
-        showed = die.face or die.reported
         if corrected.how == "fix-roll":
-            return f"The roll {slot} showed {corrected.face}, not {showed}."
-        return f"The roll {slot}, which showed {showed}, was rolled again."
+            return f"The roll {slot} showed {corrected.face}, not {die.shown}."
+        return f"The roll {slot}, which showed {die.shown}, was rolled again."
     old, new = (
         sentence(deed, names)[:_LONGEST_QUOTE] if isinstance(deed, Deed) else ""
         for deed in (corrected.old_event, corrected.new_event)
@@ -179,7 +179,7 @@ def _personal(deed: d.Personal, who: str, names: Names) -> str:
 
 
 def _medical(deed: d.Medical, who: str, names: Names) -> str:
-    what = ailment(f"{deed.disease or 'illness'}/{deed.wound or ''}")
+    what = ailment(bout_key(deed.disease or "illness", deed.wound))
     secretly = "secretly " if getattr(deed, "secret", False) else ""
     match deed:
         case d.Exposed():

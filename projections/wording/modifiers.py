@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from journal.aggregates.bout import disease_of
 from journal.events.modifiers import EDGES, Modifier
 from journal.shapes import Bonus
 from journal.text import spaced, stat_name
@@ -20,7 +21,7 @@ def source_of(modifier: Modifier, face: int | None) -> str:
     if kind in ("stat", "healer"):
         return stat_name(key)
     if kind == "bout":
-        return spaced(key.partition("/")[0])
+        return spaced(disease_of(key))
     if kind in EDGES:
         return f"{kind} (keeps {(face or 0) + value})"
     return key or _NAMES.get(kind, kind)

@@ -1,7 +1,7 @@
 """Each outcome as a sentence, and rolls as plain data."""
 
 from journal.aggregates import clock
-from journal.aggregates.character import SEVERITIES, Character
+from journal.aggregates.character import Character, severity_of
 from journal.dice.slots import Call
 from journal.events import outcomes as o
 from journal.events.base import Outcome
@@ -103,7 +103,8 @@ def sentence(event: Outcome, names: Names) -> Said | None:
 
 
 def depth(steps: int) -> str:
-    return SEVERITIES[steps] if steps < 3 else f"major, Overkill {steps - 2}"
+    severity, overkill = severity_of(steps)
+    return f"{severity}, Overkill {overkill}" if overkill else severity
 
 
 def standing(who: Character) -> str:

@@ -1,7 +1,7 @@
 """A rulebook in words: its tables, its rulings and its options."""
 
 from journal.files.statblocks import Block
-from journal.rules.in_force import BookData, option_fields
+from journal.rules.in_force import BookData, option_values
 from journal.rules.saves import roll_name
 from journal.rules.schema import (
     WORST_FIRST,
@@ -43,9 +43,8 @@ def shown(book: Rulebook) -> BookShown:
         diseases={name: disease_lines(whole, name) for name in book.diseases},
         rulings=list(book.rulings.values()),
         options=[
-            {"name": f"{book.name}.{name}", "value": table[key], "help": option.help}
-            for name, option in book.options.items()
-            for table, key in list(option_fields(whole, name))[:1]
+            {"name": f"{book.name}.{name}", "value": value, "help": book.options[name].help}
+            for name, value in option_values(whole).items()
         ],
     )
 
