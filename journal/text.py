@@ -42,6 +42,11 @@ def brief(value: object) -> str:
     return f'"{text[:57]}..."' if len(text) > 60 else f'"{text}"'
 
 
+def setting(value: object) -> str:
+    """An option's value, as it is typed."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -3,6 +3,7 @@
 from journal.aggregates.character import Character
 from journal.rules.care import save_names
 from journal.rules.in_force import Rules
+from journal.text import setting
 
 
 def choices(rules: Rules, who: Character | None) -> dict[str, list[str]]:
@@ -19,7 +20,7 @@ def choices(rules: Rules, who: Character | None) -> dict[str, list[str]]:
         "sheet": _sheet(rules),
         "needed": _needed(rules),
         "hexes": [hex for hex, _, _ in rules.hexes.values()],
-        "options": [f"{key}={str(value).lower()}" for key, value in rules.options().items()],
+        "options": [f"{key}={setting(value)}" for key, value in rules.options().items()],
     }
 
 

@@ -1,6 +1,7 @@
 """The whole API in one class, and the ways of making a campaign."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -30,7 +31,7 @@ class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods, Play
         cls,
         path: FilePath,
         *,
-        rules: Sequence[FilePath] = ("fever",),
+        rules: FilePath | Sequence[FilePath] = ("fever",),
         options: Mapping[str, bool | int | str] | None = None,
         dice: Literal["journal", "table"] = "journal",
         day: int = 1,
@@ -42,7 +43,7 @@ class Campaign(PartyMethods, CareMethods, HousekeepingMethods, PastMethods, Play
         founding = lazy.founding.Founding(
             title=title or made.path.stem or "Campaign",
             day=day,
-            rulebooks=[rules] if isinstance(rules, str) else rules,
+            rulebooks=[rules] if isinstance(rules, str | PathLike) else rules,
             options=options or {},
             dice=dice,
         )

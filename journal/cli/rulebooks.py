@@ -11,7 +11,7 @@ from journal.cli.locating import campaign_path
 from journal.cli.registry import Force, Registry
 from journal.cli.terminal import raw, say, show, show_paged
 from journal.shapes import BookShown
-from journal.text import listed
+from journal.text import listed, setting
 
 
 def register(registry: Registry) -> None:
@@ -95,7 +95,7 @@ def _books(books: list[BookShown]) -> None:
         cap = f"; +{book['camp_cap']} at most" if book["camp_cap"] else ""
         measures = ", ".join(f"{name} {bonus:+}" for name, bonus in book["camp"].items())
         camp = [measures + cap] if measures else []
-        options = [f"{o['name']} = {str(o['value']).lower()}. {o['help']}" for o in book["options"]]
+        options = [f"{o['name']} = {setting(o['value'])}. {o['help']}" for o in book["options"]]
         sections = [
             ("Miasma", places),
             ("Camp", camp),

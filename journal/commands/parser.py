@@ -9,7 +9,7 @@ from journal.commands.catalogue import GROUP_OF, command_class
 from journal.commands.flags import TRUTHS, refuse_a_value
 from journal.commands.words import Word, own_words, words_of
 from journal.errors import Misused, Refused, suggest
-from journal.text import brief
+from journal.text import brief, setting
 
 Typed = Mapping[str, Any]
 """By field: a text, a list of texts, or True for a flag."""
@@ -104,7 +104,7 @@ def texts_of(command: Command) -> dict[str, Any]:
         if value is None or value is False:
             continue
         if word.shape == "pairs":
-            typed[word.name] = [f"{key}={_text(item)}" for key, item in value.items()]
+            typed[word.name] = [f"{key}={setting(item)}" for key, item in value.items()]
         elif word.shape == "many":
             typed[word.name] = list(value)
         else:
@@ -131,7 +131,7 @@ def spell(command: Command, faces: Sequence[str] = ()) -> list[str]:
 
 def pairs(texts: Sequence[str], hint: str) -> dict[str, bool | int | str]:
     """`KEY=VALUE` words, each value as the truth or the number that it spells, if it does."""
-    return {key: _setting(value) for key, value in _halves(texts, hint)}
+    return {key: _option_value(value) for key, value in _halves(texts, hint)}
 
 
 def _take_option(
@@ -192,11 +192,7 @@ def _number(command: type[Command], word: Word, text: str) -> int:
     return int(text)
 
 
-def _setting(text: str) -> bool | int | str:
+def _option_value(text: str) -> bool | int | str:
     if re.fullmatch(r"[+-]?[0-9]{1,15}", text):
         return int(text)
     return TRUTHS.get(text.lower(), text)
-
-
-def _text(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -7,7 +7,7 @@ from journal.events import deeds, outcomes
 from journal.rules import bouts, effects
 from journal.rules.decider import Decider
 from journal.rules.in_force import Rules
-from journal.text import brief, spaced
+from journal.text import brief, setting, spaced
 
 
 def start_session(decider: Decider, _: deeds.SessionStarted) -> None:
@@ -75,7 +75,6 @@ def set_option(decider: Decider, deed: deeds.OptionSet) -> None:
     if type(deed.value) is not type(now):
         kind = {bool: "true or false", int: "a whole number", str: "words"}[type(now)]
         raise Impossible(
-            f"{deed.option} takes {kind}, not {brief(deed.value)}.",
-            f"It is now {str(now).lower()}.",
+            f"{deed.option} takes {kind}, not {brief(deed.value)}.", f"It is now {setting(now)}."
         )
     Rules([*decider.rules.laws, deed], decider.rules)  # refuses a value that its book cannot take

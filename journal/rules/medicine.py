@@ -129,7 +129,7 @@ def recuperate(decider: Decider, deed: deeds.Recuperating) -> None:
     able = [bout for bout in held if decider.rules.diseases[bout.disease].recuperation]
     if not able:
         raise Impossible(
-            f"The rules have no recuperation for {listed(spaced(b.disease) for b in held)}.",
+            f"The rules have no recuperation for {_diseases_of(held)}.",
             "See the remedies with `ague rules show`.",
         )
     changing = [bout for bout in able if deed.stop == (bout.recuperates is not None)]
@@ -210,9 +210,13 @@ def _cared_for(
     if helped := [bout for bout in held if remedy in decider.rules.diseases[bout.disease].care]:
         return helped
     raise Impossible(
-        f"By these rules, {remedy} does nothing for {listed(spaced(b.disease) for b in held)}.",
+        f"By these rules, {remedy} does nothing for {_diseases_of(held)}.",
         "See the remedies with `ague rules show`, or overrule with `ague cure`.",
     )
+
+
+def _diseases_of(held: list[Bout]) -> str:
+    return listed(dict.fromkeys(spaced(bout.disease) for bout in held))
 
 
 def _only(decider: Decider, deed: deeds.Medical, held: list[Bout]) -> Bout:

@@ -18,7 +18,7 @@ from journal.rules.saves import saves_named
 from journal.rules.schema import Course, Disease, Rulebook, Save
 from journal.shapes import Basis, Cause, Explanation, Judgement, Roll
 from journal.store.finding import Found
-from journal.text import spaced
+from journal.text import setting, spaced
 from projections.audit import provenance
 from projections.view import View
 from projections.wording import deeds, outcomes, party
@@ -119,7 +119,7 @@ def _rules(rules: Rules, book: Rulebook, save: Save) -> Iterator[Basis]:
     for full_name, value in rules.house.items():
         prefix, _, name = full_name.partition(".")
         if prefix in (book.name, *book.extends) and name in book.options:
-            text = f"{full_name} is {str(value).lower()}. The option: {book.options[name].help}"
+            text = f"{full_name} is {setting(value)}. The option: {book.options[name].help}"
             yield Basis(basis="house", text=text)
 
 

@@ -17,6 +17,7 @@ from journal.events.record import Corrected
 from journal.files import rulebooks
 from journal.files.scripts import quoted
 from journal.rules.in_force import BookData
+from journal.text import setting
 from projections.view import Part, View
 from projections.wording import deeds
 from projections.wording.deeds import Names
@@ -108,7 +109,7 @@ def _options_of_new(deed: Deed) -> list[str]:
         case d.RulesAdopted() if _is_as_shipped(deed.book):
             return ["--rules", deed.book["name"]]
         case d.OptionSet():
-            return ["--set", f"{deed.option}={str(deed.value).lower()}"]
+            return ["--set", f"{deed.option}={setting(deed.value)}"]
         case d.DiceChosen(source="journal" | "table", who=()):
             return ["--dice", deed.source]
     return []

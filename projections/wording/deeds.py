@@ -9,7 +9,7 @@ from journal.events import deeds as d
 from journal.events.base import Deed, Event
 from journal.events.modifiers import EDGES
 from journal.events.record import Corrected, Rolled
-from journal.text import capital, counted, listed, spaced, stat_name, stopped
+from journal.text import capital, counted, listed, setting, spaced, stat_name, stopped
 from projections.wording import rolls
 from projections.wording.party import ailment, theirs
 
@@ -66,7 +66,7 @@ def sentence(deed: Deed, names: Names) -> str:
         case d.RulesAdopted():
             return f"The rulebook {deed.book['name']} is adopted."
         case d.OptionSet():
-            return f"House rule: {deed.option} is {str(deed.value).lower()}."
+            return f"House rule: {deed.option} is {setting(deed.value)}."
         case d.Mapped():
             return f"The map gains {counted(len(deed.hexes), 'hex', 'hexes')}."
         case d.CalendarSet():

@@ -128,3 +128,12 @@ def test_the_script_of_a_large_map_fits_in_memory(given):
     game.export("script", "script.txt")
     under_a_memory_cap(f"-c {again.path} run script.txt")
     assert again.status() == game.status()
+
+
+def test_a_house_rule_in_words_keeps_its_capitals():
+    book = 'extends = "fever"\n[options.signs]\nsets = ["diseases.fever.symptoms"]\n'
+    Path("house.toml").write_text(book, encoding="utf-8")
+    game = Game.new("game.ague", rules=Path("house.toml"), options={"house.signs": "Blue Lips"})
+    assert "House rule: house.signs is Blue Lips." in [row["text"] for row in game.log()]
+    assert "house.signs=Blue Lips" in game.choices()["options"]
+    assert played_again(game).rules() == game.rules()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from journal.api import Refused
 from tests.support.game import failing
 
 MARA = "add Mara hp=9 might=0 aspect=0 dr=3 fatigue=10"
@@ -137,3 +138,11 @@ def test_options_of_fever_reach_the_named_fevers(given):
     )
     game.when("day", "morning=2")
     assert game.last_roll()["total"] == 5
+
+
+def test_a_refusal_names_the_disease_of_two_wounds_once(given):
+    game = given(f"{MARA}; wound Mara arm minor; wound Mara leg minor", "diseases")
+    for label in ("arm", "leg"):
+        game.infect("Mara", "infected-wound", wound=label, why="a filthy blade")
+    with pytest.raises(Refused, match=r"does nothing for infected wound\."):
+        game.dose("Mara")
