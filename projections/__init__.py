@@ -1,1 +1,1 @@
-"""What people read, one module a view."""
+"""The read side: tables, wording, the players' filter, audits, odds and exports."""

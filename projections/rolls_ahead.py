@@ -2,19 +2,19 @@
 
 from typing import Literal
 
-from journal.play.ahead import ComingTurn, Foreseen, Known
+from journal.play.ahead import ComingTurning, Foreseen, PlayersKnowledge
 from journal.shapes import RollAhead, RollsAhead
 from projections.view import Part, View
 from projections.wording.outcomes import as_due
 
 
-def known(view: View) -> Known:
+def known(view: View) -> PlayersKnowledge:
     today = [step for step, _ in view.walk(Part(first=view.state.day))]
-    return Known(view.state, today, view.shows)
+    return PlayersKnowledge(view.state, today, view.shows)
 
 
 def rolls_ahead(view: View) -> RollsAhead:
-    turn = ComingTurn(view.store, known(view))
+    turn = ComingTurning(view.store, known(view))
     rolls = turn.rolls()
     due = {one.call.who: one for one in reversed(rolls) if one.die is None}
     shown = [_as_roll_ahead(one, due.get(one.call.who) is one, view) for one in rolls]

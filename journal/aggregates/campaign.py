@@ -76,7 +76,7 @@ class GameState(NamedTuple):
         return number
 
     def where_is(self, who: Character) -> Whereabouts:
-        return who.away or self.where
+        return who.apart or self.where
 
     def dice_of(self, who: str) -> str:
         return self.characters[who].dice or self.dice
@@ -85,7 +85,7 @@ class GameState(NamedTuple):
         return [who for who in self.characters.values() if who.playing]
 
     def party(self) -> list[Character]:
-        return [who for who in self.playing() if who.away is None]
+        return [who for who in self.playing() if who.apart is None]
 
     def having(self, *changed: Character) -> "GameState":
         characters = self.characters.copy()
@@ -161,8 +161,8 @@ def evolve(state: GameState, event: Outcome, deed: int) -> GameState:
         case outcomes.Moved(party=()):
             return state._replace(where=Whereabouts(event.miasma, event.place))
         case outcomes.Moved():
-            away = Whereabouts(event.miasma, event.place)
-            return state.having(*(state.characters[id]._replace(away=away) for id in event.party))
+            apart = Whereabouts(event.miasma, event.place)
+            return state.having(*(state.characters[id]._replace(apart=apart) for id in event.party))
         case outcomes.Ticked():
             return state._replace(clock=event.clock)
     return state

@@ -36,7 +36,7 @@ class Character(NamedTuple):
     stats: dict[str, int]
     set_by: dict[str, int]
     skills: tuple[str, ...] = ()
-    away: Whereabouts | None = None
+    apart: Whereabouts | None = None  # where they are, if that is not with the party
     gone: bool = False
     dead: bool = False
     dying: Countdown | None = None
@@ -68,7 +68,7 @@ class Character(NamedTuple):
 
     @property
     def with_party(self) -> bool:
-        return self.away is None and not self.gone
+        return self.apart is None and not self.gone
 
     @property
     def has_rested(self) -> bool:
@@ -207,7 +207,7 @@ def take_deed(who: Character, deed: deeds.Personal, now: int) -> Character:
         case deeds.Renamed():
             return who._replace(name=deed.new)
         case deeds.Joined():
-            return who._replace(away=None, gone=False, paused=None)
+            return who._replace(apart=None, gone=False, paused=None)
         case deeds.Left(for_good=True):
             return who._replace(gone=True, dying=None)
         case deeds.Left():

@@ -31,7 +31,7 @@ class PlayersMethods(Writer):
             closing(lazy.view.View(db, None, None, players=True)) as view,
         ):
             store, known = Store(db, now=self._outside.now), lazy.rolls_ahead.known(view)
-            coming = lazy.ahead.ComingTurn(store, known, self._outside.die)
+            coming = lazy.ahead.ComingTurning(store, known, self._outside.die)
             if coming.name != turn:
                 raise Stale("That turn is over.", "Wait until the GM calls for the next rolls.")
             coming.enter(view.state.find(name), roll, face)

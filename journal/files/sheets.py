@@ -56,7 +56,7 @@ class _Written(NamedTuple):
     line: int
 
 
-class Sheet:
+class RollSheet:
     def __init__(self, path: FilePath) -> None:
         self.path = path
         self.used: set[_Key] = set()

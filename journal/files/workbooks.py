@@ -69,7 +69,7 @@ def _rows(sheet: Any, formulas: Any, path: FilePath) -> Rows:
 
 
 def _unguarded_rows(sheet: Any, formulas: Any) -> Rows:
-    from openpyxl.worksheet.cell_range import CellRange  # as above
+    from openpyxl.worksheet.cell_range import CellRange  # slow to load, and most files are text
 
     sheet.reset_dimensions()
     formulas.reset_dimensions()

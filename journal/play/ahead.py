@@ -1,7 +1,7 @@
 """The rolls of the coming dusk or dawn, and the faces that players give for them ahead of it.
 
 What a player is asked is worked out from the players' view alone, so it can tell them no secret.
-The true state is consulted only to find the slot in which the turn will look for the face.
+The true state is consulted only to find the slot in which the turning will look for the face.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +27,7 @@ from journal.shapes import Result
 from journal.store.store import Store
 
 
-class Known(NamedTuple):
+class PlayersKnowledge(NamedTuple):
     """What the players know: the present, today's steps, and whether they may see a die."""
 
     state: GameState
@@ -36,17 +36,17 @@ class Known(NamedTuple):
 
 
 class Foreseen(NamedTuple):
-    """A call that the turn will make, with its die if it has one yet."""
+    """A call that the turning will make, with its die if it has one yet."""
 
     call: Call
     slot: Slot
     die: Rolled | None
 
 
-class ComingTurn:
+class ComingTurning:
     """The next dusk or dawn, within one transaction. Only `enter` writes."""
 
-    def __init__(self, store: Store, known: Known, die: Thrower = system_die) -> None:
+    def __init__(self, store: Store, known: PlayersKnowledge, die: Thrower = system_die) -> None:
         self._store, self._known = store, known
         self._state = store.present()
         self._steps = list(store.steps(self._state.day))
@@ -93,7 +93,7 @@ class ComingTurn:
         keep_dice(self._store, [(die.model_copy(update={"entered_by": "player"}), call)])
 
     def _true_roll(self, due: Foreseen, earlier: int) -> Foreseen:
-        """The same roll in the true turn, where secret rolls take up slots too."""
+        """The same roll in the true turning, where secret rolls take up slots too."""
         turn = self._rehearse(self._state, self._steps, self._faces.recorded_for)
         alike = [one for one in turn if _alike(one.slot, due.slot) and not one.call.secret]
         if earlier < len(alike):
@@ -107,7 +107,7 @@ class ComingTurn:
     def _rehearse(
         self, state: GameState, today: list[Step], find: Callable[[Call, Slot], RecordedDie | None]
     ) -> list[Foreseen]:
-        """Decides the turn and records nothing. A roll with no die is taken to pass."""
+        """Decides the turning and records nothing. A roll with no die is taken to pass."""
         foreseen = []
 
         def face(call: Call, slot: Slot) -> Face:
@@ -120,7 +120,7 @@ class ComingTurn:
         allocator = SlotAllocator(self._store.rules_cache, face)
         for step in today:
             allocator.keep(step, state.day_id)
-        with suppress(Impossible):  # the GM is told why, on closing the turn
+        with suppress(Impossible):  # the GM is told why, on closing the turning
             allocator.decide(state, _coming_step(state))
         return foreseen
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from journal.commands.base import Options
 from journal.dice.sources import Thrower
-from journal.files.sheets import Sheet
+from journal.files.sheets import RollSheet
 from journal.play.given_faces import GivenFaces
 from journal.shapes import Progress
 from journal.store.file import Migrate
@@ -56,7 +56,7 @@ class CommandContext:
     def given_faces(self, options: Options, outer: GivenFaces | None = None) -> GivenFaces:
         sheet = None
         if path := options.rolls:
-            sheet = self.once(("sheet", path), lambda: Sheet(path))
+            sheet = self.once(("sheet", path), lambda: RollSheet(path))
             if outer is None:
                 sheet.used.clear()
         return GivenFaces(options.roll, sheet, options.assume, outer)

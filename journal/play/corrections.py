@@ -26,7 +26,7 @@ from journal.play.recording import deeds_for
 from journal.play.redeciding import correct
 from journal.play.unit_of_work import UnitOfWork
 from journal.rules.allocating import FaceSource, slots_held
-from journal.store.finding import Found, find_deed, find_roll
+from journal.store.finding import FoundRoll, find_deed, find_roll
 from journal.store.index import NOW
 
 
@@ -209,7 +209,7 @@ def _changeable(work: UnitOfWork, id: int) -> Step:
     return step
 
 
-def _swap_die(work: UnitOfWork, why: Justification, found: Found, source: FaceSource) -> None:
+def _swap_die(work: UnitOfWork, why: Justification, found: FoundRoll, source: FaceSource) -> None:
     step = found.step
     if step is None:
         problem = f"The roll {_name_of(found, work.state)} is not in use."
@@ -220,6 +220,6 @@ def _swap_die(work: UnitOfWork, why: Justification, found: Found, source: FaceSo
     work.refold(step.day)
 
 
-def _name_of(found: Found, today: GameState) -> str:
+def _name_of(found: FoundRoll, today: GameState) -> str:
     roll = found.read or found.die
     return f"{found.day}:{today.names.get(roll.who, roll.who)}:{roll.roll}"

@@ -7,7 +7,7 @@ from journal.errors import Refused
 from journal.events.base import Deed
 from journal.events.deeds import CalendarSet
 from journal.files.calendars import reading
-from journal.files.calendars.found import Found
+from journal.files.calendars.found import FoundCalendar
 from journal.files.text import too_large
 from journal.play.context import CommandContext
 from journal.play.results import Remark
@@ -40,7 +40,7 @@ def read_day(today: GameState, text: str, field: str) -> int:
     return day
 
 
-def read_calendar(context: CommandContext, command: SetCalendar) -> Found:
+def read_calendar(context: CommandContext, command: SetCalendar) -> FoundCalendar:
     if command.whole is None:
         return context.once(("calendar", command.calendar), lambda: reading.load(command.calendar))
     if len(command.whole) > reading.LARGEST:
@@ -49,4 +49,4 @@ def read_calendar(context: CommandContext, command: SetCalendar) -> Found:
         deed = CalendarSet.model_validate_json(command.whole)
     except ValueError:
         raise Refused("--whole is not a calendar in JSON.", "Export the script again.") from None
-    return Found(deed.calendar, deed.epoch)
+    return FoundCalendar(deed.calendar, deed.epoch)

@@ -7,7 +7,7 @@ from journal.calendars.dates import Dates
 from journal.dice.slots import Call, without_ordinal
 from journal.dice.typed import RollName, parse_roll_name
 from journal.errors import Misused, UnneededFaces
-from journal.files.sheets import Offer, Sheet
+from journal.files.sheets import Offer, RollSheet
 from journal.names import name_key
 from journal.text import brief
 
@@ -23,7 +23,7 @@ class GivenFaces:
     def __init__(
         self,
         rolls: Sequence[str] = (),
-        sheet: Sheet | None = None,
+        sheet: RollSheet | None = None,
         assume: str | None = None,
         outer: "GivenFaces | None" = None,
     ) -> None:
@@ -31,7 +31,7 @@ class GivenFaces:
             raise Misused(f"--assume cannot be {brief(assume)}.", "Write `--assume pass`.")
         self._typed = [_parse(text) for text in rolls]
         self._outer = outer
-        self.sheet: Sheet | None = sheet or (outer.sheet if outer else None)
+        self.sheet: RollSheet | None = sheet or (outer.sheet if outer else None)
         self.assume_pass: bool = bool(assume or (outer and outer.assume_pass))
         self.any_typed: bool = bool(self._typed or (outer and outer.any_typed))
 

@@ -12,7 +12,7 @@ from journal.text import folded
 
 
 def with_ids(
-    deed: Deed, then: GameState, books: RulesCache, today: GameState | None = None
+    deed: Deed, then: GameState, rules_cache: RulesCache, today: GameState | None = None
 ) -> Deed:
     """The deed as it is recorded where the state is `then`. Today's names serve in the past too."""
     if isinstance(deed, Turning):
@@ -34,9 +34,9 @@ def with_ids(
     if isinstance(deed, Renamed):
         _refuse_look_alike(deed.new, deed.who, then)
     if isinstance(deed, Boosted):
-        deed = _with_its_disease(deed, then, books.rules(then))
+        deed = _with_its_disease(deed, then, rules_cache.rules(then))
     if isinstance(deed, Medical) and deed.disease is None:
-        deed = _with_its_diseases(deed, then, books.rules(then))
+        deed = _with_its_diseases(deed, then, rules_cache.rules(then))
     return stamped(deed, then)
 
 

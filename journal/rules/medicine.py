@@ -125,11 +125,11 @@ def recover(decider: Decider, deed: deeds.Recovering) -> None:
 
 def recuperate(decider: Decider, deed: deeds.Recuperating) -> None:
     """The same days of rest serve against each disease that they have."""
-    name, held = decider[deed.who].name, _held(decider, deed)
-    able = [bout for bout in held if decider.rules.diseases[bout.disease].recuperation]
+    name, meant = decider[deed.who].name, _bouts_meant(decider, deed)
+    able = [bout for bout in meant if decider.rules.diseases[bout.disease].recuperation]
     if not able:
         raise Impossible(
-            f"The rules have no recuperation for {_diseases_of(held)}.",
+            f"The rules have no recuperation for {_diseases_of(meant)}.",
             "See the remedies with `ague rules show`.",
         )
     changing = [bout for bout in able if deed.stop == (bout.recuperates is not None)]
@@ -158,7 +158,7 @@ def postpone(decider: Decider, deed: deeds.Postponed) -> None:
 
 def hide(decider: Decider, deed: deeds.Hid) -> None:
     who = decider.before.characters[deed.who]
-    if (name := _held(decider, deed)[0].disease) != deed.disease:
+    if (name := _bouts_meant(decider, deed)[0].disease) != deed.disease:
         raise Impossible(f"What {who.name} has is {spaced(name)}.", f"Hide {name} by its name.")
     if all(bout.secret for bout in who.bouts if bout.disease == name):
         raise Impossible("That bout is hidden already.", "Tell the players with `ague reveal`.")
@@ -187,48 +187,48 @@ def can_take(remedy: str, disease: Disease, bout: Bout) -> bool:
     return bout.aid is None or not any(aids)
 
 
-def _held(decider: Decider, deed: deeds.Medical) -> list[Bout]:
+def _bouts_meant(decider: Decider, deed: deeds.Medical) -> list[Bout]:
     who = decider[deed.who]
     if deed.disease:
         decider.rules.disease(deed.disease)
     wound = care.wound_of(who, deed.wound).label if deed.wound else None
-    held = [
+    meant = [
         bout
         for bout in who.bouts
         if deed.disease in (None, bout.disease, bout.track) and wound in (None, bout.wound)
     ]
-    if not held:
+    if not meant:
         lacks = f"does not have {spaced(deed.disease)}" if deed.disease else "is not ill"
         raise Impossible(f"{who.name} {lacks}{' there' if wound else ''}.", "See `ague status`.")
-    return held
+    return meant
 
 
 def _cared_for(
     decider: Decider, deed: deeds.Medical, remedy: Literal["dose", "bless"]
 ) -> list[Bout]:
-    held = _held(decider, deed)
-    if helped := [bout for bout in held if remedy in decider.rules.diseases[bout.disease].care]:
+    meant = _bouts_meant(decider, deed)
+    if helped := [bout for bout in meant if remedy in decider.rules.diseases[bout.disease].care]:
         return helped
     raise Impossible(
-        f"By these rules, {remedy} does nothing for {_diseases_of(held)}.",
+        f"By these rules, {remedy} does nothing for {_diseases_of(meant)}.",
         "See the remedies with `ague rules show`, or overrule with `ague cure`.",
     )
 
 
-def _diseases_of(held: list[Bout]) -> str:
-    return listed(dict.fromkeys(spaced(bout.disease) for bout in held))
+def _diseases_of(meant: list[Bout]) -> str:
+    return listed(dict.fromkeys(spaced(bout.disease) for bout in meant))
 
 
-def _only(decider: Decider, deed: deeds.Medical, held: list[Bout]) -> Bout:
-    if len(held) > 1:
+def _only(decider: Decider, deed: deeds.Medical, meant: list[Bout]) -> Bout:
+    if len(meant) > 1:
         raise Impossible(
-            f"{decider[deed.who].name} has {listed(bout.key for bout in held)}.",
+            f"{decider[deed.who].name} has {listed(bout.key for bout in meant)}.",
             "Say which, by its disease or with --wound LABEL."
-            if any(bout.wound for bout in held)
+            if any(bout.wound for bout in meant)
             else "Say which disease.",
         )
-    return held[0]
+    return meant[0]
 
 
 def bout_of(decider: Decider, deed: deeds.Medical) -> Bout:
-    return _only(decider, deed, _held(decider, deed))
+    return _only(decider, deed, _bouts_meant(decider, deed))

@@ -20,7 +20,7 @@ StateAsOf = Callable[[int], GameState]
 _REWRITING = ("correction", "undo", "redo")
 
 
-class Journal(application.Application[str]):
+class CampaignApplication(application.Application[str]):
     log_section_size = PAGE
 
     def __init__(self, db: sqlite3.Connection) -> None:

@@ -17,7 +17,7 @@ _OPENING, _CLOSED = topics_of(Opened), TOPICS[Closed]
 _SEAL = re.compile(r"ague-day([0-9]{1,9})-([0-9a-f]{32})(?:-([0-9a-f]{32}))?(?!\w|-[0-9a-f])")
 
 
-class Link:
+class EntryHasher:
     """The hash of one entry: the hash before it, then each row, length-prefixed."""
 
     def __init__(self, previous: str) -> None:
@@ -100,25 +100,25 @@ def hashes(rows: Iterable[Row]) -> Iterator[tuple[int, str]]:
 
 def checked(rows: Iterable[Row]) -> Iterator[Row]:
     """Passes rows through, and raises `Broken` at the first that does not belong to the chain."""
-    expected, first, link, previous = 1, 0, None, ""
+    expected, first, hasher, previous = 1, 0, None, ""
     for row in rows:
         id, topic, state = row
         if id != expected:
             raise Broken(expected, "is missing")
-        if type(topic) is not str or state is None or (link is None) != (topic in _OPENING):
+        if type(topic) is not str or state is None or (hasher is None) != (topic in _OPENING):
             raise Broken(id, "does not belong where it stands")
-        if link is None:
-            first, link = id, Link(previous)
+        if hasher is None:
+            first, hasher = id, EntryHasher(previous)
         if topic == _CLOSED:
-            closed = link.closed()
+            closed = hasher.closed()
             if state != encode(closed):
                 raise Broken(_first_altered(first, closed, id, state), "has been altered")
-            previous, link = closed.hash, None
+            previous, hasher = closed.hash, None
         else:
-            link.add(id, topic, state)
+            hasher.add(id, topic, state)
         expected += 1
         yield row
-    if link is not None or expected == 1:
+    if hasher is not None or expected == 1:
         raise Broken(expected, "is missing: the record stops short")
 
 

@@ -27,7 +27,7 @@ def first_differing_table(
 
 def snapshot_matches(store: Store, present: GameState) -> bool:
     try:
-        snapshots = store.stream.journal.tables.snapshots.rows()
+        snapshots = store.stream.application.tables.snapshots.rows()
         return all(decode_state(state) == present for _, _, state in snapshots)
     except (ValidationError, sqlite3.DatabaseError):
         return False

@@ -18,7 +18,7 @@ from journal.store.store import Store
 from journal.text import brief
 
 
-class Found(NamedTuple):
+class FoundRoll(NamedTuple):
     """A die with its day's number, and where it is read, unless it is unused."""
 
     id: int
@@ -57,7 +57,7 @@ def find_deed(store: Store, id: int) -> Step:
     return step
 
 
-def find_roll(store: Store, today: GameState, name: int | str, as_of: int = NOW) -> Found:
+def find_roll(store: Store, today: GameState, name: int | str, as_of: int = NOW) -> FoundRoll:
     found = None
     if wanted := wanted_roll(str(name), today):
         steps = list(store.steps(wanted.day, wanted.day + 1, as_of))
@@ -80,22 +80,24 @@ def wanted_roll(text: str, today: GameState) -> WantedRoll | None:
     return WantedRoll(named.day, today.find(named.name), named.roll)
 
 
-def roll_in(steps: Iterable[Step], store: Store, wanted: WantedRoll) -> Found | None:
+def roll_in(steps: Iterable[Step], store: Store, wanted: WantedRoll) -> FoundRoll | None:
     for step in steps:
         for read in step.rolls:
             if (read.day, read.who, read.roll.casefold()) == wanted:
                 die = store.event(read.id)
                 return (
-                    Found(read.id, die, read.day, step, read) if isinstance(die, Rolled) else None
+                    FoundRoll(read.id, die, read.day, step, read)
+                    if isinstance(die, Rolled)
+                    else None
                 )
     return None
 
 
-def use_of(steps: Iterable[Step], id: int, die: Rolled) -> Found | None:
+def use_of(steps: Iterable[Step], id: int, die: Rolled) -> FoundRoll | None:
     for step in steps:
         for read in step.rolls:
             if read.id == id:
-                return Found(id, die, read.day, step, read)
+                return FoundRoll(id, die, read.day, step, read)
     return None
 
 
@@ -121,16 +123,16 @@ def no_such_roll(name: int | str) -> Refused:
     )
 
 
-def _unused_die(store: Store, wanted: WantedRoll, today: GameState, as_of: int) -> Found | None:
+def _unused_die(store: Store, wanted: WantedRoll, today: GameState, as_of: int) -> FoundRoll | None:
     for id, entry, die in reversed(list(store.dice(store.day_id(wanted.day, today, as_of)))):
         if not isinstance(die, Rolled) or entry > as_of:
             continue
         if (die.who, die.roll.casefold()) == (wanted.who, wanted.roll):
-            return Found(id, die, wanted.day)
+            return FoundRoll(id, die, wanted.day)
     return None
 
 
-def _roll_with_id(store: Store, id: int, today: GameState, as_of: int) -> Found | None:
+def _roll_with_id(store: Store, id: int, today: GameState, as_of: int) -> FoundRoll | None:
     """The ID of a die, or of an outcome that reads one."""
     event = _event(store, id)
     if isinstance(event, Read):
@@ -138,11 +140,11 @@ def _roll_with_id(store: Store, id: int, today: GameState, as_of: int) -> Found 
     if not isinstance(event, Rolled):
         return None
     day = store.day_number(event.day_id, today, as_of)
-    return use_of(store.steps(day, day + 1, as_of), id, event) or Found(id, event, day)
+    return use_of(store.steps(day, day + 1, as_of), id, event) or FoundRoll(id, event, day)
 
 
 def _check_players_agree(
-    store: Store, steps: list[Step], found: Found, today: GameState, name: int | str
+    store: Store, steps: list[Step], found: FoundRoll, today: GameState, name: int | str
 ) -> None:
     """Players do not count secret rolls, so this may be their name for a later one."""
     if found.read is None or found.die.about not in today.characters[found.die.who].secrets:

@@ -109,5 +109,5 @@ def rebuild(store: Store, projections: Projections, progress: Progress | None = 
     """Replaces all that is derived, the snapshot included."""
     reindex(store)
     present = reproject(store, projections, progress)
-    store.stream.journal.tables.snapshots.create_table()
+    store.stream.application.tables.snapshots.create_table()
     store.save_snapshot(present)

@@ -9,11 +9,11 @@ from journal.store.file import FORMAT, format_of, set_format
 from journal.store.store import Store
 
 
-def _drop_the_index_by_place(db: sqlite3.Connection) -> None:
+def _drop_format_1_index(db: sqlite3.Connection) -> None:
     db.execute("DROP TABLE IF EXISTS _decisions")
 
 
-_UP_FROM: dict[int, Callable[[sqlite3.Connection], None]] = {1: _drop_the_index_by_place}
+_UP_FROM: dict[int, Callable[[sqlite3.Connection], None]] = {1: _drop_format_1_index}
 """What each format needs beyond a rebuild, on the way to the next."""
 
 

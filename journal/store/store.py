@@ -27,7 +27,7 @@ from journal.events.record import (
 )
 from journal.rules import decide
 from journal.rules.in_force import RulesCache
-from journal.store.application import Journal
+from journal.store.application import CampaignApplication
 from journal.store.file import REBUILD
 from journal.store.index import NOW, Index, Placement
 from journal.store.indexing import Indexer
@@ -68,7 +68,7 @@ class Store:
 
     @classmethod
     def create(cls, db: sqlite3.Connection, now: Clock = wall_clock) -> "Store":
-        tables = Journal(db).tables
+        tables = CampaignApplication(db).tables
         tables.events.create_table()
         tables.snapshots.create_table()
         Index(db).create()
@@ -88,7 +88,7 @@ class Store:
     def new_entry(self, purpose: Purpose, state: GameState) -> Iterator[int]:
         """Gives the entry's number. `state` is the present as it opens."""
         number = self.entry + 1
-        self.stream.open_link()
+        self.stream.open_entry()
         opened = Opened(
             entry=number,
             purpose=purpose,
@@ -100,7 +100,7 @@ class Store:
         )
         self.append(opened)
         yield number
-        closed = self.stream.close_link()
+        closed = self.stream.close_entry()
         self.indexer.note(self.head, closed)
         if purpose != "kept":
             self.entry = number
@@ -113,7 +113,7 @@ class Store:
 
     def save_snapshot(self, state: GameState) -> None:
         self.index.flush()
-        snapshots: Any = self.stream.journal.snapshots
+        snapshots: Any = self.stream.application.snapshots
         snapshots.put([Snapshot(self.head, state)])
 
     def event(self, id: int) -> Event:
@@ -153,7 +153,7 @@ class Store:
             return self._folded(as_of)
         self.stream.flush()
         try:
-            return self.stream.journal.present(self._folded)
+            return self.stream.application.present(self._folded)
         except (ValidationError, Broken, KeyError):
             return self._folded(NOW)  # a snapshot is only a short cut
 

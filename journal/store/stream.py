@@ -10,7 +10,7 @@ from journal.errors import Broken
 from journal.events.base import Event
 from journal.events.record import Closed
 from journal.store import chain
-from journal.store.application import PAGE, Journal
+from journal.store.application import PAGE, CampaignApplication
 from journal.store.index import NOW
 from journal.store.mapper import Recorded
 from journal.store.persistence import STREAM
@@ -31,16 +31,16 @@ class Stream:
     """It needs nothing that is derived, so it serves a file of any format, however damaged."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
-        self.journal = Journal(db)
-        self.recorder = self.journal.tables.events
+        self.application = CampaignApplication(db)
+        self.recorder = self.application.tables.events
         self.head = self.recorder.max_notification_id() or 0
         self._pending: list[Any] = []
-        self._link = chain.Link("")
+        self._hasher = chain.EntryHasher("")
         self._last_hash = None if self.head else ""
 
     def event(self, id: int) -> Event:
         self.flush()
-        page: Iterator[Any] = self.journal.events.get(STREAM, gt=id - 1, lte=id)
+        page: Iterator[Any] = self.application.events.get(STREAM, gt=id - 1, lte=id)
         for _, event in page:
             return event  # type: ignore[no-any-return]
         raise Broken(id, "is missing")
@@ -50,8 +50,8 @@ class Stream:
     ) -> Iterator[Recorded]:
         """Those of these topics, or with none, all."""
         self.flush()
-        decode: Callable[[Any], Any] = self.journal.mapper.to_domain_event
-        while page := self.journal.notification_log.select(first, PAGE, last, topics):
+        decode: Callable[[Any], Any] = self.application.mapper.to_domain_event
+        while page := self.application.notification_log.select(first, PAGE, last, topics):
             yield from map(decode, page)
             if len(page) < PAGE:
                 return
@@ -69,15 +69,17 @@ class Stream:
             raise Broken(id, "should close an entry, and does not")
         return closed.hash
 
-    def open_link(self) -> None:
+    def open_entry(self) -> None:
         """What is appended from here on goes into the next hash of the chain."""
-        self._link = chain.Link(self.hash() if self._last_hash is None else self._last_hash)
-        self.recorder.on_insert = self._link.add
+        self._hasher = chain.EntryHasher(
+            self.hash() if self._last_hash is None else self._last_hash
+        )
+        self.recorder.on_insert = self._hasher.add
 
-    def close_link(self) -> Closed:
+    def close_entry(self) -> Closed:
         self.flush()
         self.recorder.on_insert = None
-        closed = self._link.closed()
+        closed = self._hasher.closed()
         self._last_hash = closed.hash
         self.append(closed)
         self.flush()
@@ -97,4 +99,4 @@ class Stream:
     def flush(self) -> None:
         if self._pending:
             pending, self._pending = self._pending, []
-            self.journal.events.put(pending)
+            self.application.events.put(pending)

@@ -17,7 +17,7 @@ from journal.rules.in_force import Rules
 from journal.rules.saves import saves_named
 from journal.rules.schema import Course, Disease, Rulebook, Save
 from journal.shapes import Basis, Cause, Explanation, Judgement, Roll
-from journal.store.finding import Found
+from journal.store.finding import FoundRoll
 from journal.text import setting, spaced
 from projections.audit import provenance
 from projections.view import View
@@ -26,7 +26,7 @@ from projections.wording.deeds import Names
 from projections.wording.modifiers import source_of
 
 
-def explain(view: View, found: Found) -> Explanation:
+def explain(view: View, found: FoundRoll) -> Explanation:
     id, die, day, step, read = found
     opened = view.store.opening_of(id, die)
     roll = (
@@ -60,7 +60,7 @@ def explain(view: View, found: Found) -> Explanation:
     return explained
 
 
-def _other_faces(view: View, found: Found) -> Iterator[Roll]:
+def _other_faces(view: View, found: FoundRoll) -> Iterator[Roll]:
     slot = slot_of(found.die)
     for id, entry, die in view.store.dice(slot.day_id):
         is_twin = isinstance(die, Rolled) and id != found.id and slot_of(die) == slot

@@ -2,7 +2,7 @@
 
 from journal import shapes
 from journal.store import finding
-from journal.store.finding import Found
+from journal.store.finding import FoundRoll
 from projections import listings
 from projections.audit import explain as explaining
 from projections.audit import fairness as testing
@@ -35,7 +35,7 @@ def fairness(view: View, part: Part) -> shapes.Fairness:
     return testing.fairness([*in_use, *thrown])
 
 
-def _public_roll(view: View, name: int | str) -> Found:
+def _public_roll(view: View, name: int | str) -> FoundRoll:
     """A hidden roll is refused in just the words of one that never was."""
     if wanted := finding.wanted_roll(str(name), view.present):
         _, steps = view.since(wanted.day)

@@ -241,7 +241,7 @@ class ChartDrawer:
             return _AWAY
         if character.dying and character.dying.bout is None:
             return _DYING
-        return _APART if character.away else _WELL
+        return _APART if character.apart else _WELL
 
     def _cells(
         self,

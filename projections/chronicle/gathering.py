@@ -136,7 +136,7 @@ class FactGatherer:
         else:
             was, now = self._before.where, after.where
             travellers = [who.id for who in after.party()]
-        were_apart = all(self._before.characters[who].away for who in deed.who)
+        were_apart = all(self._before.characters[who].apart for who in deed.who)
         if now == was and were_apart:
             return
         journey = f.Journey(

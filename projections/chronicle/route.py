@@ -67,7 +67,7 @@ class Route:
         self._before = after
 
     def _spot_of(self, who: str, state: GameState) -> Spot:
-        away = state.characters[who].away
-        if away is None:
+        apart = state.characters[who].apart
+        if apart is None:
             return self.here
-        return self._apart.get(who) or Spot(None, away.miasma, away.place)
+        return self._apart.get(who) or Spot(None, apart.miasma, apart.place)

@@ -108,6 +108,6 @@ def _party(state: GameState, plans: list[Plan], prospects: dict[str, Prospects])
 
 
 def _absence(who: Character) -> Absence:
-    if who.away and who.playing:
-        return Absence(name=who.name, why="apart", miasma=who.away.miasma)
+    if who.apart and who.playing:
+        return Absence(name=who.name, why="apart", miasma=who.apart.miasma)
     return Absence(name=who.name, why="dead" if who.dead else "away", miasma=None)

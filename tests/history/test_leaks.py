@@ -1,4 +1,4 @@
-"""Each way in which an attentive player could once tell that something was hidden."""
+"""Each way in which an attentive player might tell that something was hidden."""
 
 import json
 from pathlib import Path

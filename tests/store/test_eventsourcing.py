@@ -44,7 +44,7 @@ def test_the_library_works_within_our_transaction(given):
     game = given("add Mara hp=9")
     with pytest.raises(ZeroDivisionError), file.transaction(game.path, write=True) as db:
         store = Store(db)
-        app = store.stream.journal
+        app = store.stream.application
         assert db.execute("PRAGMA synchronous").fetchone() == (2,)
         assert store.present().characters["mara"].stats["hp"] == 9
         assert [id for id, _ in app.events.get(STREAM)] == list(range(1, store.head + 1))
@@ -67,7 +67,7 @@ def test_every_event_goes_through_the_mapper_and_the_event_store(given, calls):
 
 def test_the_event_store_reads_pages_forwards_and_back(demo):
     with file.transaction(demo.path) as db:
-        app = Store(db).stream.journal
+        app = Store(db).stream.application
         assert [id for id, _ in app.events.get(STREAM, gt=10, limit=3)] == [11, 12, 13]
         assert [id for id, _ in app.events.get(STREAM, lte=10, desc=True, limit=2)] == [10, 9]
         assert list(app.events.get("another")) == []
@@ -92,7 +92,7 @@ def test_the_repository_replays_the_whole_stream_or_a_snapshots_tail(given, snap
             asked.append(store.index.entry(entry).purpose)
             return store.present(entry)
 
-        assert store.stream.journal.present(state_as_of) == expected
+        assert store.stream.application.present(state_as_of) == expected
         assert asked == ["correction", "undo"]
 
 

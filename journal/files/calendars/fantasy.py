@@ -8,7 +8,7 @@ from pydantic import Field
 
 from journal.calendars.counting import DayCounter
 from journal.calendars.schema import Calendar, Month, Span, Vote
-from journal.files.calendars.found import Foreign, Found, Unsupported, told_apart
+from journal.files.calendars.found import Foreign, FoundCalendar, Unsupported, told_apart
 
 _TERM = re.compile(r"([!+]*)([0-9]{1,9})(?:\.0)?")
 
@@ -79,7 +79,7 @@ class Export(Foreign):
     dynamic_data: Today | None = None
 
 
-def read(data: dict[str, Any], name: str) -> Found:
+def read(data: dict[str, Any], name: str) -> FoundCalendar:
     export = Export.model_validate(data)
     static, year = export.static_data, export.static_data.year_data
     if features := list(_unsupported(static)):
@@ -93,7 +93,7 @@ def read(data: dict[str, Any], name: str) -> Found:
         first_weekday=max(year.first_day - 1, 0),
         year_zero=year_zero,
     )
-    return Found(calendar, _epoch(export.dynamic_data, calendar))
+    return FoundCalendar(calendar, _epoch(export.dynamic_data, calendar))
 
 
 def _unsupported(static: StaticData) -> Iterator[str]:

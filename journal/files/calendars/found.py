@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from journal.calendars.schema import Calendar, Month
 
 
-class Found(NamedTuple):
+class FoundCalendar(NamedTuple):
     """`today` is the file's own current date, as an epoch or as text, if it has one.
 
     `week_is_free` says that the file names the weekdays, but ties none to a date.

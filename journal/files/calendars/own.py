@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from journal.calendars.schema import LONGEST_CYCLE, Calendar, Month, Span, Vote, Word
 from journal.errors import suggest
-from journal.files.calendars.found import Found, told_apart
+from journal.files.calendars.found import FoundCalendar, told_apart
 from journal.text import brief, folded
 
 Every = Annotated[int, Field(ge=1, le=LONGEST_CYCLE)]
@@ -52,7 +52,7 @@ class WrittenCalendar(Written):
         return [{"name": name} | _whole(value) for name, value in months.items()]
 
 
-def read(data: dict[str, Any], name: str) -> Found:
+def read(data: dict[str, Any], name: str) -> FoundCalendar:
     written = WrittenCalendar.model_validate(_lower_keys(data))
     first_weekday = 0 if written.months_start_the_week else None
     months = [
@@ -77,7 +77,7 @@ def read(data: dict[str, Any], name: str) -> Found:
         after_year=f" {written.era}" if written.era else "",
     )
     week_is_free = written.first_weekday is None and not written.months_start_the_week
-    return Found(calendar, written.today, week_is_free)
+    return FoundCalendar(calendar, written.today, week_is_free)
 
 
 def _whole(value: object) -> dict[str, object]:

@@ -13,7 +13,7 @@ from journal.calendars.counting import DayCounter
 from journal.calendars.schema import Calendar
 from journal.errors import Refused
 from journal.files.calendars import fantasy, own, simple
-from journal.files.calendars.found import Found, Unsupported
+from journal.files.calendars.found import FoundCalendar, Unsupported
 from journal.files.tables import refuse_faults
 from journal.files.text import MB, FilePath, read_document
 from journal.text import brief, listed, stopped
@@ -23,7 +23,7 @@ GREGORIAN = Path(__file__).with_name("gregorian.toml")
 _KINDS = "Give `gregorian`, a TOML file, or an export from Fantasy Calendar or Simple Calendar."
 
 
-def load(source: FilePath) -> Found:
+def load(source: FilePath) -> FoundCalendar:
     if str(source).casefold() == "gregorian":
         return own.read(tomllib.loads(GREGORIAN.read_text(encoding="utf-8")), "")
     if re.fullmatch(r"\w{1,50}", str(source)) and not Path(source).exists():
@@ -53,7 +53,7 @@ def load(source: FilePath) -> Found:
     raise AssertionError("a fault is always refused")
 
 
-def anchored(found: Found, today: str | None) -> tuple[Calendar, int]:
+def anchored(found: FoundCalendar, today: str | None) -> tuple[Calendar, int]:
     """The calendar, and today's epoch in it. A date that is given outranks the file's own."""
     calendar, given = found.calendar, found.today if today is None else today
     hint = f'Give it in full, as in --today "{typed.example(calendar)}".'

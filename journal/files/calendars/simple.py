@@ -7,7 +7,7 @@ from pydantic.alias_generators import to_camel
 
 from journal.calendars.counting import DayCounter
 from journal.calendars.schema import Calendar, Month, Span, Vote
-from journal.files.calendars.found import Foreign, Found, Unsupported, told_apart
+from journal.files.calendars.found import Foreign, FoundCalendar, Unsupported, told_apart
 from journal.text import listed
 
 
@@ -65,7 +65,7 @@ class Export(Camel):
     calendar: SimpleCalendar | None = None
 
 
-def read(data: dict[str, Any], name: str) -> Found:
+def read(data: dict[str, Any], name: str) -> FoundCalendar:
     simple = _only_calendar(Export.model_validate(data))
     leap = _votes(simple.leap_year)
     calendar = Calendar(
@@ -80,9 +80,9 @@ def read(data: dict[str, Any], name: str) -> Found:
     )
     today = simple.current_date
     if today is None or not 0 <= today.month < len(calendar.months):
-        return Found(calendar)
+        return FoundCalendar(calendar)
     month = calendar.months[today.month]
-    return Found(calendar, DayCounter(calendar).nth_day(today.year, month, today.day + 1))
+    return FoundCalendar(calendar, DayCounter(calendar).nth_day(today.year, month, today.day + 1))
 
 
 def _only_calendar(export: Export) -> SimpleCalendar:
