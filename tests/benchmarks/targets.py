@@ -142,7 +142,7 @@ def memory():
     large = campaigns.start("large.ague")
     while events(large) < 1_000_000:
         large.day(5000)
-    heading(f"Peak memory at {events(large):,} events", "MB", "Seconds")
+    heading(f"Peak memory at {events(large):,} events", "MB")
     # Measured from a small parent, since a child starts out with its parent's peak.
     probe = (
         "import resource as r, subprocess as s, sys; "
@@ -155,7 +155,6 @@ def memory():
         "export -o large.jsonl -c large.ague",
         "restore large.jsonl again.ague",
     ):
-        began = time.perf_counter()
         peak = int(subprocess.check_output([sys.executable, "-c", probe, *AGUE, *line.split()]))
         megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
-        row(f"`{line.split()[0]}`", f"{megabytes:.0f}", f"{time.perf_counter() - began:.1f}")
+        row(f"`{line.split()[0]}`", f"{megabytes:.0f}")
