@@ -77,7 +77,7 @@ def example(calendar: Calendar) -> str:
 
 
 def _in_figures(text: str, calendar: Calendar) -> TypedDate | None:
-    """Year, month and day, as a workbook gives them too.
+    """Year, month and day, with or without the midnight that some exports add.
 
     With festivals between the months, a month's number is not plain.
     """

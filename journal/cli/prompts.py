@@ -7,6 +7,7 @@ from journal.errors import Refused, UnknownTerrain
 from journal.shapes import Due, Preview, Scene
 from journal.text import counted, listed, visible
 from projections.wording import rolls
+from projections.wording.rolls import TURNINGS
 
 
 class Terminal:
@@ -17,7 +18,7 @@ class Terminal:
 
     def tell(self, scenes: list[Scene]) -> None:
         reports.scenes(
-            [scene for scene in scenes if scene["lines"] or scene["deed"] not in ("dusk", "dawn")]
+            [scene for scene in scenes if scene["lines"] or scene["deed"] not in TURNINGS]
         )
 
     def face(self, due: Due, problem: str | None) -> str:

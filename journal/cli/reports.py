@@ -8,8 +8,7 @@ from journal.files.tables import write_rows
 from journal.shapes import Due, Line, Report, Scene
 from journal.text import visible
 from projections.wording import rolls
-
-_TURNINGS = ("dusk", "dawn")
+from projections.wording.rolls import TURNINGS
 
 
 def report(done: Report, in_detail: bool = False) -> None:
@@ -60,13 +59,13 @@ def sheet(done: Report, in_detail: bool = False) -> None:
 def scenes(told: list[Scene]) -> None:
     """Dusks and dawns at which nothing happens are told only if they are the last."""
     for scene in told:
-        quiet = scene["deed"] in _TURNINGS and not scene["lines"]
+        quiet = scene["deed"] in TURNINGS and not scene["lines"]
         if not quiet or scene is told[-1]:
             one_scene(scene)
 
 
 def one_scene(scene: Scene) -> None:
-    style = "bold" if scene["deed"] in _TURNINGS or scene["deed"].startswith("session") else ""
+    style = "bold" if scene["deed"] in TURNINGS or scene["deed"].startswith("session") else ""
     if scene["text"]:
         say(rolls.marked(scene["text"], scene), "faint" if scene["deed"] == "correction" else style)
     made = [line["roll"] for line in scene["lines"] if "roll" in line]

@@ -34,13 +34,13 @@ def with_ids(
     if isinstance(deed, Renamed):
         _refuse_look_alike(deed.new, deed.who, then)
     if isinstance(deed, Boosted):
-        deed = _with_its_disease(deed, then, rules_cache.rules(then))
+        deed = _boost_with_disease(deed, then, rules_cache.rules(then))
     if isinstance(deed, Medical) and deed.disease is None:
-        deed = _with_its_diseases(deed, then, rules_cache.rules(then))
+        deed = _remedy_with_diseases(deed, then, rules_cache.rules(then))
     return stamped(deed, then)
 
 
-def _with_its_diseases(remedy: Medical, state: GameState, rules: Rules) -> Medical:
+def _remedy_with_diseases(remedy: Medical, state: GameState, rules: Rules) -> Medical:
     """A remedy that helps a bout that the players know of is public, whatever else is hidden."""
     bouts = state.characters[remedy.who].bouts
     helped = [bout for bout in bouts if remedy.kind in remedies_for(rules, bout)]
@@ -50,7 +50,7 @@ def _with_its_diseases(remedy: Medical, state: GameState, rules: Rules) -> Medic
     return remedy.model_copy(update={"against": tuple(bout.disease for bout in known or helped)})
 
 
-def _with_its_disease(boost: Boosted, state: GameState, rules: Rules) -> Boosted:
+def _boost_with_disease(boost: Boosted, state: GameState, rules: Rules) -> Boosted:
     """A save such as `morning` does not name the bout that it is for, which may be a secret."""
     for bout in state.characters[boost.who].bouts:
         disease = rules.diseases[bout.disease]

@@ -38,5 +38,12 @@ def assets(folder: Path, name: str) -> list[Route]:
     ]
 
 
+def attachment(content: str | bytes, title: str, ending: str) -> Response:
+    """A file to save, named for the campaign. A header can hold only ASCII."""
+    stem = text.slug(title).encode("ascii", "ignore").decode()[:60] or "campaign"
+    headers = {"Content-Disposition": f'attachment; filename="{stem}{ending}"'}
+    return Response(content, media_type="application/octet-stream", headers=headers)
+
+
 def _joined(folder: Path, pattern: str) -> str:
     return "\n".join(file.read_text(encoding="utf-8") for file in sorted(folder.glob(pattern)))

@@ -3,7 +3,7 @@
 from journal.shapes import Fate, Scene
 from journal.text import counted, percent, stopped
 from projections.wording.audits import Document
-from projections.wording.rolls import SECRET
+from projections.wording.rolls import SECRET, TURNINGS
 
 
 def of_fate(fate: Fate) -> Document:
@@ -25,7 +25,7 @@ def of_fate(fate: Fate) -> Document:
 
 
 def link_of(scene: Scene) -> str:
-    if scene["deed"] in ("dusk", "dawn"):
+    if scene["deed"] in TURNINGS:
         opening = [f"Day {scene['day']}, {scene['deed']}:"]
     else:
         opening = [f"Day {scene['day']}:", scene["text"]]

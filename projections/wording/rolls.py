@@ -8,6 +8,7 @@ from journal.text import percent, spaced, stat_name
 
 SECRET = "[secret]"
 """It marks, for the GM, a line that is not to be read aloud."""
+TURNINGS = ("dusk", "dawn")
 VERDICTS = {
     "success": "passes",
     "failure": "fails",

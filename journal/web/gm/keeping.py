@@ -9,8 +9,8 @@ from zipfile import ZipFile
 from starlette.responses import Response
 
 from journal.api import Misused
-from journal.text import slug
 from journal.web.gm.visit import Visit
+from journal.web.rendering import attachment
 
 
 class Export(NamedTuple):
@@ -70,10 +70,8 @@ def download(visit: Visit) -> Response:
         else:
             _write_part(visit, format, file, secrets)
         content = _zipped(file) if file.is_dir() else file.read_bytes()
-    title = slug(visit.about["title"]).encode("ascii", "ignore").decode()[:60] or "campaign"
-    name = f"{title}{'-gm' if secrets and not export.whole else ''}.{export.suffix}"
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type="application/octet-stream", headers=headers)
+    whose = "-gm" if secrets and not export.whole else ""
+    return attachment(content, visit.about["title"], f"{whose}.{export.suffix}")
 
 
 def offer_rebuild(visit: Visit) -> Response:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from journal.shapes import BoutRow, Card, Report, Scene
 from journal.web.gm.visit import Done, Visit
+from projections.wording.rolls import TURNINGS
 
 _EARLIER = 14
 _MOST_AT_ONCE = 10
-_TURNS = ("dusk", "dawn")
 
 
 class Fortune(NamedTuple):
@@ -38,7 +38,7 @@ def gather(visit: Visit) -> News:
         latest = _since_the_turn(recent)
         return News(None, latest, None, recent[len(latest) :][:_EARLIER])
     report = done.report
-    turns = [scene for scene in report["scenes"] if scene["deed"] in _TURNS]
+    turns = [scene for scene in report["scenes"] if scene["deed"] in TURNINGS]
     if len(turns) > 1:
         return News(report, [], _stretch(visit, done), recent[:_EARLIER])
     if "preview" in report:  # it tells of the correction, and so stands for its scene
@@ -52,7 +52,7 @@ def gather(visit: Visit) -> News:
 def _since_the_turn(recent: list[Scene]) -> list[Scene]:
     """The last dusk or dawn if little has happened since, or else the last deed."""
     for count, scene in enumerate(recent[:3], 1):
-        if scene["deed"] in _TURNS:
+        if scene["deed"] in TURNINGS:
             return recent[:count]
     return recent[:1]
 

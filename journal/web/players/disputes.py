@@ -3,9 +3,9 @@
 from starlette.responses import Response
 
 from journal.api import Refused, receipts
-from journal.web.players.past import attachment
 from journal.web.players.visit import Visit
 from journal.web.prose import Linker
+from journal.web.rendering import attachment
 from projections.wording import audits
 
 _AUDIT_DAYS = 30
@@ -40,9 +40,11 @@ def proof(visit: Visit) -> Response:
 
 
 def receipt(visit: Visit) -> Response:
-    return attachment(visit, visit.campaign.export("receipt")["content"], "receipt.json")
+    return attachment(
+        visit.campaign.export("receipt")["content"], visit.present.title, "-receipt.json"
+    )
 
 
 def checker(visit: Visit) -> Response:
     """It is saved and not shown, since browsers give no hashing to a plain-HTTP page."""
-    return attachment(visit, receipts.checker(), "receipt-checker.html")
+    return attachment(receipts.checker(), visit.present.title, "-receipt-checker.html")

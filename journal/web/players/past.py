@@ -3,8 +3,8 @@
 from starlette.responses import Response
 
 from journal.api import Refused
-from journal.text import slug
 from journal.web.players.visit import Stretch, Visit
+from journal.web.rendering import attachment
 
 _CHART_DAYS = 15
 _DAYS_TO_READ = 7
@@ -87,10 +87,5 @@ def chronicle(visit: Visit) -> Response:
     is_markdown = visit.text("format") == "md"
     exported = visit.campaign.export("md" if is_markdown else "html", session=session, players=True)
     name = f"session-{visit.number('session', 0)}" if session else "chronicle"
-    return attachment(visit, exported["content"], f"{name}.{'md' if is_markdown else 'html'}")
-
-
-def attachment(visit: Visit, content: str, name: str) -> Response:
-    title = slug(visit.present.title).encode("ascii", "ignore").decode()[:60] or "campaign"
-    headers = {"Content-Disposition": f'attachment; filename="{title}-{name}"'}
-    return Response(content, media_type="application/octet-stream", headers=headers)
+    suffix = "md" if is_markdown else "html"
+    return attachment(exported["content"], visit.present.title, f"-{name}.{suffix}")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from journal.shapes import Line, NewsItem, Roll, RollAhead, Scene
 from journal.text import capital
 from projections.wording import rolls
+from projections.wording.rolls import TURNINGS
 
-TURNINGS = ("dusk", "dawn")
 _ROUTINE = (*TURNINGS, "camp", "rest", "wait", "session start", "session end")
 _MOST_FRESH = 3
 _MOST_HIGHLIGHTS = 4
