@@ -176,9 +176,9 @@ class View:
         """What an entry said, as this view may see it, even if it has been undone."""
         said = finding.deeds_of(self.store, entry)
         if not self.players:
-            return said
+            return list(said.values())
         day = self.renumbered(entry.day, entry.entry)
-        shown = (deed for deed in said if self.shows(entry.first, day, deed))
+        shown = (deed for id, deed in said.items() if self.shows(id, day, deed))
         return [self.player_filter.asides.deed(deed, day) for deed in shown]
 
     def correction(self, entry: int) -> Corrected | None:

@@ -48,6 +48,8 @@ def stamped(deed: Deed, state: GameState) -> Deed:
     """Marks a deed that touches a hidden bout, so that it stays secret even once it is undone."""
     if not isinstance(deed, deeds.Medical | deeds.Boosted):
         return deed
+    if isinstance(deed, deeds.InfectionRuled):  # it says for itself whether it is secret
+        return deed
     people, diseases, _ = subject_of(deed)
     if isinstance(deed, deeds.Exposed):
         # Exposing someone to what they secretly have tells nothing, but naming the source does.

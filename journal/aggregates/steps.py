@@ -64,6 +64,11 @@ def position_after(position: str, id: int) -> str:
     return position + position_last(id)
 
 
+def original_position(position: str) -> str:
+    """That of the deed which this one follows from, by any number of amendments and corrections."""
+    return position[: position.index("~") + 1]
+
+
 def position_to_follow(old: str, others: Iterable[str]) -> str:
     """The shortest position that a new deed can go after, to come straight after `old`.
 

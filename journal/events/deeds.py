@@ -304,10 +304,18 @@ class Postponed(Medical):
 
 
 class InfectionRuled(Medical):
+    """One that `covers` brings a hidden bout to light, in place of being refused."""
+
     kind = "infect"
+    version = 2
     why: Text
     secret: bool = False
     since: Number | None = None  # the day on which it began, which may be before the first
+    covers: bool = True
+
+    @staticmethod
+    def upcast_v1_v2(fields: Fields) -> None:
+        fields["covers"] = False
 
 
 class CureRuled(Medical):

@@ -229,7 +229,7 @@ class BoutChanged(CharacterOutcome):
 
 
 class Surfaced(BoutChanged):
-    """A hidden bout is public from here on, since a save against catching it was seen to fail."""
+    """A hidden bout is public from here on, since the players have seen its owner fall ill."""
 
     kind = "surfaced"
 

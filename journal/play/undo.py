@@ -33,7 +33,7 @@ def _mask(work: UnitOfWork, entries: list[Entry], *, undone: bool) -> None:
     work.refold(min(entry.day for entry in entries))
     names |= work.state.names
     for entry in entries[:_MOST_TOLD]:
-        said = deeds_of(work.store, entry)
+        said = list(deeds_of(work.store, entry).values())
         work.result.notices.append(EntryMasked(entry.entry, entry.day, said, undone, names))
 
 

@@ -23,6 +23,9 @@ def infect(decider: Decider, deed: deeds.InfectionRuled) -> None:
         key = bout_key(name, care.wound_of(who, deed.wound or who.wounds[0].label).label)
     for bout in who.bouts:
         if bout.key == key or (not disease.per_wound and bout.track == (disease.track or name)):
+            if bout.secret and deed.covers and not deed.secret:
+                decider.emit(outcomes.Surfaced(who=who.id, bout=bout.key))
+                return
             raise Impossible(
                 f"{who.name} has {spaced(bout.disease)} already.", "Change it with `ague stage`."
             )

@@ -1,7 +1,7 @@
 """From an ID or a roll's name, as people give them, to a deed or a roll."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from journal.aggregates.campaign import GameState
@@ -101,10 +101,10 @@ def use_of(steps: Iterable[Step], id: int, die: Rolled) -> FoundRoll | None:
     return None
 
 
-def deeds_of(store: Store, entry: Entry) -> list[Deed]:
-    """What an entry said. Of a correction, that is the correction itself."""
+def deeds_of(store: Store, entry: Entry) -> dict[int, Deed]:
+    """What an entry said, by ID. Of a correction, that is the correction itself."""
     only = Corrected if entry.purpose == "correction" else Deed
-    return [deed for _, deed in store.events(entry.first, entry.last, only)]
+    return dict(store.events(entry.first, entry.last, only))
 
 
 def correction_in(store: Store, number: int) -> tuple[int, Corrected] | None:
@@ -173,7 +173,12 @@ def placements_that_may_read(store: Store, day_id: str, as_of: int = NOW) -> lis
     return sorted(placements, key=lambda placement: placement.first)
 
 
+def where_read(store: Store, id: int, die: Rolled, as_of: int = NOW) -> Iterator[str]:
+    """The position of each step that ever showed it, even one that has since been undone."""
+    for placement in placements_that_may_read(store, die.day_id, as_of):
+        if any(read.id == id for read in store.step(placement).rolls):
+            yield placement.position
+
+
 def has_been_read(store: Store, id: int, die: Rolled, as_of: int = NOW) -> bool:
-    """Whether an outcome ever showed it, even one that has since been undone."""
-    placements = placements_that_may_read(store, die.day_id, as_of)
-    return any(read.id == id for placement in placements for read in store.step(placement).rolls)
+    return any(where_read(store, id, die, as_of))

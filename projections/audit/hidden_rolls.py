@@ -1,10 +1,11 @@
-"""Rolls that the players could see until a `hide`, and that have not stayed as they were.
+"""Rolls that the players could see until they were hidden, and that have not stayed as they were.
 
 A plain `hide` is not listed, since that would give the secret away. But it must not be a way to
-take back a die in the dark. Nor must an `amend` that only adds `--secret`.
+take back a die in the dark. Nor must an `amend` that only adds `--secret`, or an undone `reveal`.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 
 from journal.aggregates.day_ids import played_day
 from journal.dice.slots import BY_THE_PROGRAM
@@ -12,7 +13,7 @@ from journal.events.outcomes import Judged, Read
 from journal.events.record import Corrected, Rolled
 from journal.rules.allocating import slot_of
 from journal.shapes import Suspicion
-from projections.audit import provenance
+from projections.audit import provenance, reveals
 from projections.audit.findings import about_roll
 from projections.players.veils import LAST_OUTCOME, Veil, point
 from projections.rows import PER_DAY
@@ -22,16 +23,20 @@ from projections.wording import outcomes
 
 def findings(view: View, first: int, last: int) -> Iterator[Suspicion]:
     told: set[int] = set()
+    for was, die, day in chain(_hidden(view, first, last), reveals.hidden_again(view, first, last)):
+        if was.id not in told and (text := _what_became_of(view, was, die, day)):
+            told.add(was.id)
+            shown = view.player_filter.asides.die(die)
+            roll = outcomes.as_unused_roll(was.id, shown, day, view.names)
+            yield about_roll("hidden-roll", roll, text)
+
+
+def _hidden(view: View, first: int, last: int) -> Iterator[tuple[Read, Rolled, int]]:
     for veil in view.player_filter.hidden_later():
         # A dawn may roll for the night before, and a player may roll ahead for the next dawn.
         start = max(first, veil.first_day - 1, view.present.first_day)
         for day in range(start, min(last, veil.n // PER_DAY + 1, view.present.day) + 1):
-            for was, die in _once_public(view, veil, day):
-                if was.id not in told and (text := _what_became_of(view, was, die, day)):
-                    told.add(was.id)
-                    shown = view.player_filter.asides.die(die)
-                    roll = outcomes.as_unused_roll(was.id, shown, day, view.names)
-                    yield about_roll("hidden-roll", roll, text)
+            yield from ((was, die, day) for was, die in _once_public(view, veil, day))
 
 
 def _once_public(view: View, veil: Veil, day: int) -> Iterator[tuple[Read, Rolled]]:

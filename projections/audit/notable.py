@@ -8,7 +8,7 @@ from journal.aggregates.steps import Step
 from journal.dice.slots import BY_HAND
 from journal.events import deeds
 from journal.events.base import Deed
-from journal.events.outcomes import Read
+from journal.events.outcomes import Read, Spent
 from journal.events.record import Corrected
 from projections.rows import PER_DAY, Projection
 
@@ -17,6 +17,7 @@ _WORTH_A_LOOK = (
     Corrected,
     *deeds.OVERRULINGS,
     deeds.Left,
+    deeds.Renamed,
     deeds.Boosted,
     deeds.DiceChosen,
     deeds.OptionSet,
@@ -57,6 +58,8 @@ def _is_worth_a_look(step: Step, after: GameState) -> bool:
     if isinstance(step.deed, _WORTH_A_LOOK):
         return True
     for event in step.outcomes:
+        if isinstance(event, Spent):  # the boost may have been a secret
+            return True
         # A die older than its deed was seen before the deed was made.
         if isinstance(event, Read) and (event.id < step.id or is_from_other_dice(event, after)):
             return True

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.steps import Step, advance
+from journal.aggregates.steps import Step, advance, fold_before
 from journal.events import deeds as d
+from journal.events.outcomes import Spent
 from journal.events.record import Consequence, Corrected
 from journal.shapes import Suspicion
 from journal.store.folding import CHECKPOINT_DAYS
@@ -13,6 +14,7 @@ from projections.audit import hidden_rolls, spare_dice
 from projections.audit.findings import finding
 from projections.audit.notable import Notable
 from projections.audit.rolls_in_use import RollAuditor
+from projections.players.outcomes import BOOSTS
 from projections.view import Part, View
 from projections.wording import deeds, party
 from projections.wording.deeds import Names
@@ -48,8 +50,24 @@ def _in_play(view: View, first: int, last: int) -> Iterator[Suspicion]:
                 break
             before, state = state, advance(state, step)
             if kind := _kind(step, before):
-                yield _about_deed(kind, step, view.names)
+                # Today's names would not say whose name was changed.
+                yield _about_deed(kind, step, before.names if kind == "rename" else view.names)
             yield from auditor.findings(step, before, state)
+            if view.players:
+                yield from _secret_boosts(view, step, before)
+
+
+def _secret_boosts(view: View, step: Step, known: GameState) -> Iterator[Suspicion]:
+    """The free ones that a public save has used. `known` is the players' state before the step."""
+    for spent in (event for event in step.outcomes if isinstance(event, Spent)):
+        true = fold_before(*view.store.since(step.day, view.as_of), step.position)
+        secret = set(true.characters[spent.who].marks) - set(known.characters[spent.who].marks)
+        for id in sorted({m.deed for m in secret if m.kind in BOOSTS and m.name == spent.save}):
+            if isinstance(boost := view.store.event(id), d.Boosted) and not boost.pp:
+                text = f"{deeds.sentence(boost, view.names)} It was given in secret."
+                found = finding("free-boost", step.day, text)
+                found["character"] = deeds.subject(boost, view.names)
+                yield found
 
 
 def _stretches(view: View, first: int, last: int) -> list[tuple[int, int]]:
@@ -79,6 +97,8 @@ def _kind(step: Step, before: GameState) -> str | None:
             return "unsealed"
         case d.Boosted(pp=False) if step.state == "standing":
             return "free-boost"
+        case d.Renamed() if step.state == "standing":  # past rolls go by the new name too
+            return "rename"
         case d.Left(for_good=True):
             return "overruling"
     return "overruling" if isinstance(step.deed, d.OVERRULINGS) else None

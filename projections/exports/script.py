@@ -67,9 +67,9 @@ def _lines(step: Step, after: GameState, names: Names) -> Iterator[str]:
 
 def _lacks_cover_saves(deed: Deed, after: GameState) -> bool:
     """A deed of format 1 made none. Replayed it does, and one that passes changes nothing."""
-    return not getattr(deed, "covers", True) and any(
-        who.secrets for who in after.characters.values()
-    )
+    if getattr(deed, "covers", True) or isinstance(deed, d.InfectionRuled):
+        return False
+    return any(who.secrets for who in after.characters.values())
 
 
 def _names_after(step: Step, after: GameState, names: Names) -> Names:

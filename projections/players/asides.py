@@ -8,13 +8,14 @@ from functools import cache
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.secrecy import Subject, subject_of
-from journal.aggregates.steps import Step
+from journal.aggregates.steps import Step, original_position, position_last
 from journal.dice.slots import ordinal_of, with_ordinal, without_ordinal
 from journal.events.base import Deed, Event
 from journal.events.deeds import CureRuled, Exposed, StageRuled
 from journal.events.record import Consequence, Corrected, Rolled
+from journal.store.finding import where_read
 from journal.store.store import Store
-from projections.players.veils import DEED, Reveal, Veil, Veils, point
+from projections.players.veils import DEED, LAST_OUTCOME, Reveal, Veil, Veils, point
 
 UNTOLD_REASON = "the reason is not yet told"
 
@@ -35,7 +36,9 @@ class Asides:
         if subject.diseases == []:
             return True
         return not any(
-            _is_about(subject, veil) and _reaches(veil, id, event, position)
+            _is_about(subject, veil)
+            and _reaches(veil, id, event, position)
+            and not self._is_apart_from(veil, id, event, position)
             for who in subject.people
             for veil in self._veils.drawn_over(who, day, day)
         )
@@ -66,6 +69,18 @@ class Asides:
             ordinal -= sum(earlier < ordinal for earlier in self._secret_ordinals(die))
         changes = {"roll": with_ordinal(base, ordinal), "secret": False, "cover": False}
         return die.model_copy(update=changes)
+
+    def _is_apart_from(
+        self, veil: Veil, id: int, event: Deed | Rolled, position: str | None
+    ) -> bool:
+        """Whether it is a roll from before the bout, or an exposure that did not begin it."""
+        if isinstance(event, Rolled):
+            last_read = max(where_read(self._store, id, event), default=None)
+            return last_read is not None and point(last_read, LAST_OUTCOME) < veil.first
+        if isinstance(event, Corrected) and isinstance(event.old_event, Rolled):
+            return point(event.position, DEED) < veil.first
+        here = position or position_last(id)
+        return _is_of_one_exposure(event) and not veil.first.startswith(original_position(here))
 
     def _secret_ordinals(self, like: Rolled) -> set[int]:
         wanted, day = (
@@ -152,6 +167,12 @@ def _unflagged(deed: Deed) -> Deed:
     return deed.model_copy(update=changes) if changes else deed
 
 
+def _is_of_one_exposure(deed: Deed) -> bool:
+    if not isinstance(deed, Corrected):
+        return isinstance(deed, Exposed)
+    return deed.count == 1 and Exposed in (type(deed.old_event), type(deed.new_event))
+
+
 def _is_about(subject: Subject, other: Veil | Reveal) -> bool:
     return subject.diseases is None or not {other.disease, other.track}.isdisjoint(subject.diseases)
 
@@ -159,9 +180,6 @@ def _is_about(subject: Subject, other: Veil | Reveal) -> bool:
 def _reaches(veil: Veil, id: int, event: Deed | Rolled, position: str | None) -> bool:
     """Whatever comes after a `hide`, in the record and in play, says for itself if it is secret."""
     if veil.hidden_by is None or veil.hidden_at is None:
-        return False
-    is_of_a_die = isinstance(event, Corrected) and isinstance(event.old_event, Rolled)
-    if is_of_a_die and point(str(position), DEED) < veil.first:  # it was rolled before the bout
         return False
     if id < veil.hidden_by or (position and position < veil.hidden_at):
         return True

@@ -42,6 +42,8 @@ class OutcomeFilter:
         if isinstance(deed, deeds.Hid | deeds.Revealed):
             return True
         veils = [veil for veil in self._over(deed.who, step, DEED) if _is_named_by(deed, veil)]
+        if isinstance(deed, deeds.InfectionRuled) and (surfaced := _surfaced(step, deed.who)):
+            return any(self._is_hidden(deed.who, key, step, LAST_OUTCOME) for key in surfaced)
         if isinstance(deed, deeds.Exposed | deeds.InfectionRuled):
             return any(veil.deed == step.id for veil in veils)
         of_bouts = [
@@ -91,7 +93,7 @@ class OutcomeFilter:
         if type(step.deed) is not deeds.Rested and "dr" not in now.stats:
             return
         at_first, at_last = self._hidden(was, step, DEED), self._hidden(now, step, LAST_OUTCOME)
-        surfaced = {e.bout for e in step.outcomes if type(e) is o.Surfaced and e.who == now.id}
+        surfaced = _surfaced(step, now.id)
         rested = now._replace(bouts=(*was.bouts, *(b for b in now.bouts if not was.bout(b.key))))
         yield from unseen.withheld_by_rest(step, rested, (at_first - surfaced) | at_last)
         penalties = unseen.penalties(was, at_first), unseen.penalties(now, at_last)
@@ -205,6 +207,10 @@ class OutcomeFilter:
     def _over(self, who: str, step: Step, index: int) -> list[Veil]:
         here = point(step.position, index)
         return [veil for veil in self._veils.get(who, ()) if veil.first <= here <= veil.last]
+
+
+def _surfaced(step: Step, who: str) -> set[str]:
+    return {event.bout for event in step.outcomes if type(event) is o.Surfaced and event.who == who}
 
 
 def _is_named_by(deed: deeds.Medical, veil: Veil) -> bool:

@@ -126,6 +126,9 @@ class Veils(Projection):
         """Those not lifted that a `hide` with a later ID has drawn."""
         return list(self._where("hidden_by > ? AND lifted_by IS NULL", event))
 
+    def lifted_by(self, reveal: int) -> list[Veil]:
+        return list(self._where("lifted_by = ?", reveal))
+
     def hides_immunity(self, who: str, disease: str, until: int) -> bool:
         condition = "who = ? AND disease = ? AND immune_until = ? AND lifted_by IS NULL"
         return bool(list(self._where(condition, who, disease, until)))

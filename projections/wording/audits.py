@@ -27,6 +27,7 @@ _HEADINGS = {
     "undone": "Undone entries",
     "unused-roll": "Unused rolls",
     "rule-change": "Rule changes",
+    "rename": "Changes of name",
 }
 
 

@@ -36,6 +36,7 @@ TRICKS = [
     "infect {who} fever --since {day} --why x", "infect {who} rashes --secret --since {day} --why x",
     "dose {who} --by Odo --using herbs", "rules set diseases.rashes_spread=true",
     "insert-day --after {day} --why x", "remove-day {day} --why x",
+    "infect {who} fever --why x", "infect {who} rashes --why x",
 ]  # fmt: skip
 
 
