@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterable
-from itertools import zip_longest
 
 from pydantic import ValidationError
 
@@ -18,7 +17,7 @@ def first_differing_table(
     for table in tables:
         try:
             ours, theirs = (_rows(db, table) for db in (stored, fresh))
-            if any(one != other for one, other in zip_longest(ours, theirs)):
+            if not _have_the_same_rows(ours, theirs):
                 return table
         except sqlite3.DatabaseError:
             return table
@@ -31,6 +30,13 @@ def snapshot_matches(store: Store, present: GameState) -> bool:
         return all(decode_state(state) == present for _, _, state in snapshots)
     except (ValidationError, sqlite3.DatabaseError):
         return False
+
+
+def _have_the_same_rows(ours: sqlite3.Cursor, theirs: sqlite3.Cursor) -> bool:
+    while (page := ours.fetchmany(1000)) == theirs.fetchmany(1000):
+        if not page:
+            return True
+    return False
 
 
 def _rows(db: sqlite3.Connection, table: str) -> sqlite3.Cursor:

@@ -159,6 +159,7 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 def _begin(db: sqlite3.Connection, path: Path, write: bool) -> None:
     db.execute("PRAGMA synchronous = FULL")
+    db.execute("PRAGMA secure_delete = FAST")  # only derived rows are ever deleted
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     _check_format(db, path)
     _bar_triggers_and_views(db)

@@ -1,6 +1,6 @@
 """Events to stored bytes and back. An event of an older version is upcast as it is read."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -9,11 +9,15 @@ from journal.aggregates.campaign import GameState
 from journal.errors import Broken, Refused
 from journal.events.base import Event
 from journal.events.catalogue import MEANINGS, TOPICS, Meaning
+from journal.events.outcomes import Judged, Measured
+from journal.events.record import Closed, Opened, Rolled
 from journal.store.library import persistence
 from journal.store.persistence import STREAM
 from journal.text import brief
 
 _SNAPSHOT_TOPIC = "snapshot"
+_NEVER_ALIKE = frozenset((Rolled, Judged, Measured, Opened, Closed))
+_LARGEST_REMEMBERED = 500
 
 
 Recorded = tuple[int, Event]
@@ -40,9 +44,11 @@ class EventMapper(persistence.Mapper[str]):
             raise Broken(id, problem, "Upgrade Ague, or run `ague verify`.")
         event_class, version = meaning
         try:
-            if version == event_class.version:
+            if version != event_class.version:
+                return id, self._upcast(meaning, state)
+            if event_class in _NEVER_ALIKE or len(state) > _LARGEST_REMEMBERED:
                 return id, event_class.__pydantic_validator__.validate_json(state)
-            return id, self._upcast(meaning, state)
+            return id, _decode_once(event_class, state)
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise Broken(id, "is damaged and cannot be read") from None
 
@@ -70,6 +76,12 @@ def encode(event: Event) -> bytes:
         return event.__pydantic_serializer__.to_json(event, exclude_defaults=True)
     except ValueError:
         raise Refused("Some of that text is not valid Unicode.", "Type it again.") from None
+
+
+@lru_cache(maxsize=4096)
+def _decode_once(event_class: type[Event], state: bytes) -> Event:
+    """Half of a campaign's events repeat byte for byte, and they are frozen, so one serves all."""
+    return event_class.model_validate_json(state)
 
 
 def encode_state(state: GameState) -> bytes:
