@@ -135,6 +135,8 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
                 set_by=who.set_by | dict.fromkeys(event.stats, deed),
                 as_written=tuple((s, event.stats.get(s, was)) for s, was in who.as_written),
             )
+        case outcomes.Dropped():
+            return who.unmarked(*event.marks)
         case outcomes.Returned():
             return _returned(who, event.days)
         case outcomes.SecretContact():
@@ -211,8 +213,7 @@ def take_deed(who: Character, deed: deeds.Personal, now: int) -> Character:
         case deeds.Left(for_good=True):
             return who._replace(gone=True, dying=None)
         case deeds.Left():
-            dropped = ("camp", "boost", "edge", "damage", "dressed")
-            return who.unmarked(*dropped)._replace(gone=True, paused=now)
+            return who._replace(gone=True, paused=now)
         case deeds.Revived():
             return who._replace(dead=False)
         case deeds.Mended():

@@ -90,12 +90,13 @@ class CareMethods(Writer):
         who: str,
         disease: str | None = None,
         *,
+        wound: str | None = None,
         by: str | None = None,
         using: str | None = None,
         **how: Unpack[HowAndWhy],
     ) -> Report:
         """Give a medicinal. Against fever it helps the next Morning Save."""
-        return self._write("dose", how, who=who, disease=disease, by=by, using=using)
+        return self._write("dose", how, who=who, disease=disease, wound=wound, by=by, using=using)
 
     def bless(
         self,
@@ -114,12 +115,13 @@ class CareMethods(Writer):
         who: str,
         disease: str,
         *,
+        wound: str | None = None,
         by: str | None = None,
         bonus: int | None = None,
         **how: Unpack[HowAndWhy],
     ) -> Report:
         """Make a healer's check against a disease, once per save."""
-        return self._write("treat", how, who=who, disease=disease, by=by, bonus=bonus)
+        return self._write("treat", how, who=who, disease=disease, wound=wound, by=by, bonus=bonus)
 
     def recover(
         self,

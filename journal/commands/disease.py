@@ -46,6 +46,7 @@ class Dose(DeedCommand):
     records = deeds.Dosed
     who: Who
     disease: AnyDisease = None
+    wound: InfectedWound = None
     by: Annotated[str | None, Option("Who gives it.", "NAME")] = None
     using: Annotated[
         StatKey | None, Option("Spend 1 of this stat: the giver's, or else the patient's.", "STAT")
@@ -77,6 +78,7 @@ class Treat(DeedCommand):
     records = deeds.Treated
     who: Who
     disease: Disease
+    wound: InfectedWound = None
     by: Annotated[str | None, Option("The healer, whose stat is added.", "NAME")] = None
     bonus: Annotated[
         int | None, Option("What to add instead, for a healer outside the party.", "N")

@@ -148,6 +148,13 @@ class Withheld(CharacterOutcome):
     stat: str
 
 
+class Dropped(CharacterOutcome):
+    """Their marks of these kinds are gone."""
+
+    kind = "dropped"
+    marks: tuple[str, ...]
+
+
 class Returned(CharacterOutcome):
     """They were gone for this many days, which count for no bout and no countdown."""
 

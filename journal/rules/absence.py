@@ -7,11 +7,15 @@ from journal.events import deeds, outcomes
 from journal.rules import bouts, party
 from journal.rules.decider import Decider
 
+_LEFT_BEHIND = ("camp", "boost", "edge", "damage", "dressed")
+
 
 def leave(decider: Decider, deed: deeds.Left) -> None:
     if deed.for_good:
         for bout in decider[deed.who].bouts:
             bouts.end(decider, deed.who, bout, "left")
+    else:
+        decider.emit(outcomes.Dropped(who=deed.who, marks=_LEFT_BEHIND))
 
 
 def join(decider: Decider, deed: deeds.Joined) -> None:

@@ -156,7 +156,7 @@ class OutcomeFilter:
                     event = event.model_copy(update={"secret": False, "from_": source})
             case o.Spent():
                 self._public_boosts -= {(event.who, kind, event.save) for kind in BOOSTS}
-            case o.Died():
+            case o.Died() | o.Dropped():
                 self._public_boosts = {one for one in self._public_boosts if one[0] != event.who}
         return [event]
 

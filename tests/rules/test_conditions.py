@@ -128,3 +128,14 @@ def test_running_bouts_take_on_a_new_rulebook_and_keep_their_doses(given):
     assert game.card("Odo")["hp"] == 4
     game.when("dose Mara; day; dose Mara; day")
     assert game.stages() == {}
+
+
+def test_a_dose_can_go_to_one_of_two_infected_wounds(given):
+    Path("salve.toml").write_text(
+        'extends = "diseases"\ndiseases.infected-wound.care.dose = [{ do = "cure" }]'
+    )
+    game = given("add Mara might=0; wound Mara arm minor; wound Mara leg minor", "salve.toml")
+    game.when("dusk", "catch/infected-wound/arm=2", "catch/infected-wound/leg=2")
+    game.refuses("dose Mara", "--wound")
+    game.when("dose Mara --wound arm")
+    assert [bout["wound"] for bout in game.card()["illnesses"]] == ["leg"]
