@@ -145,7 +145,7 @@ class OutcomeFilter:
             if isinstance(event, o.Adjusted):
                 event = event.model_copy(update={"unseen": True})
         match event:
-            case o.Ended() if unseen_days := self._unseen_days(event):
+            case o.Ended() if unseen_days := self._unseen_days(step, index, event):
                 event = event.model_copy(update={"days": max(0, event.days - unseen_days)})
             case o.BeganDying():
                 event = event.model_copy(update={"dies_on": None})
@@ -160,8 +160,9 @@ class OutcomeFilter:
                 self._public_boosts = {one for one in self._public_boosts if one[0] != event.who}
         return [event]
 
-    def _unseen_days(self, ended: o.Ended) -> int:
-        veils = self._veils.get(ended.who, ())
+    def _unseen_days(self, step: Step, index: int, ended: o.Ended) -> int:
+        here = point(step.position, index)
+        veils = (veil for veil in self._veils.get(ended.who, ()) if veil.last < here)
         return next((v.unseen_days for v in veils if v.bout == ended.bout and v.unseen_days), 0)
 
     def _general(self, event: Outcome) -> list[Outcome]:

@@ -1,10 +1,12 @@
 """Putting in a day that was forgotten, and taking out one that was played twice."""
 
+import random
 import shutil
 
 import pytest
 
 from journal.api import Campaign
+from journal.play import sessions
 from tests.support.chance import Asked, seeded_die
 from tests.support.game import FIXTURES, game_of, tables
 
@@ -107,7 +109,8 @@ def test_a_secret_bout_stays_secret(given):
     assert game.audit(players=True) == twin.audit(players=True)
 
 
-def test_sealed_faces_past_and_future_stay_as_they_were(given):
+def test_sealed_faces_past_and_future_stay_as_they_were(given, monkeypatch):
+    monkeypatch.setattr(sessions, "urandom", random.Random(0).randbytes)  # a fever skips a check
     game = given(f"{TOUGH}; travel marsh; dice sealed; phrase herons; day 6")
     game.backup("untouched.ague")
     untouched = Campaign("untouched.ague")

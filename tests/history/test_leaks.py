@@ -313,3 +313,11 @@ def test_an_undone_deed_of_a_hidden_bout_stays_hidden_once_days_are_renumbered()
     twins.secretly("infect Mara rashes --why hush; postpone Mara rashes 1; undo; hide Mara rashes")
     twins.both("insert-day --after 1 --days 2 --why slip; session end")
     twins.assert_alike(pages=False)
+
+
+def test_a_bout_that_comes_to_light_takes_no_days_from_the_one_before(given):
+    game = given(f"{MARA}; infect Mara fever --why fate")
+    game.when(f"day; {FEVER}", "morning=10")
+    game.when("day; travel high; dusk", "morning=1", "check=2")
+    assert "Mara shakes off fever after 1 day." in their_lines(game)
+    assert game.verify()["ok"]

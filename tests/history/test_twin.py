@@ -61,7 +61,8 @@ def secret_line(rng, books, game):
         ]
     if rolls := [roll for roll in game.rolls() if roll.get("secret")]:
         lines.append(f"fix-roll {rng.choice(rolls)['id']} 4 --why hush")
-    if deeds := [row for row in game.log(deeds=True) if row.get("secret")]:
+    # To retract a `hide` is to reveal the bout.
+    if deeds := [r for r in game.log(deeds=True) if r.get("secret") and r["deed"] != "hide"]:
         lines.append(f"retract {rng.choice(deeds)['id']} --why hush")
     return rng.choice(lines)
 
