@@ -95,3 +95,11 @@ def test_only_a_shared_page_answers_to_a_network_address(demo):
     header = {"host": "192.168.1.9:8642"}
     assert open_page(demo.path).get(headers=header).status_code == 403
     assert open_page(demo.path, shared=True).get(headers=header).status_code == 200
+
+
+def test_a_refusal_reaches_its_device_though_another_device_writes_first(given):
+    page = open_page(given("add Mara hp=8 aspect=1").path)
+    stale = {"command": "note", "text": "Late", "expect": "0"}
+    refused = page.client.post(page.root + "do", data=stale, follow_redirects=False)
+    assert page.post("do", command="note", text="First").status_code == 200
+    assert page.client.get(HOME + refused.headers["location"]).status_code == 409

@@ -97,7 +97,7 @@ def _kept(handler: Handler) -> Handler:
     def write(visit: Visit) -> Response:
         response, answers = _respond(handler, visit), visit.screen.answers
         if isinstance(response, RedirectResponse):
-            answers.forget()  # the deed is done, so its questions are out of date
+            answers.forget_seen()  # the deed is done, so its questions are out of date
             return response
         return visit.go_to(f"answer?id={answers.keep(response)}")
 
