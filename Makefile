@@ -8,7 +8,7 @@ demo: .venv/installed
 	@echo; echo "To use the ague command here, run: . $(BIN)/activate"
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -22,7 +22,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(PARTS)
 
 soak: .venv/installed-dev
-	AGUE_SOAK=1 AGUE_FUZZ=5000 $(BIN)/python -m pytest -q -n 2 tests/store tests/files/test_fuzz.py tests/history tests/audit/test_cheating.py
+	AGUE_SOAK=1 AGUE_FUZZ=5000 $(BIN)/python -m pytest -q -n 2 tests/store tests/files/test_fuzz.py tests/history tests/audit/test_cheating.py tests/receipts
 
 # Writes the references, the output in the manual's examples, and the golden exports again.
 docs: .venv/installed-dev

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -15,6 +16,7 @@ settings.register_profile(
     max_examples=int(os.environ.get("AGUE_FUZZ", "150")),
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # replays make many short-lived objects, and few cycles
 
 
 @pytest.fixture(autouse=True)

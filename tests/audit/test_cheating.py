@@ -127,7 +127,7 @@ def day_ids(game):
         return {day: store.day_id(day, present) for day in range(1, present.day + 2)}
 
 
-@pytest.mark.parametrize("seed", range(400 if os.environ.get("AGUE_SOAK") else 8))
+@pytest.mark.parametrize("seed", range(400 if os.environ.get("AGUE_SOAK") else 5))
 def test_no_face_or_odds_change_unseen(seed, monkeypatch):
     monkeypatch.setattr(sessions, "urandom", random.Random(seed).randbytes)  # the sealed secrets
     gm = CheatingGM(seed)
@@ -156,7 +156,7 @@ def test_no_face_or_odds_change_unseen(seed, monkeypatch):
     assert game.verify()["ok"]
 
 
-@pytest.mark.parametrize("seed", range(100 if os.environ.get("AGUE_SOAK") else 5))
+@pytest.mark.parametrize("seed", range(100 if os.environ.get("AGUE_SOAK") else 3))
 def test_an_honest_gm_is_accused_of_nothing(seed, monkeypatch):
     monkeypatch.setattr(sessions, "urandom", random.Random(seed).randbytes)
     rng, books = random.Random(seed), BOOKS[seed % len(BOOKS)]

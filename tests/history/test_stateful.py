@@ -186,7 +186,7 @@ def essence(game):
     )
 
 
-@pytest.mark.parametrize("seed", range(200 if os.environ.get("AGUE_SOAK") else 10))
+@pytest.mark.parametrize("seed", range(200 if os.environ.get("AGUE_SOAK") else len(BOOKS)))
 def test_random_histories(seed):
     simulation = Simulation(seed)
     game = simulation.game

@@ -360,7 +360,7 @@ def any_line(game, rng, books, secrets):
     return rng.choice(lines)
 
 
-@pytest.mark.parametrize("seed", range(200 if os.environ.get("AGUE_SOAK") else 6))
+@pytest.mark.parametrize("seed", range(200 if os.environ.get("AGUE_SOAK") else 3))
 def test_every_seal_holds_through_a_random_history(seed, monkeypatch):
     monkeypatch.setattr("journal.play.sessions.urandom", random.Random(seed).randbytes)
     rng, books, secrets = random.Random(seed), BOOKS[seed % len(BOOKS)], seed % 2

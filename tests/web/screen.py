@@ -39,7 +39,12 @@ class Screen:
 
     def type(self, keys):
         """The last key sends the form."""
-        self.leading_on(lambda: self.tab.keyboard.type(keys))
+        self.leading_on(lambda: self.start_typing(keys))
+
+    def start_typing(self, keys):
+        """A browser gives autofocus only once it has drawn the page."""
+        expect(self.tab.locator("body :focus")).to_have_count(1)
+        self.tab.keyboard.type(keys)
 
     def leading_on(self, act):
         with self.tab.expect_navigation():

@@ -36,7 +36,7 @@ def test_a_carried_over_tick_that_is_taken_off_stays_off(given, screen):
 def test_a_tick_and_a_typed_face_outlast_a_deed(given, screen):
     game = given(THREE)
     screen.start(game)
-    screen.tab.keyboard.type("7 2")
+    screen.start_typing("7 2")
     screen.tick("netting")
     screen.follow("Damage: Kit")
     screen.type("3\n")
@@ -73,7 +73,7 @@ def test_faces_are_recorded_in_the_order_typed(given, screen, keys):
 def test_a_face_that_the_die_lacks_keeps_the_cursor(given, screen):
     game = given(THREE)
     screen.start(game)
-    screen.tab.keyboard.type("pass 11\n")
+    screen.start_typing("pass 11\n")
     expect(screen.tab.get_by_label("Odo Disease Check")).to_be_focused()
     screen.tab.keyboard.press("Backspace")
     screen.type("0\nf\n")
@@ -222,7 +222,7 @@ def test_a_replays_controls_stay_put(demo, screen):
 def test_the_table_follows_the_command_line_even_in_the_middle_of_a_face(given, screen):
     game = given(THREE)
     screen.start(game)
-    screen.tab.keyboard.type("7 1")
+    screen.start_typing("7 1")
     game.note("From the command line")
     screen.shows("From the command line")
     screen.type("0 9\n")
