@@ -8,7 +8,7 @@ demo: .venv/installed
 	@echo; echo "To use the ague command here, run: . $(BIN)/activate"
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest -q -n 3 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

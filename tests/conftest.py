@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -37,6 +38,17 @@ def ague():
     return run_ague
 
 
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "sallow.ague"
+    return Campaign.demo(path, now=_evening).path
+
+
 @pytest.fixture
-def demo():
-    return Campaign.demo("sallow.ague", now=lambda: "2027-01-01T20:00:00Z")
+def demo(demo_file):
+    shutil.copy(demo_file, "sallow.ague")
+    return Campaign("sallow.ague", now=_evening)
+
+
+def _evening():
+    return "2027-01-01T20:00:00Z"

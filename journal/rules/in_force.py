@@ -1,8 +1,9 @@
 """The rules in force at one moment: the adopted books, their options and the map."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy, deepcopy
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -231,7 +232,7 @@ def _with_options(book: BookData, house: dict[str, Value]) -> Rulebook:
             for table, key in option_fields(book, option):
                 table[key] = value
     try:
-        return Rulebook.model_validate(book)
+        return _validated(json.dumps(book))
     except ValidationError as error:
         fault = error.errors()[0]
         raise Impossible(
@@ -239,3 +240,9 @@ def _with_options(book: BookData, house: dict[str, Value]) -> Rulebook:
             f"{fault['msg'].replace('Value error,', 'it needs')}.",
             "See the options with `ague rules show`.",
         ) from None
+
+
+@lru_cache(maxsize=16)
+def _validated(book_json: str) -> Rulebook:
+    """A server or a program meets the same few books in every transaction."""
+    return Rulebook.model_validate(json.loads(book_json))
