@@ -67,7 +67,7 @@ def _without_spells(
     threads = _threads(facts)
     slight: dict[str, list[BoutRecord]] = defaultdict(list)
     for bout, told in threads.items():
-        if _is_slight(told):
+        if _is_slight(told) or _goes_round_again(told, states):
             slight[bout.key].append(bout)
     replaced: dict[f.Fact, f.Fact | None] = {}
     spells = []
@@ -91,6 +91,20 @@ def _is_slight(told: list[f.Fact]) -> bool:
             return False
         rest.pop()
     return all(isinstance(fact, f.Tended) and fact.how == "dose" for fact in rest)
+
+
+def _goes_round_again(told: list[f.Fact], states: dict[int, GameState]) -> bool:
+    """Passed on to someone who has had it before, and never past its first stage."""
+    first, *rest = told
+    if not isinstance(first, f.Caught) or not first.by or first.secret or first.stage > 1:
+        return False
+    if first.bout.disease not in states[first.day].characters[first.who].survived:
+        return False
+    if rest and isinstance(last := rest[-1], f.Recovered):
+        if last.bout.ended_by != "save" or not _is_unbroken(first, last):
+            return False
+        rest.pop()
+    return all(isinstance(turn, f.Staged) and turn.stage == 1 and not turn.ruling for turn in rest)
 
 
 def _spell(bouts: list[BoutRecord], told: list[f.Fact], states: dict[int, GameState]) -> f.Spell:

@@ -232,3 +232,19 @@ def test_a_long_route_is_drawn_in_sheets_that_lose_no_hex(given):
     sheets = [hexes(sheet) for sheet in game.export("html")["content"].split('<figure class="map')]
     assert [len(sheet) for sheet in sheets[1:]] == [8, 9, 7]
     assert {id for sheet in sheets for id in sheet} == set(ids)
+
+
+def test_a_disease_that_goes_round_again_is_summed_up_after_its_first_passing(given):
+    party = "add Mara hp=8 might=0; add Odo hp=8 might=0; add Kit hp=8 might=0"
+    game = given(f"{party}; infect Mara rashes --why nettles", "diseases", rashes_spread=True)
+    game.when("postpone Mara rashes 99")
+    for _ in range(3):
+        faces = [
+            f"{who}:{roll}/rashes={face}"
+            for who in ("Odo", "Kit")
+            for roll, face in (("contact", 2), ("course", 20))
+        ]
+        game.when("day 3", *faces)
+    story = game.export("md", rolls=False)["content"].partition("## The company")[0]
+    assert story.count("from Mara") == 1
+    assert "four" in story.rpartition("**")[2]
