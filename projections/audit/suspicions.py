@@ -15,6 +15,7 @@ from projections.audit.findings import finding
 from projections.audit.notable import Notable
 from projections.audit.rolls_in_use import RollAuditor
 from projections.players.outcomes import BOOSTS
+from projections.stretches import stretches_of
 from projections.view import Part, View
 from projections.wording import deeds, party
 from projections.wording.deeds import Names
@@ -74,13 +75,7 @@ def _stretches(view: View, first: int, last: int) -> list[tuple[int, int]]:
     """The notable days, joined where it is quicker to read on than to start again."""
     if view.as_of != NOW:
         return [(first, last)]
-    stretches: list[tuple[int, int]] = []
-    for day in Notable(view.store.db).days(first, last):
-        if stretches and day - stretches[-1][1] <= CHECKPOINT_DAYS // 2:
-            stretches[-1] = (stretches[-1][0], day)
-        else:
-            stretches.append((day, day))
-    return stretches
+    return stretches_of(Notable(view.store.db).days(first, last), CHECKPOINT_DAYS // 2)
 
 
 def _kind(step: Step, before: GameState) -> str | None:

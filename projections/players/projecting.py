@@ -1,9 +1,8 @@
 """Keeps the veils and the players' rows in step with the GM's."""
 
 import sqlite3
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from journal.aggregates.bout import disease_of
 from journal.aggregates.campaign import GameState
@@ -19,6 +18,7 @@ from projections.players.filter import Filtered, PlayerFilter
 from projections.players.tables import PlayersRolls, PlayersTimeline, VeiledDays
 from projections.players.veils import Veils
 from projections.rolls import Rolls
+from projections.stretches import stretches_of
 from projections.telling import tell
 from projections.timeline import Timeline
 
@@ -71,7 +71,7 @@ class PlayersProjector:
     def settle(self, store: Store) -> None:
         """Call once the GM's rows are written."""
         public = PlayerFilter(store, self.veils, self._as_of)
-        for first, last in _stretches(sorted(self._stale)):
+        for first, last in stretches_of(sorted(self._stale), CHECKPOINT_DAYS):
             _, filtered = public.since_the_eve(first, last)
             for day, steps in groupby(filtered, key=lambda one: one.step.day):
                 if day in self._stale:
@@ -134,15 +134,3 @@ def _may_show_a_secret(event: Outcome, diseases: set[str]) -> bool:
         if event.cover:
             return True
     return bool(diseases) and disease_of(event.__dict__.get("bout") or "") in diseases
-
-
-def _stretches(days: list[int]) -> Iterator[tuple[int, int]]:
-    """The first and last of each run. To read across a short gap is quicker than to start anew."""
-    if not days:
-        return
-    first = days[0]
-    for day, following in pairwise(days):
-        if following - day > CHECKPOINT_DAYS:
-            yield first, day
-            first = following
-    yield first, days[-1]
