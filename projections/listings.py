@@ -9,9 +9,9 @@ from journal.aggregates.steps import Step
 from journal.events.deeds import Turning
 from journal.shapes import Happening, Roll, Scene
 from projections.audit.spare_dice import spare_dice
-from projections.players.marking import mark_scene
+from projections.players.marking import scene_with_secrets_marked
 from projections.view import Part, View
-from projections.wording import outcomes, scenes
+from projections.wording import outcomes
 
 BothSides = tuple[Step, GameState, Step | None]
 
@@ -34,9 +34,7 @@ def replay(view: View, part: Part, as_played: bool) -> Iterator[Scene]:
         if step.state != "standing" or step.entry == 1:  # the first entry only sets things up
             continue
         names, people = view.names | after.names, after.characters
-        scene = scenes.scene(step, after, names)
-        if public is not step:
-            mark_scene(scene, public, after, names)
+        scene = scene_with_secrets_marked(step, public, after, names)
         if part.who:
             lines = [line for line in scene["lines"] if line["character"] == names[part.who]]
             if not lines and not _concerns(step, part.who):

@@ -6,7 +6,7 @@ from journal.play import results
 from journal.play.results import Missing, WriteResult
 from journal.shapes import Due, Report, Scene, TypedFace
 from journal.text import counted, listed
-from projections.players.marking import marked_scene
+from projections.players.marking import scene_as_played
 from projections.wording import deeds, rolls
 from projections.wording.deeds import Names
 from projections.wording.outcomes import as_due
@@ -40,7 +40,7 @@ def report(result: WriteResult, already_told: int) -> Report:
 def scenes_of(result: WriteResult, already_told: int) -> list[Scene]:
     first_kept = result.steps_played - len(result.steps)
     untold = list(result.steps)[max(0, already_told - first_kept) :]
-    return [marked_scene(step, before, after) for step, before, after in untold]
+    return [scene_as_played(step, before, after) for step, before, after in untold]
 
 
 def needs_faces(so_far: WriteResult) -> NeedsFaces:

@@ -11,10 +11,10 @@ from journal.dice.slots import PASSED
 from journal.events.outcomes import BeganDying, Died, Infected, Judged
 from journal.events.record import Corrected
 from journal.shapes import Fate, Scene
-from projections.players.marking import mark_scene
+from projections.players.marking import scene_with_secrets_marked
 from projections.rows import PER_DAY, within
 from projections.view import Part, View
-from projections.wording import deeds, outcomes, scenes
+from projections.wording import deeds, outcomes
 from projections.wording.fates import link_of
 
 DAYS_READ = 40
@@ -142,9 +142,7 @@ def _screenful(links: list[Link], who: str) -> list[Link]:
 
 def _scene(view: View, who: str, step: Step, after: GameState, public: Step | None) -> Scene:
     names = view.names | view.state.names
-    scene = scenes.scene(step, after, names)
-    if public is not step:
-        mark_scene(scene, public, after, names)
+    scene = scene_with_secrets_marked(step, public, after, names)
     scene["lines"] = [line for line in scene["lines"] if line["character"] == names[who]]
     return scene
 

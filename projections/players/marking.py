@@ -44,7 +44,17 @@ def is_secret_deed(public: Step | None) -> bool:
     return public is None or isinstance(public.deed, Unseen)
 
 
-def mark_scene(scene: Scene, public: Step | None, after: GameState, names: Names) -> None:
+def scene_with_secrets_marked(
+    step: Step, public: Step | None, after: GameState, names: Names
+) -> Scene:
+    """`public` is the step as the players have it."""
+    scene = scenes.scene(step, after, names)
+    if public is not step:
+        _mark(scene, public, after, names)
+    return scene
+
+
+def _mark(scene: Scene, public: Step | None, after: GameState, names: Names) -> None:
     """Marks the deed and each line that the players do not get, or get with less in it."""
     theirs = scenes.scene(public, after, names) if public else None
     if theirs is None or _gist(theirs["text"]) != _gist(scene["text"]):
@@ -59,14 +69,13 @@ def mark_scene(scene: Scene, public: Step | None, after: GameState, names: Names
             line["secret"] = line["roll"]["secret"] = True
 
 
-def marked_scene(step: Step, before: GameState, after: GameState) -> Scene:
+def scene_as_played(step: Step, before: GameState, after: GameState) -> Scene:
     """Of a step as it is played, when the states on either side of it say what is hidden."""
     names = after.names | before.names
-    scene = scenes.scene(step, after, names)
     public = public_as_played(step, before, after)
-    if public is not step:
-        mark_scene(scene, public, after, names)
-        scene["lines"] += _to_tell_instead(step, public, names) if public else ()
+    scene = scene_with_secrets_marked(step, public, after, names)
+    if public and public is not step:
+        scene["lines"] += _to_tell_instead(step, public, names)
     return scene
 
 
