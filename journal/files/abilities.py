@@ -6,6 +6,7 @@ from journal.files.tables import Row, Table, is_blank, whole_number
 from journal.rules.in_force import Rules
 from journal.text import listed
 
+_MOST_SHOWN = 10
 _NAMES = {
     "str": "strength", "dex": "dexterity", "con": "constitution",
     "int": "intelligence", "wis": "wisdom", "cha": "charisma",
@@ -66,7 +67,9 @@ def to_bonuses(stat: str, table: Table, rows: list[Row]) -> list[str]:
             )
     if not worked_out:
         return []
-    shown = worked_out if len(worked_out) <= 10 else [*worked_out[:10], "so on"]
+    shown = worked_out[:_MOST_SHOWN]
+    if len(worked_out) > _MOST_SHOWN:
+        shown.append("so on")
     return [
         f"read each {stat.capitalize()} score as its modifier: {listed(shown)}. "
         f'A column "{stat.capitalize()} Save" would give the whole bonus, with proficiency.'

@@ -21,7 +21,7 @@ _DIGESTS = {
 def has_new_edition(book: BookData) -> bool:
     if not _is_old(book) or book["name"] not in _DIGESTS:
         return False
-    return digest(book) in _DIGESTS[book["name"]]
+    return _digest(book) in _DIGESTS[book["name"]]
 
 
 def rests_on_old_edition(book: BookData) -> bool:
@@ -32,7 +32,7 @@ def rests_on_old_edition(book: BookData) -> bool:
     return is_stat_block or any(name in _DIGESTS for name in (book["name"], *book["extends"]))
 
 
-def digest(book: BookData) -> str:
+def _digest(book: BookData) -> str:
     return sha256(json.dumps(book, sort_keys=True).encode()).hexdigest()[:16]
 
 

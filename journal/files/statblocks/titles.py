@@ -9,6 +9,7 @@ from journal.files.statblocks.markup import Paste
 from journal.files.statblocks.vocabulary import FURNITURE, TRAIT
 
 _WITHIN_LINES = 300
+_TRAITS_WITHIN_LINES = 4
 _LEVEL = r"(?:(?i:Item|Disease|Curse|Level|Poison|Affliction):? ?\d{1,2}\+?)"
 _NAME_AND_LEVEL = re.compile(rf"(.{{1,80}}?)[ ,;:(–—-]{{0,3}}({_LEVEL})[).;, ]*$")
 _NAME_AND_TRAITS = re.compile(r"([^()]{0,80}?) *\(([^()]{1,300})\)")
@@ -71,7 +72,7 @@ def _may_be_a_title(line: str) -> bool:
 
 def _as_title(line: str, below: list[str], start: int, is_heading: bool) -> tuple[_Sign, Title]:
     name, traits, length = line, set[str](), len(line)
-    bracketed = _NAME_AND_TRAITS.match(" ".join([line, *below[:4]]))
+    bracketed = _NAME_AND_TRAITS.match(" ".join([line, *below[:_TRAITS_WITHIN_LINES]]))
     if bracketed and len(bracketed[1]) <= len(line) and _listed_traits(bracketed[2]):
         name, traits, length = bracketed[1], _listed_traits(bracketed[2]), bracketed.end()
     else:
