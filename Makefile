@@ -1,14 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench soak docs
+.PHONY: demo test browsers lint bench soak docs
 
 demo: .venv/installed
 	@if [ -e sallow.ague ]; then $(BIN)/ague status -c sallow.ague; else $(BIN)/ague demo; fi
 	@echo; echo "To use the ague command here, run: . $(BIN)/activate"
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n 3 --dist worksteal
+	$(BIN)/python -m pytest -q -n 3 --dist worksteal -m "not browser"
+
+# The tests that work a real browser, in Chromium and then in Firefox.
+browsers: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal -m browser
+	AGUE_BROWSER=firefox $(BIN)/python -m pytest -q -n 2 --dist worksteal -m browser
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -72,7 +72,7 @@ class GameState(NamedTuple):
 
     def read_day(self, text: str) -> int | None:
         """The day that a number or a date names, if the text is one. All days are read here."""
-        number, dates = whole_number_in(text), self.dates
+        number, dates = whole_number_in(text.strip().lower().removeprefix("day")), self.dates
         if number is None and dates and (text[:1].isdigit() or dates.is_date(text)):
             return dates.day(text, self.first_day, self.day)
         return number
@@ -93,6 +93,11 @@ class GameState(NamedTuple):
     def party(self) -> list[Character]:
         return [who for who in self.playing() if who.apart is None]
 
+    def camp_for(self, who: Character) -> list[str]:
+        """The measures that are theirs: their own, and the party's unless they go without."""
+        shared = dict.fromkeys(self.camp if who.with_party else (), True)
+        return [measure for measure, takes in (shared | dict(who.own_camp)).items() if takes]
+
     def having(self, *changed: Character) -> "GameState":
         """The state with these characters added, or in place of those with their IDs."""
         characters = self.characters.copy()
@@ -112,10 +117,13 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
             return state._replace(clock=clock.next_turning(state.clock))
         case deeds.DawnBroke():
             day_id = day_id_opened_by(deed, state)
+            if choosers := [who for who in state.characters.values() if who.own_camp]:
+                state = state.having(*[who._replace(own_camp=()) for who in choosers])
             return state._replace(clock=clock.next_turning(state.clock), day_id=day_id, camp=())
         case deeds.Camped(who=()):
-            taken = dict.fromkeys((*state.camp, *deed.measures))
-            return state._replace(camp=tuple(m for m in taken if m not in deed.without))
+            return _with_party_camp(state, deed)
+        case deeds.Camped():
+            return state.having(*[state.characters[id].choosing(deed.choices) for id in deed.who])
         case deeds.Added():
             return state.having(Character(deed.who, deed.name, {}, {}, deed.skill))
         case deeds.Personal():
@@ -125,7 +133,8 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
             return state._replace(travelled_to=deed.where)
         case deeds.Travelled():
             apart = [state.characters[id]._replace(travelled_to=deed.where) for id in deed.who]
-            return state.having(*apart)
+            # What they carry off is their own from here on.
+            return state.having(*[who.choosing(dict.fromkeys(who.camp, True)) for who in apart])
         case deeds.Waited():
             return state._replace(clock=state.clock + deed.seconds)
         case deeds.Began():
@@ -199,6 +208,13 @@ def fold(state: GameState, deed: Deed, id: int, events: Iterable[Outcome]) -> Ga
 
 def day_id_opened_by(dawn: deeds.DawnBroke, before: GameState) -> str:
     return dawn.id_of_day(before.day + 1)
+
+
+def _with_party_camp(state: GameState, deed: deeds.Camped) -> GameState:
+    taken = dict.fromkeys((*state.camp, *deed.measures))
+    overruled = [] if deed.keep_own else [who for who in state.party() if who.own_camp]
+    state = state.having(*[who.choosing(dict.fromkeys(deed.choices)) for who in overruled])
+    return state._replace(camp=tuple(m for m in taken if m not in deed.without))
 
 
 def _unmarked(who: Character, event: outcomes.Unmarked) -> Character:

@@ -1,5 +1,6 @@
 """One character: the sheet, the wounds and the bouts that are running."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from journal.aggregates import bout as bouts
@@ -55,6 +56,8 @@ class Character(NamedTuple):
     short_name: str | None = None  # the GM's choice, which a new name ends
     travelled_to: str | None = None  # while they are apart: the hex, terrain or Miasma, as typed
     remnants: tuple[Remnant, ...] = ()
+    # Until the next dawn: the measures that they take, or go without, whatever the party does.
+    own_camp: tuple[tuple[str, bool], ...] = ()
 
     @property
     def person(self) -> Person:
@@ -87,6 +90,17 @@ class Character(NamedTuple):
     @property
     def has_rested(self) -> bool:
         return bool(self.marked("rested"))
+
+    @property
+    def camp(self) -> list[str]:
+        """The measures that count for them at the coming dusk."""
+        return [mark.name for mark in self.marked("camp")]
+
+    def choosing(self, choices: Mapping[str, bool | None]) -> "Character":
+        """With these changes to their own camp. None leaves a measure to the party."""
+        own = {**dict(self.own_camp), **choices}
+        chosen = [(measure, takes) for measure, takes in own.items() if takes is not None]
+        return self._replace(own_camp=tuple(chosen))
 
     @property
     def has_undressed_damage(self) -> bool:
@@ -199,7 +213,7 @@ def evolve(who: Character, event: outcomes.CharacterOutcome, day: int, deed: int
         case outcomes.Rallied():
             return who._replace(dying=None)
         case outcomes.Died():
-            return who._replace(dead=True, dying=None, marks=())
+            return who._replace(dead=True, dying=None, marks=(), own_camp=())
     return who
 
 
@@ -268,16 +282,18 @@ def take_deed(who: Character, deed: deeds.Personal, now: int) -> Character:
         case deeds.Damaged():
             return who.unmarked("dressed")
         case deeds.SheetChanged():
-            skills = tuple(dict.fromkeys(who.skills + deed.skill))
+            kept = (skill for skill in who.skills if skill not in deed.drop_skill)
+            skills = tuple(dict.fromkeys((*kept, *deed.skill)))
             return who._replace(skills=skills, short_name=deed.short or who.short_name)
         case deeds.Renamed():
             return who._replace(name=deed.new, short_name=None)
         case deeds.Joined():
+            who = who.choosing({measure: None for measure, takes in who.own_camp if not takes})
             return who._replace(apart=None, travelled_to=None, gone=False, paused=None)
         case deeds.Left(for_good=True):
             return who._replace(gone=True, dying=None)
         case deeds.Left():
-            return who._replace(gone=True, paused=now)
+            return who._replace(gone=True, paused=now, own_camp=())
         case deeds.Revived():
             return who._replace(dead=False)
         case deeds.Mended() if wound := who.wound(deed.label):

@@ -112,12 +112,19 @@ class Campaign(Writer):
         stats: Mapping[str, int] | None = None,
         *,
         skill: Sequence[str] = (),
+        drop_skill: Sequence[str] = (),
         short: str | None = None,
         **how: Unpack[HowAndWhy],
     ) -> Report:
         """Change a character's sheet."""
         return self._write(
-            characters.Set, how, who=who, stats=stats or {}, skill=skill, short=short
+            characters.Set,
+            how,
+            who=who,
+            stats=stats or {},
+            skill=skill,
+            drop_skill=drop_skill,
+            short=short,
         )
 
     def rename(self, who: str, new: str, **how: Unpack[HowAndWhy]) -> Report:
@@ -152,10 +159,20 @@ class Campaign(Writer):
         *measures: str,
         who: Sequence[str] = (),
         without: Sequence[str] = (),
+        as_party: Sequence[str] = (),
+        keep_own: bool = False,
         **how: Unpack[HowAndWhy],
     ) -> Report:
         """Take measures against the coming dusk: dry-camp, smudge-fire, netting."""
-        return self._write(time.MakeCamp, how, measures=measures, who=who, without=without)
+        return self._write(
+            time.MakeCamp,
+            how,
+            measures=measures,
+            who=who,
+            without=without,
+            as_party=as_party,
+            keep_own=keep_own,
+        )
 
     def rest(self, who: str | None = None, *, fatigue: int = 0, **how: Unpack[HowAndWhy]) -> Report:
         """Rest one character or the party, once a day."""
@@ -197,7 +214,12 @@ class Campaign(Writer):
         return self._write(time.Wait, how, duration=duration, keep_camp=keep_camp)
 
     def damage(
-        self, who: str, amount: int, *, cause: str | None = None, **how: Unpack[HowAndWhy]
+        self,
+        who: str | Sequence[str],
+        amount: int,
+        *,
+        cause: str | None = None,
+        **how: Unpack[HowAndWhy],
     ) -> Report:
         """Record damage. In a Miasma it calls for a wound save, before a rest or else at dusk."""
         return self._write(characters.Damage, how, who=who, amount=amount, cause=cause)
@@ -253,7 +275,7 @@ class Campaign(Writer):
 
     def expose(
         self,
-        who: str,
+        who: str | Sequence[str],
         disease: str,
         *,
         from_: str | None = None,
@@ -262,7 +284,7 @@ class Campaign(Writer):
         disadvantage: bool = False,
         **how: Unpack[HowAndWhy],
     ) -> Report:
-        """Expose a character to a disease, and make the save against catching it."""
+        """Expose characters to a disease, and make the saves against catching it."""
         return self._write(
             characters.Expose,
             how,
@@ -551,12 +573,20 @@ class Campaign(Writer):
         days: int = 1,
         miasma: str | None = None,
         camp: Sequence[str] = (),
+        keep_own: bool = False,
         why: str | None = None,
         **how: Unpack[How],
     ) -> Report:
         """Put in a day that was forgotten. Later days are renumbered, and keep their faces."""
         return self._write(
-            past.InsertDay, how, after=after, days=days, miasma=miasma, camp=camp, why=why
+            past.InsertDay,
+            how,
+            after=after,
+            days=days,
+            miasma=miasma,
+            camp=camp,
+            keep_own=keep_own,
+            why=why,
         )
 
     def remove_day(

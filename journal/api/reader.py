@@ -279,6 +279,19 @@ class Reader:
         """The seal that the last `session end` printed, if there has been one."""
         return self._answer(lambda view: view.session_seal)
 
+    def sealed_dice(self) -> shapes.SealedDice:
+        """The commitment and the phrase of the sealed dice in use, and the last secret revealed."""
+        from projections.queries.record import sealed_dice
+
+        return self._answer(sealed_dice)
+
+    def undoable(self) -> shapes.Undoable:
+        """What `undo` would take back, and what `redo` would bring back."""
+        from projections.queries.record import undoable
+
+        self._refuse_players("What can be undone")
+        return self._answer(undoable)
+
     def verify(self, seal: str | None = None) -> shapes.Verdict:
         """Checks the chain, every roll, the projections, and any seal that is given."""
         from projections.audit import verify
@@ -342,14 +355,22 @@ class Reader:
             lambda view: chronicle.chart(view, view.part(days, None, None, last), link), **seen
         )
 
-    def map(self, *, link: str | None = None, days: Moment = None, **seen: Unpack[Seen]) -> str:
+    def map(
+        self,
+        *,
+        link: str | None = None,
+        explore: str | None = None,
+        days: Moment = None,
+        **seen: Unpack[Seen],
+    ) -> str:
         """The map as HTML, for `stylesheet()`, or nothing if no hex has a column and a row.
 
-        A hex links to `link` and its number. With `days`, the route is that of those days.
+        A hex links to `link` and its number, and an unexplored one to `explore` and its number.
+        With `days`, the route is that of those days.
         """
         from projections.exports import chronicle
 
-        return self._answer(lambda view: chronicle.hex_map(view, link, days), **seen)
+        return self._answer(lambda view: chronicle.hex_map(view, link, days, explore), **seen)
 
     def dates(
         self, days: Iterable[int], *, short: bool = False, as_of: Moment = None

@@ -150,7 +150,8 @@ class _Run:
         work.sum_up()
         result = work.result
         in_full = self._players or result.hides_its_own_steps
-        if in_full or result.missing or result.reused or result.corrections or result.undos:
+        has_dice = result.missing or result.reused or result.replaced
+        if in_full or has_dice or result.corrections or result.undos:
             from projections.reports.public_result import public_result
 
             result.public = public_result(work.store, result, last_before, is_whole, in_full)
@@ -177,6 +178,7 @@ class _Run:
 
             done["diseases"] = [understood(b) for b in result.stat_blocks]
         if self._players:
+            done.pop("deeds", None)
             unnumber(done)
         return done
 

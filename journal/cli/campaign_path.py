@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from journal.errors import Refused
+from journal.files.disk import campaigns_here
 from journal.sentences import CommandName, FileName, say
 from journal.text import listed
 
@@ -11,6 +12,11 @@ from journal.text import listed
 def campaign_path(given: str | None) -> Path:
     if path := find_campaign(given):
         return path
+    if found := campaigns_here():
+        raise Refused(
+            say("This folder holds {}.", listed(map(FileName, found[:9]))),
+            "Choose one with -c FILE, or AGUE_CAMPAIGN.",
+        )
     raise Refused(
         "There is no campaign in this folder.",
         say("Start one with {}, or name one with -c FILE.", CommandName("new", "NAME")),
@@ -25,15 +31,4 @@ def find_campaign(given: str | None) -> Path | None:
             return path
         return Path(f"{chosen}.ague")
     found = campaigns_here()
-    if len(found) > 1:
-        raise Refused(
-            say("This folder holds {}.", listed(map(FileName, found[:9]))),
-            "Choose one with -c FILE, or AGUE_CAMPAIGN.",
-        )
-    return found[0] if found else None
-
-
-def campaigns_here() -> list[Path]:
-    """Those in this folder. On another system's disk, macOS puts a `._` file beside each."""
-    named = (path for path in Path().iterdir() if path.suffix.lower() == ".ague")
-    return sorted(path for path in named if path.is_file() and not path.name.startswith("._"))
+    return found[0] if len(found) == 1 else None

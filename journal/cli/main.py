@@ -95,7 +95,7 @@ def _register_for(name: str) -> "Callable[[Registry], None] | None":
             from journal.cli.listings import register
         case "audit" | "why":
             from journal.cli.disputes import register
-        case "verify" | "seal" | "checker":
+        case "verify" | "seal" | "commitment" | "checker":
             from journal.cli.proofs import register
         case "odds":
             from journal.cli.odds import register

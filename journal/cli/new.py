@@ -8,11 +8,11 @@ from typer import Argument, Option
 
 from journal.api import Campaign, Refused
 from journal.cli import listings, status
-from journal.cli.campaign_path import campaigns_here
 from journal.cli.registry import Registry
 from journal.cli.terminal import echo, interactive, show
 from journal.cli.writer import choose
 from journal.commands.parser import pairs
+from journal.files.disk import campaigns_here
 from journal.files.scripts import quoted
 from journal.sentences import CommandName, FileName, say
 

@@ -1,4 +1,4 @@
-"""Commands that prove the record: `verify`, `seal` and `checker`."""
+"""Commands that prove the record: `verify`, `seal`, `commitment` and `checker`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from journal.api import Reader, Refused, receipts
 from journal.cli.campaign_path import campaign_path
 from journal.cli.registry import Force, Registry
 from journal.cli.terminal import echo, progress_bar, raw, show
-from journal.shapes import ReceiptVerdict, Verdict
+from journal.shapes import ReceiptVerdict, SealedDice, Verdict
 
 
 def register(registry: Registry) -> None:
@@ -17,6 +17,7 @@ def register(registry: Registry) -> None:
         "verify", "Disputes and odds", verify, "verify --receipt receipt.json --seal ague-day12-..."
     )
     registry.add("seal", "Disputes and odds", seal, "seal")
+    registry.add("commitment", "Disputes and odds", commitment, "commitment")
     registry.add("checker", "Disputes and odds", checker, "checker")
 
 
@@ -45,6 +46,11 @@ def seal(path: Path, ignored: Annotated[bool, Option("--players", hidden=True)] 
     show({"seal": Reader(path).seal()}, lambda value: raw(value["seal"]))
 
 
+def commitment(reader: Reader) -> None:
+    """Show the commitment and the phrase of the sealed dice, and the last secret revealed."""
+    show(reader.sealed_dice(), _of_sealed_dice)
+
+
 def checker(
     file: Annotated[str, Argument(metavar="FILE")] = "receipt-checker.html", force: Force = False
 ) -> None:
@@ -53,6 +59,20 @@ def checker(
     show(
         {"file": file}, lambda _: echo(f"Wrote {file}. Players save it, and open it in a browser.")
     )
+
+
+def _of_sealed_dice(dice: SealedDice) -> None:
+    if dice["commitment"] is None:
+        echo("No sealed dice are in use. `ague dice sealed` starts them.")
+    else:
+        echo("The commitment, for the players to keep:")
+        raw(f"  {dice['commitment']}")
+        missing = "It has no phrase yet. Add the players' words with `ague phrase`."
+        echo(f"Its phrase: {dice['phrase']}" if dice["phrase"] else missing)
+    if revealed := dice["revealed"]:
+        echo("The last secret revealed, which will not roll again:")
+        raw(f"  {revealed['secret']}")
+        echo(f"Its phrase: {revealed['phrase'] or '(none)'}")
 
 
 def _of_campaign(verdict: Verdict, has_seal: bool) -> None:

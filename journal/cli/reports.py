@@ -5,7 +5,7 @@ from contextlib import redirect_stdout
 from itertools import groupby
 
 from journal.cli.terminal import cells, column, echo, pad, paint, raw, stream, width
-from journal.shapes import Change, Due, Line, Preview, Report, Scene
+from journal.shapes import Change, Due, Line, Preview, RecordedDeed, Report, Scene
 from journal.text import brief, counted, listed, visible
 from projections.wording import rolls
 from projections.wording.rolls import TURNINGS
@@ -13,6 +13,7 @@ from projections.wording.rolls import TURNINGS
 _HEADINGS = (*TURNINGS, "session start", "session end")
 _NOT_OF_HEALTH = ("days", "lapsed", "stands")
 _MOST_NOTES = 2
+_MOST_IDS = 12
 _MOST_NEW_ROLLS = 8
 
 
@@ -40,8 +41,21 @@ def report(done: Report, in_detail: bool) -> None:
     else:
         was_let_stand = "preview" in done and done["preview"]["let_stand"]
         stood = "The game stays as played. " if was_let_stand else ""
-        entry = f"Entry {done['entry']}. " if done["entry"] else ""
+        entry = f"Entry {done['entry']}{_ids(done.get('deeds', []))}. " if done["entry"] else ""
         echo(f"{stood}{entry}It is {done['phase']} {done['day']}.", "faint")
+
+
+def _ids(recorded: list[RecordedDeed]) -> str:
+    """`, deed 17`. Several are told apart by their characters, or else their commands."""
+    if len(recorded) > _MOST_IDS or not recorded:
+        return ""
+    if len(recorded) == 1:
+        return f", deed {recorded[0]['id']}"
+    people = [one["character"] or "" for one in recorded]
+    is_by_name = all(people) and len(set(people)) == len(people)
+    labels = people if is_by_name else [one["deed"] for one in recorded]
+    each = (f"{one['id']} ({label})" for one, label in zip(recorded, labels, strict=True))
+    return f", deeds {listed(each)}"
 
 
 def sheet(done: Report, in_detail: bool) -> None:

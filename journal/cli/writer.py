@@ -133,6 +133,8 @@ class Terminal:
     def face(self, due: Due, problem: str | None) -> str:
         if problem:
             terminal.echo(problem, "bad", to=sys.stderr)
+        elif reason := rolls.reason(due):
+            terminal.echo(reason, "faint", to=sys.stderr)
         stakes = ", ".join(filter(None, (rolls.asked(due), rolls.prospect(due))))
         question = f"Day {due['day']}, {due['character']}, {due['roll']} ({stakes}):"
         return ask(

@@ -8,7 +8,7 @@ _DEFINED = [
     for module in (characters, time, table, past, files)
     for member in vars(module).values()
     if isinstance(member, type) and issubclass(member, Command) and "kind" in vars(member)
-    if member is not files.RunText  # it cannot be typed
+    if member not in (files.RunText, table.Together)  # they cannot be typed
 ]
 COMMANDS = {
     command.kind: command for group in Group for command in _DEFINED if command.group is group

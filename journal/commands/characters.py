@@ -44,6 +44,20 @@ Stats = Annotated[dict[str, int], Field(default_factory=dict), AfterValidator(_s
 Skills = Annotated[Several, AfterValidator(_skill_names)]
 
 
+Everyone = Annotated[
+    Several, Argument("One or more, or the word party.", "NAME"), Field(min_length=1)
+]
+
+
+class ForEach(DeedCommand):
+    """A command that records its deed for each of several characters."""
+
+    who: Annotated[Several, Argument(metavar="NAME"), Field(min_length=1)]
+
+    def deeds(self) -> list[Deed]:
+        return [self.records.model_validate({**dict(self), "who": who}) for who in self.who]
+
+
 class Add(DeedCommand):
     """Add a character. hp, pp and mp set the maximum too."""
 
@@ -78,6 +92,7 @@ class Set(DeedCommand):
     who: Who
     stats: Annotated[Stats, Argument("The new values.", "KEY=N")]
     skill: Annotated[Skills, Option("A skill to add.")] = ()
+    drop_skill: Annotated[Skills, Option("A skill to take away.", "SKILL")] = ()
     short: Annotated[Trimmed | None, Option("A short name, for the chronicle.", "TEXT")] = None
 
     def deeds(self) -> list[Deed]:
@@ -94,7 +109,8 @@ class Set(DeedCommand):
     def from_deed(cls, deed: Deed) -> list[Self]:
         assert isinstance(deed, deeds.SheetChanged)
         adjust = {stat + ("-" if by < 0 else "+"): abs(by) for stat, by in deed.adjust.items()}
-        return [cls(who=deed.who, stats=deed.stats | adjust, skill=deed.skill, short=deed.short)]
+        [command] = super().from_deed(deed)
+        return [command.model_copy(update={"stats": command.stats | adjust})]
 
 
 class Rename(DeedCommand):
@@ -110,7 +126,7 @@ class Rename(DeedCommand):
     new: Annotated[Trimmed, Argument()]
 
 
-class Join(DeedCommand):
+class Join(ForEach):
     """Bring characters back to the party, its Miasma and its camp."""
 
     kind = "join"
@@ -118,13 +134,9 @@ class Join(DeedCommand):
     group = Group.PARTY
     page = OnPage("Rejoin", "Back with the party", Menu.SHEET)
     records = deeds.Joined
-    who: Annotated[Several, Argument(metavar="NAME"), Field(min_length=1)]
-
-    def deeds(self) -> list[Deed]:
-        return [deeds.Joined(who=who) for who in self.who]
 
 
-class Leave(DeedCommand):
+class Leave(ForEach):
     """Take characters out of the campaign. Time stands still for them until they join."""
 
     kind = "leave"
@@ -132,14 +144,10 @@ class Leave(DeedCommand):
     group = Group.PARTY
     page = OnPage("Away from the game", "Someone is away from the game", Menu.SHEET)
     records = deeds.Left
-    who: Annotated[Several, Argument(metavar="NAME"), Field(min_length=1)]
     for_good: Annotated[bool, Option("Close their bouts instead.")] = False
 
-    def deeds(self) -> list[Deed]:
-        return [deeds.Left(who=who, for_good=self.for_good) for who in self.who]
 
-
-class Damage(DeedCommand):
+class Damage(ForEach):
     """Record damage. In a Miasma it calls for a wound save, before a rest or else at dusk."""
 
     kind = "damage"
@@ -148,7 +156,7 @@ class Damage(DeedCommand):
     page = OnPage("Damage", "Someone is hurt", Menu.HURT)
     rolling = Rolling.AS_PLAYED
     records = deeds.Damaged
-    who: Who
+    who: Everyone
     amount: Annotated[int, Argument()]
     cause: Annotated[str | None, Option("What dealt it, for the chronicle.", "TEXT")] = None
 
@@ -232,8 +240,8 @@ InfectedWound = Annotated[str | None, Option("Which infected wound.", "LABEL")]
 Secret = Annotated[bool, Option("Keep it from the players until you reveal it.")]
 
 
-class Expose(DeedCommand):
-    """Expose a character to a disease, and make the save against catching it."""
+class Expose(ForEach):
+    """Expose characters to a disease, and make the saves against catching it."""
 
     kind = "expose"
     example = "expose Odo rashes --from Mara"
@@ -241,7 +249,7 @@ class Expose(DeedCommand):
     page = OnPage("Expose to a disease", "Someone meets a disease", Menu.ILLNESS)
     rolling = Rolling.TO_CATCH
     records = deeds.Exposed
-    who: Who
+    who: Everyone
     disease: Disease
     from_: Annotated[str | None, Option("Who passed it on.", "NAME")] = None
     secret: Secret = False

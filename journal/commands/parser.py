@@ -148,12 +148,13 @@ def split(
                 refuse_a_value(previous, text)
             loose.append(text)
         previous = text
-    for word in own_words(command):
-        if loose and not word.flag:
-            if word.shape == "one":
-                typed[word.name] = loose.pop(0)
-            else:
-                typed[word.name], loose = loose, []
+    arguments = [word for word in own_words(command) if not word.flag]
+    for place, word in enumerate(arguments, 1):
+        if loose and word.shape == "one":
+            typed[word.name] = loose.pop(0)
+        elif loose:  # it takes all that the later arguments leave
+            count = max(1, len(loose) - len(arguments[place:]))
+            typed[word.name], loose = loose[:count], loose[count:]
     if loose:
         if dashed := next((text for text in words if re.match("[–—]-?[a-z]+", text)), None):
             raise Misused(

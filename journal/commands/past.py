@@ -99,6 +99,9 @@ class InsertDay(Correction):
         None
     )
     camp: Annotated[Measures, Option("Take this measure each day.", "MEASURE")] = ()
+    keep_own: Annotated[bool, Option("Characters keep their own camps of the night before.")] = (
+        False
+    )
     why: Reason = None
 
 

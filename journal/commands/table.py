@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, InstanceOf
 
 from journal.commands.base import (
+    ROLLING,
     Argument,
     Command,
     DeedCommand,
@@ -75,13 +76,24 @@ class ChooseDice(DeedCommand):
 
 
 class Phrase(Command):
-    """Add the players' phrase to sealed dice, after they have seen the commitment."""
+    """Add the players' phrase to sealed dice, after they have seen the commitment.
+
+    A phrase is final: undo does not take it back.
+    """
 
     kind = "phrase"
     example = 'phrase "purple herons"'
     group = Group.TABLE
     page = OnPage("Add the players' phrase", "The players' phrase", Menu.GAME)
     text: Annotated[str, Argument()]
+
+
+class Together(Command):
+    """Several commands as one entry. Only the page, where they are one action, can say this."""
+
+    kind = "together"
+    takes = ROLLING
+    commands: tuple[InstanceOf[DeedCommand], ...]
 
 
 class Overruling(DeedCommand):

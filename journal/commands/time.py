@@ -27,7 +27,7 @@ from journal.text import brief, listed, slug
 
 MOST_DAYS = 10_000
 Measures = Annotated[Several, AfterValidator(lambda measures: tuple(map(slug, measures)))]
-KeepCamp = Annotated[bool, Option("Make the party's last camp again each new day.")]
+KeepCamp = Annotated[bool, Option("Make the last camp again each new day, own camps too.")]
 
 
 class Travel(DeedCommand):
@@ -68,13 +68,25 @@ class MakeCamp(DeedCommand):
     measures: Annotated[Measures, Argument()] = ()
     who: Annotated[Several, Option("Only for this character.", "NAME")] = ()
     without: Annotated[Measures, Option("Take back a measure.", "MEASURE")] = ()
+    as_party: Annotated[
+        Measures, Option("With --who: do as the party does about this measure.", "MEASURE")
+    ] = ()
+    keep_own: Annotated[
+        bool, Option("Change the party's camp, and leave each character's own as it is.")
+    ] = False
 
     def deeds(self) -> list[Deed]:
-        if not (self.measures or self.without):
+        if not (self.measures or self.without or self.as_party):
             raise self.lacks("measures", "MEASURES")
         if both := set(self.measures) & set(self.without):
             problem = f"They cannot both take {listed(sorted(both))} and go without."
             raise Misused(problem, "Choose one of the two.", field="without")
+        if both := {*self.measures, *self.without} & set(self.as_party):
+            problem = f"They cannot both choose about {listed(sorted(both))} and follow the party."
+            raise Misused(problem, "Choose one of the two.", field="as_party")
+        if self.as_party and not self.who:
+            hint = say("Name them with {}.", OptionName("who"))
+            raise Misused("Only a character can do as the party does.", hint, field="who")
         return super().deeds()
 
 
@@ -145,9 +157,7 @@ class Day(Command):
     camp: Annotated[Measures, Option("Take this measure each day.", "MEASURE")] = ()
     rest: Annotated[bool, Option("Rest each night.")] = False
     fatigue: Annotated[int, Option("How much Fatigue each rest would lift.", "N")] = 0
-    keep_camp: Annotated[bool, Option("Make --camp the whole camp, and keep it afterwards.")] = (
-        False
-    )
+    keep_camp: Annotated[bool, Option("Make --camp the party's camp, and keep all camps.")] = False
 
 
 class Wait(DeedCommand):

@@ -164,13 +164,26 @@ def parse_face(text: str | int) -> int | Result | None:
     return _REPORTED.get(word.replace("-", " "))
 
 
+def _sum_of_each(text: str, dice: Amount) -> int | None:
+    """The total of `5 6` or `5+6`, if that is one face for each of the dice."""
+    each = re.split(r"[\s+,.]+", text.strip())
+    if len(each) != dice.dice or not all(re.fullmatch("[0-9]{1,4}", one) for one in each):
+        return None
+    faces = [int(one) or (dice.sides if dice.sides in (10, 100) else 0) for one in each]
+    return sum(faces) if all(1 <= face <= dice.sides for face in faces) else None
+
+
 def read_face(text: str | int, die: str, bands: tuple[Result, ...], where: str) -> int | Result:
     """Reads a face, and refuses it unless the die has it, or it is a result among `bands`."""
     face, faces = parse_face(text), amount(die).faces
+    if face is None:
+        face = _sum_of_each(str(text), amount(die))
     if face == 0 and die in ("d10", "d100"):  # these dice show their highest face as 0
         face = faces[-1]
     if face is None or (face not in faces and face not in bands):
         words = f", or the result: {listed(bands, 'or')}" if bands else ""
+        if (dice := amount(die).dice) > 1:
+            words = f", or all {dice} faces{words}"
         raise ImpossibleFace(
             where,
             f"a {die} cannot show {brief(text)}.",

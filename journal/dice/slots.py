@@ -58,6 +58,14 @@ class Stakes(NamedTuple):
     chance: float
 
 
+class RollBefore(NamedTuple):
+    """A character's last roll in the same step. A save has no `result` until both dice are in."""
+
+    call: "Call"
+    face: int | None
+    result: Result | None
+
+
 class Call(NamedTuple):
     """A roll that the rules call for. It has `stakes` if it is a save, and not an amount."""
 
@@ -75,6 +83,12 @@ class Call(NamedTuple):
     cover: bool = False
     healer: str | None = None  # whose penalties it has, if not the patient's
     idle: bool = False  # the players know that no face can do anything, so they are not asked
+    after: RollBefore | None = None  # it is set only where somebody is asked for the face
+
+    def kept(self, first: int, second: int) -> int:
+        """Which of two faces counts, with advantage or disadvantage."""
+        keeps_higher = (self.edge > 0) != bool(self.stakes and self.stakes.under)
+        return max(first, second) if keeps_higher else min(first, second)
 
     @property
     def bands(self) -> tuple[Result, ...]:

@@ -133,12 +133,27 @@ class Travelled(Deed):
 
 
 class Camped(Deed):
-    """Measures are taken against dusk. `without` takes back some from earlier in the day."""
+    """Measures are taken against dusk. `without` takes back some from earlier in the day.
+
+    For those whom it names, both become their own camp, and `as_party` ends such a choice.
+    A deed of the party's holds for everyone in it, unless it is to `keep_own` camps as they are.
+    """
 
     kind = "camp"
     measures: tuple[Name, ...] = ()
     who: tuple[str, ...] = ()
     without: tuple[Name, ...] = ()
+    as_party: tuple[Name, ...] = ()
+    keep_own: bool = False
+
+    @property
+    def choices(self) -> dict[str, bool | None]:
+        """For each measure: whether it is taken, or None if that is left to the party."""
+        return {
+            **dict.fromkeys(self.as_party),
+            **dict.fromkeys(self.measures, True),
+            **dict.fromkeys(self.without, False),
+        }
 
 
 class Rested(Deed):
@@ -172,6 +187,7 @@ class SheetChanged(Personal):
     adjust: dict[Stat, Number] = Field(default_factory=dict)
     short: Name | None = None  # what the chronicle may call them
     skill: tuple[Name, ...] = ()
+    drop_skill: tuple[Name, ...] = ()
 
 
 class Renamed(Personal):

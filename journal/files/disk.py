@@ -174,3 +174,9 @@ class Destination(NamedTuple):
         else:
             self.output.writelines(chunk.encode() for chunk in chunks)
         return done
+
+
+def campaigns_here() -> list[Path]:
+    """Those in this folder. On another system's disk, macOS puts a `._` file beside each."""
+    named = (path for path in Path().iterdir() if path.suffix.lower() == ".ague")
+    return sorted(path for path in named if path.is_file() and not path.name.startswith("._"))

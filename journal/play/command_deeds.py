@@ -1,10 +1,13 @@
 """The deeds that a command records, where they depend on the campaign or on a file."""
 
+from collections import Counter
+from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import pairwise
 
 from journal.aggregates.campaign import GameState
 from journal.commands.base import DeedCommand
-from journal.commands.characters import Add, Reveal, Set
+from journal.commands.characters import Add, Damage, Expose, Reveal, Set
 from journal.commands.files import (
     AddRules,
     DropRules,
@@ -19,10 +22,12 @@ from journal.commands.time import Travel
 from journal.errors import Refused
 from journal.events.base import Deed
 from journal.events.deeds import Camped, Mapped, Revealed
+from journal.names import called, name_key, with_word
 from journal.play import map_changes
 from journal.play.results import MisspeltStat, Remark
-from journal.play.unit_of_work import UnitOfWork
+from journal.play.unit_of_work import UnitOfWork, id_in
 from journal.rules.party import COMMON_STATS
+from journal.sentences import say
 from journal.text import brief
 
 
@@ -33,8 +38,10 @@ def deeds_for(work: UnitOfWork, command: DeedCommand, then: GameState) -> list[D
     match command:
         case Add() | Set():
             _point_out_misspelt_stats(work, command)
-        case Travel(leave_camp=True) if then.camp and not then.night:
-            return [*command.deeds(), Camped(who=command.who, without=then.camp)]
+        case Travel(leave_camp=True) if not then.night:
+            return [*command.deeds(), *_camp_left_behind(command, then, work.state)]
+        case Damage() | Expose():
+            return command.model_copy(update={"who": _each_once(command.who, then)}).deeds()
         case Infect(since=str(since)):
             day = read_day(work.state, since, "since")
             return command.model_copy(update={"since": str(day)}).deeds()
@@ -51,6 +58,36 @@ def deeds_for(work: UnitOfWork, command: DeedCommand, then: GameState) -> list[D
 
             return file_deeds.deeds_in_file(work, command, then)
     return command.deeds()
+
+
+def _camp_left_behind(travel: Travel, then: GameState, today: GameState) -> Iterator[Camped]:
+    """Those who split off go without the party's measures, apart from any that are their own."""
+    for name in travel.who:
+        who = then.characters[id_in(then, name, today)]
+        shared = [measure for measure in who.camp if (measure, True) not in who.own_camp]
+        if shared:
+            yield Camped(who=(name,), without=tuple(shared))
+
+
+def _each_once(names: tuple[str, ...], then: GameState) -> tuple[str, ...]:
+    """The names, or for the word `party`, those who are with it. Nobody may be named twice."""
+    if [name_key(name) for name in names] == ["party"] and not called("party", then.names):
+        if not then.party():
+            raise Refused("Nobody is with the party.", "Give their names.", field="who")
+        return tuple(who.name for who in then.party())
+    hint = "Give each name once, in quotes if it has a space."
+    for one, other in pairwise(names):
+        if called(f"{one} {other}", then.names):
+            raise Refused(f"{brief(f'{one} {other}')} is one name.", hint, field="who")
+    found = Counter(id for name in names for id in _answering_to(name, then))
+    if twice := [id for id, count in found.items() if count > 1]:
+        problem = say("{} is named twice.", then.characters[twice[0]].person)
+        raise Refused(problem, hint, field="who")
+    return names
+
+
+def _answering_to(name: str, state: GameState) -> list[str]:
+    return called(name, state.names) or with_word(name, state.names)
 
 
 def _is_of_a_lapsed_hide(work: UnitOfWork, reveal: Reveal) -> bool:

@@ -27,6 +27,7 @@ from journal.events.record import CorrectionKind
 from journal.files import scripts
 from journal.files.editions import has_new_edition
 from journal.play.command_deeds import deeds_for, read_day
+from journal.play.days import own_camps
 from journal.play.faces import FaceResolver, with_face
 from journal.play.file_deeds import new_editions, remark_on_old_books
 from journal.play.redecide import DieSwap, Justification, NewDeed, NewFace, Renumbering, correct
@@ -129,7 +130,8 @@ def insert_day(work: UnitOfWork, command: InsertDay, options: Options) -> None:
         raise Refused(problem, _choose_a_day(today.first_day, today, otherwise), field="after")
     then = _state_before(work, after, next_dawn.position)
     new, day = [], after
-    for deed in _new_days(command, _new_day_ids(work, then, checked_days(command.days)), then):
+    own = list(own_camps(then, work.store.rules_cache.rules(then))) if command.keep_own else []
+    for deed in _new_days(command, _new_day_ids(work, then, checked_days(command.days)), then, own):
         if isinstance(deed, deeds.DawnBroke):
             day += 1
         new.append(NewDeed(deed, day, partial(position_before, next_dawn.position)))
@@ -310,13 +312,16 @@ def _name_of(found: FoundRoll, today: GameState) -> str:
     return say("{}", name, secret=is_secret)
 
 
-def _new_days(command: InsertDay, new_ids: list[str], then: GameState) -> Iterator[Deed]:
+def _new_days(
+    command: InsertDay, new_ids: list[str], then: GameState, own: list[deeds.Camped]
+) -> Iterator[Deed]:
     for day_id in new_ids:
         yield deeds.DawnBroke(day_id=day_id)
         if command.miasma is not None and day_id == new_ids[0]:
             yield deeds.Travelled(where=command.miasma)
         if command.camp:
             yield deeds.Camped(measures=command.camp)
+        yield from own
         yield deeds.DuskFell()
     if command.miasma is not None:
         yield deeds.Travelled(where=then.where.miasma, place=then.where.place)

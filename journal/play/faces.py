@@ -155,6 +155,7 @@ class FaceLedger:
     may_draw: bool
     missing: list[Missing] = field(default_factory=list)
     reused: list[Reused] = field(default_factory=list)
+    replaced: list[Reused] = field(default_factory=list)
     drawn: list[tuple[Rolled, Call]] = field(default_factory=list)
     doubt: dict[str, Doubt] = field(default_factory=dict)
 
@@ -200,7 +201,7 @@ class FaceResolver:
             if typed := given.take_typed(call, self._names(slot.who)):
                 return self._typed(call, slot, attempt, typed, recorded)
         if recorded:
-            ledger.reused.append(Reused(recorded.id, call, recorded.die))
+            ledger.reused.append(Reused(recorded.id, self.allocator.explained(call), recorded.die))
             return face_of_die(*recorded, call)
         if not attempt and (face := self._from_notes(call, slot)):
             return face
@@ -298,6 +299,8 @@ class FaceResolver:
                 ),
                 field="roll",
             )
+        if recorded:
+            self.ledger.replaced.append(Reused(recorded.id, call, recorded.die))
         return self.record(with_face(self.new_die(call, slot, attempt), face), call)
 
     def _gets_round_the_seal(self, recorded: RecordedDie, call: Call, key: Key) -> bool:
@@ -328,7 +331,8 @@ class FaceResolver:
         # A second save in the same step is sure to come, though its modifiers are not sure.
         is_sure_to_come = doubt == self._here and call.stakes and call.roll.ordinal == 1
         if is_first or is_sure_to_come:
-            self.ledger.missing.append(Missing(call, self.new_die(call, slot, attempt), is_first))
+            blank = self.new_die(call, slot, attempt)
+            self.ledger.missing.append(Missing(self.allocator.explained(call), blank, is_first))
         return passing_guess(call, slot)
 
     def new_die(

@@ -6,7 +6,7 @@ Corrections, scripts and the readers of files load on first use, since most comm
 from journal.commands.base import Command, DeedCommand, Options, Request
 from journal.commands.files import AddRules, ImportRules, Run, RunText, SetCalendar, UpdateRules
 from journal.commands.past import Amend, FixRoll, InsertDay, Redo, RemoveDay, Reroll, Retract, Undo
-from journal.commands.table import ChooseDice, EndSession, Phrase
+from journal.commands.table import ChooseDice, EndSession, Phrase, StartSession, Together
 from journal.commands.time import Dawn, Day, Wait
 from journal.errors import Refused
 from journal.events.record import Masked
@@ -47,6 +47,8 @@ def handle(work: UnitOfWork, command: Command, options: Options) -> None:
             days.dawn(work, command)
         case Wait():
             days.wait(work, command)
+        case StartSession():
+            sessions.start_session(work, command)
         case EndSession():
             sessions.end_session(work, command)
         case ChooseDice():
@@ -65,6 +67,10 @@ def handle(work: UnitOfWork, command: Command, options: Options) -> None:
             from journal.play import scripts
 
             scripts.run(work, command, options, handle)
+        case Together():
+            work.play_entry(
+                deed for one in command.commands for deed in deeds_for(work, one, work.state)
+            )
         case DeedCommand():
             if deeds := deeds_for(work, command, work.state):
                 work.play_entry(deeds)

@@ -123,7 +123,7 @@ class ComingTurning:
 
         def face(call: Call, slot: Slot) -> Face:
             found = find(call, slot)
-            foreseen.append(Foreseen(call, slot, found.die if found else None))
+            foreseen.append(Foreseen(allocator.explained(call), slot, found.die if found else None))
             if found is None:
                 return passing_guess(call, slot)
             return Face(found.id, call.roll, found.die.face, found.die.reported, found.die.origin)

@@ -100,6 +100,10 @@ class PhraseAdded(NamedTuple):
     phrase: str
 
 
+class PhraseMissing(NamedTuple):
+    """The sealed dice in use have yet to get the players' phrase."""
+
+
 class EntryMasked(NamedTuple):
     entry: int  # 0 for the players
     day: int
@@ -114,7 +118,7 @@ class Remark(NamedTuple):
     text: str
 
 
-Notice = StoppedEarly | MisspeltStat | PhraseAdded | EntryMasked | Remark
+Notice = StoppedEarly | MisspeltStat | PhraseAdded | PhraseMissing | EntryMasked | Remark
 
 
 @dataclass
@@ -132,8 +136,10 @@ class WriteResult:
     corrections: Corrections | None = None
     undos: list[Corrections] = field(default_factory=list)  # and redos
     missing: list[Missing] = field(default_factory=list)
+    waiting: list[Deed] = field(default_factory=list)  # in a dry run, the deeds that miss faces
     doubt: dict[str, Doubt] = field(default_factory=dict)
     reused: list[Reused] = field(default_factory=list)
+    replaced: list[Reused] = field(default_factory=list)  # dice that a typed face takes over from
     notices: list[Notice] = field(default_factory=list)
     commitment: str | None = None
     revealed: KeyRevealed | None = None

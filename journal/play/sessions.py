@@ -5,16 +5,22 @@ Both stand outside the order of play, so that undo can neither revive a key nor 
 
 from os import urandom
 
-from journal.commands.table import ChooseDice, EndSession, Phrase
+from journal.commands.table import ChooseDice, EndSession, Phrase, StartSession
 from journal.dice.phrases import plain_phrase
 from journal.dice.slots import commitment
 from journal.errors import Refused
 from journal.events.record import KeyMade, KeyRevealed
-from journal.play.results import PhraseAdded
+from journal.play.results import PhraseAdded, PhraseMissing
 from journal.play.unit_of_work import UnitOfWork
 from journal.sentences import CommandName, say
 from journal.store import lookup
 from journal.store.store import Key
+
+
+def start_session(work: UnitOfWork, command: StartSession) -> None:
+    work.play_entry(command.deeds())
+    if (key := work.resolver.key) and not key.made.phrase:
+        work.result.notices.append(PhraseMissing())
 
 
 def end_session(work: UnitOfWork, command: EndSession) -> None:

@@ -48,18 +48,7 @@ def with_ids(
     if isinstance(deed, Added):
         _refuse_look_alike(deed.name, None, then)
         return deed.model_copy(update={"who": _new_id(deed.name, then)})
-
-    def find(name: str) -> str:
-        if today is None:
-            return then.find(name)
-        for fits in (called, with_word):
-            for state in (today, then):
-                if fits(name, state.names):
-                    id = state.find(name)
-                    return arrived(then, id, state.names[id]).id
-        return then.find(name)
-
-    deed = deed.renamed(find)
+    deed = deed.renamed(lambda name: id_in(then, name, today) if today else then.find(name))
     if isinstance(deed, Renamed):
         _refuse_look_alike(deed.new, deed.who, then)
     if isinstance(deed, Boosted):
@@ -67,6 +56,16 @@ def with_ids(
     if isinstance(deed, Medical) and deed.disease is None:
         deed = _remedy_with_diseases(deed, then, rules_cache.rules(then))
     return stamped(deed, then)
+
+
+def id_in(then: GameState, name: str, today: GameState) -> str:
+    """The ID of whoever has that name today, or had it `then`. They must have come by then."""
+    for fits in (called, with_word):
+        for state in (today, then):
+            if fits(name, state.names):
+                id = state.find(name)
+                return arrived(then, id, state.names[id]).id
+    return then.find(name)
 
 
 def _remedy_with_diseases(remedy: Medical, state: GameState, rules: Rules) -> Medical:
@@ -213,7 +212,10 @@ class UnitOfWork:
             deed = with_ids(deed, before, store.rules_cache)
         id, entry = store.append(deed), store.entry + 1
         step = Step(id, day, position_last(id), entry, entry, deed)
+        missed = len(self.faces.missing)
         step, self.state = resolver.decide(step, then=before, today=before)
+        if len(self.faces.missing) > missed and self.dry:
+            self.result.waiting.append(deed)
         self.stop_for_faces()
         store.stream.extend(step.outcomes)
         rebuilds.project(store, self.projections, before, step, self.state)
@@ -262,6 +264,7 @@ class UnitOfWork:
         # What the command itself kept, in an earlier attempt, is no news.
         head = self.context.start.head if self.context.start else 0
         result.reused = [reused for reused in faces.reused if reused.id <= head]
+        result.replaced = faces.replaced
 
     def finish(self) -> None:
         """The last of the work, short of the commit."""

@@ -74,8 +74,8 @@ def risks_at_dusk(
     for due in dues:
         if call := saves.call_for(then, rules, who, due):
             kept = None
-            if state.night and state.camp and who.with_party:
-                kept = saves.call_for(then, rules, _encamped(rules, who, state.camp), due)
+            if state.night and (camp := state.camp_for(who)):
+                kept = saves.call_for(then, rules, _encamped(rules, who, camp), due)
             yield Coming(at, call, if_camp_kept=None if kept == call else kept)
 
 
@@ -94,7 +94,7 @@ def _dies_by(who: Character, at: int) -> bool:
     return bool(who.dying and who.dying.dies_on and clock.dawn_of(who.dying.dies_on) <= at)
 
 
-def _encamped(rules: Rules, who: Character, camp: tuple[str, ...]) -> Character:
+def _encamped(rules: Rules, who: Character, camp: list[str]) -> Character:
     measures = rules.camp.measures
     marks = [Mark("camp", name, measures[name], 0) for name in camp if name in measures]
     return who._replace(marks=(*who.marks, *marks))

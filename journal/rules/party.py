@@ -44,11 +44,16 @@ def add(decider: Decider, deed: deeds.Added) -> None:
 
 
 def change_sheet(decider: Decider, deed: deeds.SheetChanged) -> None:
-    if not (deed.stats or deed.adjust or deed.skill or deed.short):
+    if not (deed.stats or deed.adjust or deed.skill or deed.drop_skill or deed.short):
         raise Impossible(
             "There is nothing to set.",
             say("Name a stat{}.", ByInterface(", as in `ague set Mara level=2`")),
         )
+    had = decider.before.characters[deed.who]
+    for skill in deed.drop_skill:
+        if skill not in had.skills:
+            hint = suggest(skill, had.skills) if had.skills else "They have none."
+            raise Impossible(say("{} has no skill {}.", had.person, brief(skill)), hint)
     given, moves = _stats_and_moves(decider, deed)
     adjust = {stat: by for stat, by in deed.adjust.items() if stat not in decider.rules.lasting}
     for stat, by in adjust.items():
@@ -112,17 +117,19 @@ def camp(decider: Decider, deed: deeds.Camped) -> None:
                 ByInterface(" --why ...`"),
             ),
         )
-    for measure in (*deed.measures, *deed.without):
+    for measure in deed.choices:
         if measure not in measures:
             hint = suggest(measure, measures) if measures else "No rulebook in use has any."
             raise Impossible(f"{brief(measure)} is not a camp measure.", hint)
-    party = decider.reached(deed.who)
-    for measure in dict.fromkeys(deed.without):
-        decider.emit(outcomes.Unmarked(party=tuple(w.id for w in party), mark="camp", name=measure))
-    for measure in dict.fromkeys(deed.measures):
-        new = [who.id for who in party if not any(m.name == measure for m in who.marked("camp"))]
+    camps = {who.id: decider.state.camp_for(who) for who in decider.reached(deed.who)}
+    for measure in dict.fromkeys((*deed.without, *deed.as_party)):
+        lose = tuple(id for id, theirs in camps.items() if measure not in theirs)
+        decider.emit(outcomes.Unmarked(party=lose, mark="camp", name=measure))
+    for measure in dict.fromkeys((*deed.measures, *deed.as_party)):
+        have = (id for id, theirs in camps.items() if measure in theirs)
+        gain = tuple(id for id in have if measure not in decider[id].camp)
         decider.emit(
-            outcomes.Marked(party=tuple(new), mark="camp", name=measure, value=measures[measure])
+            outcomes.Marked(party=gain, mark="camp", name=measure, value=measures[measure])
         )
 
 
@@ -131,9 +138,8 @@ def _share_camp(decider: Decider, id: str) -> None:
     camp = decider.rules.camp
     if decider.state.night or not camp.shared:
         return
-    own = {mark.name for mark in decider[id].marked("camp")}
     for measure in decider.state.camp:
-        if measure in camp.measures and measure not in own:
+        if measure in camp.measures and measure not in decider[id].camp:
             value = camp.measures[measure]
             decider.emit(outcomes.Marked(party=(id,), mark="camp", name=measure, value=value))
 

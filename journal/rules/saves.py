@@ -253,9 +253,8 @@ def _roll_second_die(decider: Decider, call: Call, due: DueSave, first: int) -> 
     """What advantage or disadvantage adds to the first face, by keeping one of two."""
     second_call = call._replace(roll=call.roll.second_die, second=True)
     second = decider.read(second_call, due.key).value or first
-    keeps_higher = (call.edge > 0) != due.check.under
-    kept = max(first, second) if keeps_higher else min(first, second)
-    return Modifier("advantage" if call.edge > 0 else "disadvantage", "", kept - first)
+    gain = call.kept(first, second) - first
+    return Modifier("advantage" if call.edge > 0 else "disadvantage", "", gain)
 
 
 def _is_boosted(who: Character, roll: RollName) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from journal.aggregates.campaign import GameState, day_id_opened_by
 from journal.aggregates.steps import Step, advance
 from journal.dice import notation
-from journal.dice.slots import Call, Face, Slot, blank_face
+from journal.dice.slots import Call, Face, RollBefore, Slot, blank_face
 from journal.errors import Impossible, Refused
 from journal.events import deeds
 from journal.events.outcomes import Judged, Read
@@ -55,6 +55,7 @@ class SlotAllocator:
         self._keeps_slots = False
         self._held: list[HeldSlot] = []
         self._ahead: set[int] = set()  # deeds that have their names before their turn
+        self._made: list[tuple[Call, Face]] = []  # in the step that is being decided
 
     def decide(self, state: GameState, step: Step) -> tuple[Step, GameState]:
         """The step with fresh outcomes, and the state after it. Raises `Impossible`."""
@@ -66,7 +67,7 @@ class SlotAllocator:
             self._day_ids[state.day + 1] = day_id_opened_by(deed, state)
         self._ahead.discard(step.id)
         self._keeps_slots = isinstance(deed, _KEEP_THEIR_SLOTS)
-        self._held = []
+        self._held, self._made = [], []
         if step.outcomes or step.held:
             # A deed from a day that was taken out brings its dice along.
             held = slots_held(step)
@@ -100,9 +101,26 @@ class SlotAllocator:
             raise
         if face.is_blank:  # it is not one of the day's rolls
             del day.names[call.who, name]
+        else:
+            self._made.append((call, face))
         if slot.roll != name or slot.day_id != str(call.day):
             return face._replace(roll=name, home=(slot.day_id, slot.roll))
         return face
+
+    def explained(self, call: Call) -> Call:
+        """The call in hand, with the roll that its character has just made, if that is known."""
+        theirs = [(one, face) for one, face in self._made if one.who == call.who]
+        if not theirs or any(face.origin == "guess" for _, face in theirs):
+            return call
+        last, face = theirs[-1]
+        shown = face.value
+        if last.second:
+            last, first = theirs[-2]
+            shown = last.kept(first.value or 0, shown or 0)
+        result = face.reported
+        if last.stakes and shown and not call.second:
+            result = last.stakes.results[shown]
+        return call._replace(after=RollBefore(last, shown, result))
 
     def rolls_before(self, call: Call) -> int:
         """How many rolls its character has made that day before the one in hand."""

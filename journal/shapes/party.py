@@ -16,11 +16,21 @@ class Bonus(TypedDict):
     value: int
 
 
+class RollBefore(TypedDict):
+    """An amount has no `result`, and nor has a save that waits for its second die."""
+
+    roll: str
+    face: int | None
+    result: Result | None
+    secret: NotRequired[bool]
+
+
 class Due(TypedDict):
     """A roll that has yet to be made. `needs` is the worst face that passes, if any does.
 
     On a card, `in_seconds` and `in_words` say how soon, if that is before the coming dusk or dawn.
     At night, `if_camp_kept` is the same save after the same camp tomorrow, if that would differ.
+    Where it is asked for, `after` is the character's roll just before it, if there was one.
     With a `secret_modifier`, the players know of the roll, but not of one modifier's cause.
     """
 
@@ -37,6 +47,8 @@ class Due(TypedDict):
     in_seconds: NotRequired[int]
     in_words: NotRequired[str]
     edge: NotRequired[int]
+    second_die: NotRequired[bool]
+    after: NotRequired[RollBefore]
     cover: NotRequired[bool]
     results: NotRequired[list[Result]]
     secret: NotRequired[bool]
@@ -107,6 +119,7 @@ class Card(TypedDict):
 
     `deeds` are the commands that apply to them now, and `lacks` says if a save needs a stat.
     `changed` has each stat that a disease or a dose has moved, with its value as last set.
+    `own_camp` has each measure that they take, or go without, whatever the party does.
     `risks_at_dusk` has every save against catching that the coming dusk will ask of them.
     It is `secret` if it takes in a hidden bout or immunity, or has the day on which they die.
     """
@@ -133,6 +146,7 @@ class Card(TypedDict):
     miasma: str
     place: str | None
     with_party: bool
+    own_camp: dict[str, bool]
     gone_since: int | None
     waiting: list[str]
     next_save: Due | None

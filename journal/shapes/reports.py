@@ -59,11 +59,33 @@ class TypedFace(TypedDict):
 
     due: Due
     face: str
+    by: EnteredBy
+
+
+class RecordedDeed(TypedDict):
+    """`id` is what `amend` and `retract` take."""
+
+    id: int
+    deed: str
+    character: str | None
+
+
+class Undoable(TypedDict):
+    """What an undo would take back, and a redo bring back, in words.
+
+    If an undo `passes_the_phrase`, the players' phrase was the last thing recorded, and stays.
+    """
+
+    undo: str | None
+    redo: str | None
+    passes_the_phrase: bool
 
 
 class Report(TypedDict):
     """What a writing command did. A dry run has `missing`, and no `entry`: nor have the players.
 
+    It tells which deeds are `waiting` for those faces, other than dusks and dawns.
+    It lists the faces on record that it would use as `typed_before`, or replace as `typed_over`.
     After an undo or a redo, `summary` is what a preview's `deaths` and `summary` would say.
     """
 
@@ -75,7 +97,10 @@ class Report(TypedDict):
     preview: NotRequired[Preview]
     summary: NotRequired[list[Change]]
     missing: NotRequired[list[Due]]
+    waiting: NotRequired[list[str]]
     typed_before: NotRequired[list[TypedFace]]
+    typed_over: NotRequired[list[TypedFace]]
+    deeds: NotRequired[list[RecordedDeed]]
     seal: NotRequired[str]
     commitment: NotRequired[str]
     revealed: NotRequired[dict[str, str]]

@@ -30,6 +30,20 @@ class ReceiptVerdict(TypedDict):
     changes: list[str]
 
 
+class RevealedKey(TypedDict):
+    commitment: str
+    secret: str
+    phrase: str
+
+
+class SealedDice(TypedDict):
+    """The `commitment` to the secret in use, with its `phrase` so far, and the last one told."""
+
+    commitment: str | None
+    phrase: str
+    revealed: RevealedKey | None
+
+
 class Verdict(TypedDict):
     """`event` is the first bad one, where one can be named."""
 

@@ -61,13 +61,15 @@ def rendered(templates: Environment, name: str, code: int, values: Mapping[str, 
     return HTMLResponse(templates.get_template(f"{name}.html").render(values), code)
 
 
-def assets(folder: Path, name: str) -> list[Route]:
+def assets(folder: Path, name: str, headers: Mapping[str, str] | None = None) -> list[Route]:
     """A folder's styles as `name.css`, after the shared ones, and its scripts as `name.js`."""
     style = Reader.stylesheet() + _joined(_SHARED / "static", "*.css") + _joined(folder, "*.css")
     script = _joined(folder, "*.js")
     return [
-        Route(f"/{name}.css", lambda _: Response(style, media_type="text/css")),
-        Route(f"/{name}.js", lambda _: Response(script, media_type="text/javascript")),
+        Route(f"/{name}.css", lambda _: Response(style, headers=headers, media_type="text/css")),
+        Route(
+            f"/{name}.js", lambda _: Response(script, headers=headers, media_type="text/javascript")
+        ),
     ]
 
 

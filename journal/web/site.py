@@ -59,6 +59,10 @@ def tokens_file(campaign: str) -> Path:
     return user_state_path("ague", appauthor=False) / "links" / name
 
 
+def _call_file(campaign: str) -> Path:
+    return tokens_file(campaign).with_suffix(".call")
+
+
 def load_tokens(file: Path) -> Tokens | None:
     with suppress(OSError):
         if len(secret := file.read_bytes()) == _SECRET_BYTES:
@@ -100,6 +104,7 @@ class Site:
     """One running server: its campaign, its links, and the turn whose rolls are `called` for.
 
     `identity` says whose `tokens` these are, and `address` is where the players reach it.
+    Whoever looks at the campaign and then writes to it holds `writing` meanwhile.
     `listen_on_network` starts to answer other devices too, and gives the address for them.
     """
 
@@ -111,7 +116,14 @@ class Site:
     address: str
     listen_on_network: Callable[[], str]
     called: str | None = None
+    writing: Lock = field(default_factory=Lock)
     _lock: Lock = field(default_factory=Lock)
+
+    def __post_init__(self) -> None:
+        """A call outlasts a restart."""
+        if self.identity:
+            with suppress(OSError, ValueError):
+                self.called = _call_file(self.identity).read_text(encoding="utf-8") or None
 
     @property
     def gm_root(self) -> str:
@@ -147,12 +159,22 @@ class Site:
             raise Refused("There is no campaign yet.", "Make one first.")
         return self.path
 
-    def adopt(self, path: Path) -> None:
-        """Serves a campaign that has just been made. The links already given out become its own."""
-        self.identity = Campaign(path).identity()
-        self.path = path
-        with suppress(OSError):  # the next start says that they cannot be kept
-            save_tokens(tokens_file(self.identity), self.tokens)
+    def open(self, path: Path) -> None:
+        """Serves that campaign. Links given out before there was any go to the first new one."""
+        identity = Campaign(path).identity()
+        if self.path is None and load_tokens(tokens_file(identity)) is None:
+            self.identity = identity
+            with suppress(OSError):  # the next start says that they cannot be kept
+                save_tokens(tokens_file(identity), self.tokens)
+        self.path = path.resolve()
+        self.follow_file()
+
+    def call(self, turn: str | None) -> None:
+        """Calls for the players' rolls of that turn, or ends the call."""
+        self.called = turn
+        if self.identity:
+            with suppress(OSError):  # it then lasts only until the server stops
+                _call_file(self.identity).write_text(turn or "", encoding="utf-8")
 
     def follow_file(self) -> None:
         """Takes up the links of another campaign, if one has replaced the file. Any call ends."""
@@ -185,5 +207,5 @@ class Site:
         if ahead["turn"] == called:
             return ahead
         if self.called == called:
-            self.called = None
+            self.call(None)
         return None

@@ -59,6 +59,9 @@ class HexGrid:
                     miasma = rules.terrain.get(slug(where), where)
                     column, row = position
                     self.hexes[key] = GridHex(id, column, row, miasma, name)
+        self._shortest_id = min((hex.id for hex in self.hexes.values()), key=len, default="")
+        self._first_column = min([1, *(hex.column for hex in self.hexes.values())])
+        self._first_row = min([1, *(hex.row for hex in self.hexes.values())])
         named = [(folded(hex.name), hex) for hex in self.hexes.values() if hex.name]
         uses = Counter(name for name, _ in named)
         self._by_name = {name: hex for name, hex in named if uses[name] == 1}
@@ -68,6 +71,13 @@ class HexGrid:
         if spot.journey and (hex := self.hexes.get(hex_key(spot.journey.where))):
             return hex
         return self._by_name.get(folded(spot.where.place or ""))
+
+    def unexplored(self, column: int, row: int) -> GridHex:
+        """The hex that would lie there, numbered as the others are. If none could, it has no ID."""
+        id = _spelt_like(self._shortest_id, column, row)
+        is_off_the_map = column < self._first_column or row < self._first_row
+        fits = _position(id) == (column, row) and not is_off_the_map
+        return GridHex(id if fits else "", column, row, "", None)
 
     def as_told(self, hex: GridHex, spot: Spot) -> GridHex:
         """The hex with the Miasma and the name, if any, that it had when they came to it."""
@@ -87,6 +97,14 @@ def _position(id: str) -> tuple[int, int] | None:
         row_digits = 2 if len(id) <= 4 else 3
         return int(id[:-row_digits]), int(id[-row_digits:])
     return None
+
+
+def _spelt_like(id: str, column: int, row: int) -> str:
+    """The number of the hex in that column and row, with the same separator and widths as `id`."""
+    if found := re.fullmatch("([0-9]+)([^0-9]+)([0-9]+)", id):
+        return f"{column:0{len(found[1])}}{found[2]}{row:0{len(found[3])}}"
+    row_digits = 2 if len(id) <= 4 else 3
+    return f"{column:0{len(id) - row_digits}}{row:0{row_digits}}"
 
 
 class Tile(NamedTuple):
@@ -138,8 +156,8 @@ class MapDrawer:
         self._here = self._find(route.here)
         self._spots = [route.start, *(leg.end for leg in route.legs)]
 
-    def whole(self) -> Drawing | None:
-        """For play: all that is known, with the route but not its mishaps."""
+    def whole(self, margin: int) -> Drawing | None:
+        """For play: all that is known, and a `margin` of blanks, with the route but no mishaps."""
         earlier = [leg.end for leg in self._before.legs]
         hexes = self._known([self._before.start, *earlier, *self._spots])
         if not hexes:
@@ -147,7 +165,7 @@ class MapDrawer:
         middle = self._here or hexes[0]
         columns = _window(middle.column, [hex.column for hex in hexes])
         rows = _window(middle.row, [hex.row for hex in hexes])
-        return self._drawn(_within(hexes, columns, rows), {}, with_blanks=True)
+        return self._drawn(_within(hexes, columns, rows), {}, with_blanks=True, margin=margin)
 
     def travelled(self, names: Names, labels: DayLabels, only: str | None) -> list[Drawing]:
         """For the chronicle: the country round the route, and words on its worst places."""
@@ -197,15 +215,18 @@ class MapDrawer:
         return [hex for spot in spots if (hex := self._find(spot))]
 
     def _drawn(
-        self, hexes: list[GridHex], mishaps: dict[str, list[Mishap]], with_blanks: bool
+        self,
+        hexes: list[GridHex],
+        mishaps: dict[str, list[Mishap]],
+        with_blanks: bool,
+        margin: int = 0,
     ) -> Drawing:
-        columns, rows = _spans(hexes)
+        columns, rows = _spans(hexes, margin)
         blanks = []
         if with_blanks:
             known = {(hex.column, hex.row) for hex in hexes}
-            blanks = [
-                GridHex("", *at, "", None) for at in product(columns, rows) if at not in known
-            ]
+            gaps = (self._grid.unexplored(*at) for at in product(columns, rows) if at not in known)
+            blanks = [hex for hex in gaps if hex.id or not margin]
         frame = _frame(hexes + blanks)
         stops = self._stops(self._route)
         start = next(iter(self._stops(self._before) + stops), None)

@@ -37,10 +37,10 @@ def chart(strips: Iterable[Strip], link: str | None = None) -> str:
     return _html().get_template("chart.html").render(strips=strips, link=link)
 
 
-def hex_map(drawing: Drawing | None, link: str | None = None) -> str:
+def hex_map(drawing: Drawing | None, link: str | None = None, explore: str | None = None) -> str:
     if drawing is None:
         return ""
-    return _html().get_template("map.html").render(map=drawing, link=link)
+    return _html().get_template("map.html").render(map=drawing, link=link, explore=explore)
 
 
 def html(story: Story, drawings: Iterable[Drawing]) -> Iterator[str]:

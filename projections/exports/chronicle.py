@@ -69,7 +69,7 @@ def chart(view: View, part: Excerpt, link: str | None) -> str:
     return pages.chart(drawer.strips(), link)
 
 
-def hex_map(view: View, link: str | None, days: Moment) -> str:
+def hex_map(view: View, link: str | None, days: Moment, explore: str | None) -> str:
     """It has the route of those days, or the recent one.
 
     The players' has only the hexes that someone has ever entered.
@@ -80,7 +80,7 @@ def hex_map(view: View, link: str | None, days: Moment) -> str:
     part = view.part(days, None, None, _DAYS_OF_TRAIL)
     route = _route(_start(view, part), view.walk(part))
     drawer = MapDrawer(grid, _route_before(view, part), route, view.players)
-    return pages.hex_map(drawer.whole(), link)
+    return pages.hex_map(drawer.whole(margin=1 if explore else 0), link, explore)
 
 
 def _route_before(view: View, part: Excerpt) -> Route:

@@ -152,7 +152,7 @@ class _Planner:
         if not takers:
             return
         starts = [self._possibilities(who) for who in people]
-        taken_today = {mark.name for who in people for mark in who.marked("camp")}
+        taken_today = {measure for who in people for measure in who.camp}
         # Measures with the same bonus come to the same, unless one has been taken already.
         journeys: dict[int | str, GroupJourney] = {}
         for measure, bonus in self._rules.camp.measures.items():

@@ -1,7 +1,7 @@
 """Reading the road that a question is about."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from journal.aggregates.campaign import GameState
@@ -62,7 +62,7 @@ def read_road(
     elif len(route) > _MOST_CHARACTERS:
         raise Refused("That route is too long to read.", _HINT)
     else:
-        legs = [_read_leg(rules, leg, route) for leg in route.split(",")]
+        legs = [_read_leg(rules, leg, route) for leg in _legs_in(route, rules)]
     if any(leg.days < 1 for leg in legs) or sum(leg.days for leg in legs) > MOST_DAYS:
         raise Refused(
             "That is too few days, or too many.", f"Odds reach from 1 to {MOST_DAYS} days ahead."
@@ -87,6 +87,16 @@ def setting_out(state: GameState, rules: Rules, road: Road) -> GameState:
     if road.stays_put:
         return state
     return decide(state, deeds.Travelled(where=road.legs[0].miasma), 0, rules, NO_DICE).state
+
+
+def _legs_in(route: str, rules: Rules) -> Iterator[str]:
+    """Its parts between commas. A hex such as `1,1` keeps its own."""
+    parts = route.split(",")
+    while parts:
+        leg = parts.pop(0)
+        if parts and hex_key(f"{leg},{parts[0]}".rpartition(":")[0].strip()) in rules.hexes:
+            leg += f",{parts.pop(0)}"
+        yield leg
 
 
 def _read_leg(rules: Rules, text: str, route: str) -> Leg:

@@ -240,6 +240,7 @@ class Merger:
             stats=stats,
             set_by={},
             travelled_to=None,
+            own_camp=(),
             as_written=as_written,
             dying=dying,
             bouts=tuple(sorted(bouts, key=self._place_in_order)),

@@ -15,18 +15,19 @@ from journal.play.consequences import compare, consequences
 from journal.play.player_rolls import ComingTurning, Foreseen, PlayersKnowledge
 from journal.play.results import Corrections
 from journal.sentences import DayNumber, Part, Person, joined, parts_of, say
-from journal.shapes import Change, NewsItem, NewsKind, RollAhead, RollsAhead, Scene
+from journal.shapes import Change, Line, NewsItem, NewsKind, RollAhead, RollsAhead, Scene
 from journal.store.index import NOW, Entry
 from journal.store.lookup import correction_in
 from journal.text import stopped
 from projections.audit.suspicions import consequences_let_stand
-from projections.audit.unused import with_true_link
+from projections.audit.unused import unused_dice, was_passed_over, with_true_link
 from projections.players.out_of_play import is_made_secret
 from projections.queries.listings import by_day, scene_of
 from projections.reports.summary import summary, would_have_brought
 from projections.view import Excerpt, View
-from projections.wording import audits, deeds, party
+from projections.wording import audits, deeds, party, rolls
 from projections.wording.outcomes import as_due
+from projections.wording.rolls import TURNINGS
 
 DAYS_OF_NEWS = 7
 MOST_ITEMS = 12
@@ -71,7 +72,24 @@ def _recent_play(view: View) -> tuple[dict[int, list[Scene]], int]:
         oldest = min(oldest, one.step.entry)
         if scene := scene_of(view, one, view.names):
             played.setdefault(one.step.entry, []).append(scene)
+    _tell_of_faces_passed_over(view, played)
     return played, oldest
+
+
+def _tell_of_faces_passed_over(view: View, played: dict[int, list[Scene]]) -> None:
+    """Adds a line to a dusk or dawn of today, for each player's face that it had no use for."""
+    for unused in unused_dice(view, view.state.day, view.state.day):
+        opened = view.store.opening_of(unused.id, unused.die)
+        if unused.in_its_slot or not opened or not was_passed_over(view, unused.id, unused.die):
+            continue
+        who, roll = Person(unused.roll["character"]), rolls.spoken(unused.roll["roll"])
+        for scene in [one for one in played.get(opened.entry, []) if one["deed"] in TURNINGS][:1]:
+            died = any((one["kind"], one["character"]) == ("died", who) for one in scene["lines"])
+            why = "death came first" if died else "the roll was not needed"
+            text = say(
+                "{}'s {} for the {} was not used: {}.", who, str(unused.die.shown), roll, why
+            )
+            scene["lines"].append(Line(kind="unused", character=who, text=text, tone="plain"))
 
 
 def _play(view: View, entry: Entry, played: list[Scene]) -> NewsItem:
@@ -222,7 +240,7 @@ def _entry_in_words(view: View, entry: Entry) -> str:
             return ""
         case [d.DuskFell()]:
             return say("The dusk of {}.", DayNumber(day))
-        case [d.DawnBroke()] | [d.DawnBroke(), d.Camped()]:
+        case _ if deeds.is_one_dawn(said):
             return say("The dawn of {}.", DayNumber(view.renumbered(entry.day + 1, entry.entry)))
         case [Corrected() as corrected]:
             said = [_on_its_day(view, entry, corrected)]

@@ -33,7 +33,7 @@ _TIMERS = {
 
 
 def party_status(state: GameState, rules: Rules) -> Status:
-    camp = (mark.name for who in state.party() for mark in who.marked("camp"))
+    camp = (measure for who in state.party() for measure in who.camp)
     dates, contagions = state.dates, list(catching.contagions(state, rules))
     return Status(
         day=state.day,
@@ -109,6 +109,7 @@ def _card(
         miasma=where.miasma,
         place=where.place,
         with_party=who.with_party,
+        own_camp=_own_camp(state, who),
         gone_since=None if who.paused is None else clock.day_of(who.paused),
         waiting=list(dict.fromkeys(mark.kind for mark in who.marks)),
         next_save=_due(soonest, state, who),
@@ -119,6 +120,16 @@ def _card(
         deeds=forecast.on_offer(rules, who),
         secret=has_secret_prospects(who),
     )
+
+
+def _own_camp(state: GameState, who: Character) -> dict[str, bool]:
+    """Those who are apart have no share in the party's camp, so they go without nothing."""
+    if not who.playing:
+        return {}
+    own = {measure: takes for measure, takes in who.own_camp if takes or who.with_party}
+    if who.with_party and not state.night:  # someone revived today has had no share yet
+        own |= {measure: False for measure in state.camp if measure not in who.camp}
+    return own
 
 
 def _injury(wound: Wound) -> Injury:

@@ -11,7 +11,7 @@ from journal.aggregates.secrecy import is_of_hidden_bout
 from journal.dice.slots import Call
 from journal.events.base import Modifier
 from journal.events.record import Rolled
-from journal.play.results import PlayedStep, Remark, WriteResult
+from journal.play.results import PlayedStep, Remark, Reused, WriteResult
 from journal.store.index import NOW
 from journal.store.store import Store
 from projections.players.out_of_play import OutOfPlay
@@ -27,7 +27,6 @@ def public_result(
     stopped short, and the store may hold half an entry.
     """
     missing = ((one, _call(store, NOW, one.blank, one.call)) for one in result.missing)
-    reused = ((one, _call(store, one.id, one.die, one.call)) for one in result.reused)
     steps = deque(_steps(store, result) if in_full and is_whole else ())
     public = replace(
         result,
@@ -35,16 +34,23 @@ def public_result(
         steps=steps,
         steps_played=len(steps),
         missing=[one._replace(call=call) for one, call in missing if call],
-        reused=[one._replace(call=call) for one, call in reused if call],
+        reused=_dice(store, result.reused),
+        replaced=_dice(store, result.replaced),
         # A remark is about one of the GM's own files.
         notices=[notice for notice in result.notices if not isinstance(notice, Remark)],
         rule_changes=[],
+        waiting=[],
     )
     if result.corrections or result.undos:
         from projections.reports.public_changes import filter_changes
 
         filter_changes(store, public, last_before, is_whole)
     return public
+
+
+def _dice(store: Store, dice: list[Reused]) -> list[Reused]:
+    calls = ((one, _call(store, one.id, one.die, one.call)) for one in dice)
+    return [one._replace(call=call) for one, call in calls if call]
 
 
 def _call(store: Store, id: int, die: Rolled, call: Call) -> Call | None:
@@ -62,7 +68,17 @@ def _call(store: Store, id: int, die: Rolled, call: Call) -> Call | None:
         return Modifier("unseen", "", modifier.value) if is_unseen else modifier
 
     modifiers = tuple(map(as_felt, call.modifiers))
-    return call._replace(roll=out_of_play.die(die).roll, modifiers=modifiers, cover=False)
+    after = call.after
+    if after and not out_of_play.shows(id, call.day, _as_die_of(after.call, die)):
+        after = None
+    roll = out_of_play.die(die).roll
+    return call._replace(roll=roll, modifiers=modifiers, cover=False, after=after)
+
+
+def _as_die_of(call: Call, die: Rolled) -> Rolled:
+    """The same character's die for another roll of that day."""
+    facts = {"roll": call.roll, "about": call.about, "secret": call.secret, "cover": call.cover}
+    return die.model_copy(update=facts)
 
 
 def _steps(store: Store, result: WriteResult) -> Iterator[PlayedStep]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.secrecy import has_unseen_modifier
+from journal.aggregates.secrecy import has_unseen_modifier, subject_of
 from journal.aggregates.steps import Step
 from journal.dice.slots import BY_HAND, Call
 from journal.errors import NeedsFaces
-from journal.events.base import Outcome
+from journal.events.base import Deed, Outcome
+from journal.events.deeds import Turning
 from journal.events.outcomes import (
     Adjusted,
     BeganDying,
@@ -18,11 +19,12 @@ from journal.events.outcomes import (
     Surfaced,
     Withheld,
 )
+from journal.events.record import Corrected
 from journal.play import results
-from journal.play.results import Missing, WriteResult
+from journal.play.results import Missing, Reused, WriteResult
 from journal.rules.slot_allocator import slot_of
 from journal.sentences import ByInterface, Part, RollOf, say, terminal_only
-from journal.shapes import Due, Line, Report, Scene, TypedFace
+from journal.shapes import Due, Line, RecordedDeed, Report, Scene, TypedFace
 from journal.text import counted, listed
 from projections.players.filter import Filtered, filtered_as_played
 from projections.wording import deeds, rolls, scenes
@@ -52,17 +54,42 @@ def report(result: WriteResult, already_told: int, is_dry: bool) -> Report:
         done["revealed"] = {"secret": result.revealed.secret, "phrase": result.revealed.phrase}
     if is_dry:
         done["missing"] = as_dues(result.missing, public.missing, state.names)
-        known = {one.id: one.call for one in public.reused}
-        typed = [
-            TypedFace(due=_due(call, known.get(id), state.names), face=str(die.shown))
-            for id, call, die in result.reused
-            if die.origin in BY_HAND
-        ]
-        if typed:
+        if waiting := [deed for deed in result.waiting if not isinstance(deed, Turning)]:
+            done["waiting"] = [_waiting(deed, state.names) for deed in waiting]
+        if typed := _typed_faces(result.reused, public.reused, state.names):
             done["typed_before"] = typed
+        if typed := _typed_faces(result.replaced, public.replaced, state.names):
+            done["typed_over"] = typed
+    elif recorded := _recorded_deeds(result):
+        done["deeds"] = recorded
     if result.seal:
         done["seal"] = str(result.seal)
     return done
+
+
+def _waiting(deed: Deed, names: Names) -> str:
+    return rolls.marked(deeds.sentence(deed, names), {"secret": subject_of(deed).secret})
+
+
+def _typed_faces(dice: list[Reused], public: list[Reused], names: Names) -> list[TypedFace]:
+    known = {one.id: one.call for one in public}
+    return [
+        TypedFace(due=_due(call, known.get(id), names), face=str(die.shown), by=die.entered_by)
+        for id, call, die in dice
+        if die.origin in BY_HAND
+    ]
+
+
+def _recorded_deeds(result: WriteResult) -> list[RecordedDeed]:
+    """The new deeds that `amend` and `retract` take, which dusks and dawns are not."""
+    steps = [one.step for one in result.steps]
+    if result.corrections and not result.corrections.let_stand:
+        steps += [one.new for one in result.corrections.in_order_of_play() if one.old is None]
+    return [
+        RecordedDeed(id=id, deed=deed.kind, character=deeds.subject(deed, result.state.names))
+        for id, deed in {step.id: step.deed for step in steps}.items()
+        if not isinstance(deed, Turning | Corrected)
+    ]
 
 
 def scenes_of(result: WriteResult, already_told: int) -> list[Scene]:
@@ -140,6 +167,8 @@ def _due(call: Call, public: Call | None, names: Names) -> Due:
 
     due = as_due(call, names)
     tag_roll(due, public and as_due(public, names))
+    if call.after and public and not public.after:
+        due["after"]["secret"] = True
     return due
 
 
@@ -180,6 +209,11 @@ def _notice(notice: results.Notice, public: list[results.Notice]) -> str:
             return f"No rule reads the stat {notice.stat}. Did you mean {notice.nearest}?"
         case results.PhraseAdded():
             return f"From here on, sealed dice also depend on the phrase: {notice.phrase}"
+        case results.PhraseMissing():
+            return terminal_only(
+                "The sealed dice have no phrase yet. Show the players `ague commitment`, "
+                "and add their words with `ague phrase`."
+            )
         case results.EntryMasked():
             said = deeds.entry_sentence(notice.deeds, notice.day, notice.names)
             entry = ByInterface(f" entry {notice.entry}" if notice.entry else "")

@@ -106,10 +106,16 @@ def as_markdown(document: Document) -> str:
         lines += ["", f"**{markdown(heading)}**"]
         for item in items:
             lines += [
-                f"- {markdown(item)}",
+                f"- {markdown(_with_rolls_spoken(item))}",
                 *(f"  - {markdown(one)}" for one in lines_beneath(item)),
             ]
     return "\n".join(lines)
+
+
+def _with_rolls_spoken(text: str) -> str:
+    return with_parts(
+        text, lambda part: rolls.spoken(str(part)) if type(part) is RollName else part
+    )
 
 
 def of_roll(roll: Explanation) -> Document:

@@ -16,6 +16,7 @@ from projections.wording.party import ailment, theirs
 
 Names = Mapping[str, str]
 _LONGEST_QUOTE = 500
+_MOST_DEEDS_NAMED = 3
 _DICE = {
     "journal": "The journal rolls the dice",
     "table": "The table rolls the dice",
@@ -154,12 +155,20 @@ def _words(deed: d.AnyDeed | Corrected, names: Names) -> str:
 
 def entry_sentence(deeds: list[Deed], day: int, names: Names) -> str:
     """One sentence for all the deeds of an entry, which began on that day."""
-    if [type(deed) for deed in deeds] == [d.DawnBroke, d.Camped]:
+    if len(deeds) > 1 and is_one_dawn(deeds):
         return say("Dawn of {}, with its camp.", DayNumber(day + 1))
     dawns = sum(isinstance(deed, d.DawnBroke) for deed in deeds)
     if len(deeds) > 1 and dawns:
         return say("{} from {}.", counted(dawns, "day"), DayNumber(day))
-    return say("{}{}", sentence(deeds[0], names), _and_more(len(deeds)))
+    named = deeds[:_MOST_DEEDS_NAMED]
+    said = joined(" ", [sentence(deed, names) for deed in named])
+    return say("{}{}", said, _and_more(len(deeds) - len(named) + 1))
+
+
+def is_one_dawn(deeds: list[Deed]) -> bool:
+    """Whether they are a dawn, and at most the camps that were kept through it."""
+    first, *others = deeds
+    return isinstance(first, d.DawnBroke) and all(isinstance(one, d.Camped) for one in others)
 
 
 def what_was_corrected(corrected: Corrected, names: Names) -> str:
@@ -275,6 +284,9 @@ def _camp(deed: d.Camped, who: str) -> str:
         said.append(say("{} {} camp: {}.", who, makes, listed(map(spaced, deed.measures))))
     if deed.without:
         said.append(say("{} {} without {} tonight.", who, goes, listed(map(spaced, deed.without))))
+    if deed.as_party:
+        measures = listed(map(spaced, deed.as_party))
+        said.append(say("{} {} by the party's camp for {}.", who, goes, measures))
     return joined(" ", said)
 
 
@@ -325,6 +337,7 @@ def _sheet(deed: d.Added | d.SheetChanged) -> str:
         ]
         if deed.short:
             stats.append(f"{deed.short} for short")
+        stats += [f"no more skill {skill}" for skill in deed.drop_skill]
     return ", ".join(stats + [f"skill {skill}" for skill in deed.skill])
 
 

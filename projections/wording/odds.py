@@ -1,5 +1,6 @@
 """The odds in words: of one character, of the party, and of routes side by side."""
 
+import re
 from collections.abc import Sequence
 from math import hypot
 from string import ascii_uppercase
@@ -50,8 +51,7 @@ def heading(odds: Odds) -> str:
 def route_name(odds: Odds) -> str:
     """The route `high:3,low:4` as `3 days in high, then 4 in low`."""
     names: list[str] = []
-    for leg in odds["route"].split(","):
-        place, _, days = leg.rpartition(":")
+    for place, days in re.findall("(.+?):([0-9]+)(?:,|$)", odds["route"]):
         length = days if names else counted(int(days), "day")
         names.append(f"{length} in {'no Miasma' if place.casefold() == 'none' else place}")
     return ", then ".join(names)

@@ -200,6 +200,11 @@ def as_due(call: Call, names: Names) -> Due:
         due["cover"] = True
     if call.secret:
         due["secret"] = True
+    if call.second:
+        due["second_die"] = True
+    if call.after:
+        before, face, result = call.after
+        due["after"] = {"roll": str(before.roll.first), "face": face, "result": result}
     return due
 
 

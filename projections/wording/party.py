@@ -144,6 +144,10 @@ def details(card: Card) -> list[str]:
         lines.append(f"wounds: {', '.join(map(injury, card['wounds']))}")
     if not card["with_party"] and card["condition"] not in ("dead", "gone"):
         lines.append(f"apart from the party, in {whereabouts(card['miasma'], card['place'])}")
+    if card["own_camp"]:
+        choices = card["own_camp"].items()
+        said = (f"{'own' if takes else 'no'} {spaced(measure)}" for measure, takes in choices)
+        lines.append(f"camp: {', '.join(said)}")
     if "damage" in card["waiting"]:
         lines.append(
             f"freshly hurt, {'dressed' if 'dressed' in card['waiting'] else 'not dressed'}"

@@ -136,6 +136,21 @@ def asked(due: Due) -> str:
     return " ".join(filter(None, (due["die"], *against, edge.get(due.get("edge", 0)))))
 
 
+def reason(due: Due) -> str:
+    """How the roll before it went, and which of two dice it is. Nothing, for most rolls."""
+    before = due.get("after")
+    if due.get("second_die"):
+        return "The second of two dice." + (
+            f" The first showed {before['face']}." if before else ""
+        )
+    which = "The first of two dice." if due.get("edge") else ""
+    if before is None:
+        return which
+    went = [str(before["face"] or ""), _VERDICTS.get(before["result"] or "", "")]
+    said = f"After the {spoken(before['roll'])}: {', '.join(filter(None, went))}."
+    return joined(" ", [marked(said, before), which])
+
+
 def prospect(due: Due) -> str:
     """`needs 7+, 40%`"""
     if due["chance"] is None:

@@ -47,7 +47,7 @@ def test_later_days_keep_their_faces_and_undo_puts_all_back(marsh):
 def test_a_day_put_in_again_finds_its_faces(given):
     game = given(f"{TOUGH}; travel marsh; day 3", dice="journal")
     game.when("insert-day --after 1 --why a")
-    first = faces(game)
+    first = faces(game, all=True)
     game.when(
         "remove-day 2 --why b; insert-day --after 1 --why c; undo; insert-day --after 1 --why d"
     )

@@ -61,10 +61,14 @@ def facts(value, key=""):
             yield from facts(one, key)
     elif isinstance(value, dict):
         is_tagged = value.get("secret") or value.get("secret_modifier")
-        if not is_tagged and not (key == "typed_before" and value["due"].get("secret")):
+        if not is_tagged and not (
+            key in ("typed_before", "typed_over") and value["due"].get("secret")
+        ):
             plain = {k: v for k, v in value.items() if not isinstance(v, list | dict)}
             yield from facts(json.dumps({k: plain[k] for k in plain if k not in NUMBERS}), key)
         for name, inner in value.items():
+            if name == "deeds":  # which are only the IDs of its scenes
+                continue
             if isinstance(inner, list | dict) and (name == "lines" or not is_tagged):
                 yield from facts(inner, name)
     elif TAG not in str(value):

@@ -10,7 +10,7 @@ from starlette.testclient import TestClient
 
 from journal.api import Campaign
 from journal.web import app
-from journal.web.site import Site, Tokens
+from journal.web.site import Site, Tokens, save_tokens, tokens_file
 from tests.support.shell import AGUE
 
 HOME = "http://127.0.0.1:8642"
@@ -68,3 +68,8 @@ def players_root(who=None):
 def phone_of(page, who=None):
     """A players' link to the same server as the GM's `page`."""
     return Page(HOME + players_root(who), page.client)
+
+
+def tokens_kept_for(path):
+    """Puts the tests' links in the state folder, as a real start would."""
+    save_tokens(tokens_file(Campaign(path).identity()), TOKENS)

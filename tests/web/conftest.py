@@ -1,8 +1,10 @@
 import pytest
 
-from tests.support.browser import Host, launched
-from tests.support.page import open_page
+from tests.support.browser import PHONE, Host, launched
+from tests.support.page import open_page, players_root
 from tests.web.screen import Screen
+
+ASK_OFTEN = "{ const every = setInterval; window.setInterval = (act) => every(act, 400); }"
 
 
 @pytest.fixture
@@ -12,8 +14,8 @@ def page(demo):
 
 @pytest.fixture(scope="package")
 def browser():
-    with launched() as chromium:
-        yield chromium
+    with launched() as one:
+        yield one
 
 
 @pytest.fixture(scope="package")
@@ -31,3 +33,19 @@ def _one_screen(browser, host):
 def screen(_one_screen):
     yield _one_screen
     assert _one_screen.faults == []
+
+
+@pytest.fixture
+def phone(browser, host):
+    context, faults = browser.new_context(viewport=PHONE), []
+    context.add_init_script(ASK_OFTEN)
+    context.on("weberror", lambda error: faults.append(error.error))
+
+    def opened(who, view=""):
+        tab = context.new_page()
+        tab.goto(host.address + players_root(who) + view)
+        return tab
+
+    yield opened
+    context.close()
+    assert faults == []

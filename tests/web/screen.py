@@ -47,9 +47,36 @@ class Screen:
         self.tab.keyboard.type(keys)
 
     def leading_on(self, act):
-        with self.tab.expect_navigation():
-            act()
-        self.tab.evaluate("hold(false)")
+        self.tab.evaluate("document.body.dataset.old = ''")
+        act()
+        self.settle()
+
+    def settle(self):
+        """Waits until a page that `leading_on` has not marked is in sight, and has been read."""
+        self.tab.wait_for_selector(
+            "html:not(.sending) > body:not([data-old]) > #said", state="attached"
+        )
+        self.tab.wait_for_load_state()
+        self.tab.evaluate("quietUntil = 0")
+
+    def back(self):
+        self.leading_on(lambda: self.tab.evaluate("history.back()"))
+
+    def reload(self):
+        self.leading_on(self.tab.reload)
+
+    def says(self, text):
+        """Why something was not used."""
+        expect(self.tab.locator("#said")).to_contain_text(text)
+        expect(self.tab.locator("#said")).to_be_in_viewport()
+
+    def would_undo(self, text):
+        expect(self.tab.get_by_role("button", name="Undo")).to_contain_text(
+            text, use_inner_text=True
+        )
+
+    def box(self, roll):
+        return self.tab.get_by_role("textbox", name=roll)
 
     def field(self, label):
         return self.tab.get_by_label(label, exact=True)

@@ -159,8 +159,8 @@ def test_one_switch_hides_the_secrets_on_every_page_even_going_back(demo, screen
     screen.press("Players' view", "switch")
     screen.shows("Session 2")
     assert "abbot" not in screen.tab.content()
-    screen.tab.go_back()
-    screen.tab.go_back()
+    screen.back()
+    screen.back()
     screen.shows("Day 7")
     assert "abbot" not in screen.tab.content()
     for view in ("audit", "roll?id=7:Kit:catch/rashes", "day?n=7"):
@@ -190,7 +190,7 @@ def test_the_switch_takes_hold_in_other_tabs_and_no_search_outlasts_it(demo, scr
             tab.close()
     expect(screen.tab.locator("[name=who]")).to_have_value("Kit")
     for _ in range(2):
-        screen.tab.go_back()
+        screen.back()
         assert "rashes" not in screen.tab.url + screen.tab.content()
 
     screen.open("past")
@@ -278,12 +278,12 @@ def test_back_and_reload_work_while_dice_are_asked_for_and_afterwards(given, scr
     screen.follow("Several days")
     screen.type("2\n")
     screen.type("8\n")
-    screen.tab.reload()
+    screen.reload()
     screen.shows("Rolls due on day 2")
-    screen.tab.go_back()
+    screen.back()
     screen.shows("Rolls due on day 1")
     screen.type("10\n")
     screen.type("9\n")
     assert faces_of(game) == [10, 9]
-    screen.tab.go_back()
+    screen.back()
     screen.shows("Day 3")

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from journal.api import Campaign
+from tests.files.test_rule_changes import toml
 from tests.support.game import FAULTS, FIXTURES, game_of, modifiers
 from tests.support.page import open_page
 from tests.web.forms import form_in, link_in, text_of
@@ -373,3 +374,65 @@ def test_a_campaign_of_1_0_is_offered_the_new_edition(when, corrections):
         answer = form_in(page, answer).send(yes="on")
     assert ("There is a new edition" in answer.text, game.status()["new_editions"]) == (False, [])
     assert len(game.log(kind="correction")) == before + corrections
+
+
+@pytest.mark.parametrize("going", [["Mara", "Odo"], ["Mara", "Odo", "Kit"]])
+def test_if_everyone_is_ticked_it_is_the_party_that_goes(given, going):
+    game = given(f"{PAIR}; add Kit hp=4 aspect=0; travel none --who Kit; camp netting")
+    page, entry = open_page(game.path), game.about()["entry"]
+    form_in(page, page.get("deed?command=travel")).send(where="high", who=going)
+    now = game.status()
+    assert [card["name"] for card in now["characters"] if card["with_party"]] == going
+    assert (now["miasma"], now["camp"], game.about()["entry"]) == ("high", ["netting"], entry + 1)
+
+
+def test_two_pasted_rulebooks_with_no_name_are_both_kept(given):
+    game = given()
+    page = open_page(game.path)
+    for disease in ("mire-lung", "reed-rot"):
+        book = {"rulebook.text": toml(disease)}
+        form_in(page, form_in(page, page.get("deed?command=rules add")).send(**book)).send(yes="on")
+    assert {"mire-lung", "reed-rot"} <= set(game.choices()["disease"])
+
+
+def test_a_sheet_shows_its_skills_and_drops_those_that_are_ticked(given):
+    game = given("add Mara hp=8 --skill heal --skill cleric")
+    page = open_page(game.path)
+    sheet = page.get("deed?command=set&who=Mara")
+    assert re.findall('name="drop_skill" value="(.*?)"', sheet.text) == ["heal", "cleric"]
+    form_in(page, sheet).send(drop_skill="heal")
+    assert game.card()["skills"] == ["cleric"]
+    game.refuses("set Mara --drop-skill heal", "has no skill")
+
+
+def test_a_day_is_opened_by_its_words_and_a_wrong_one_is_refused_in_place(page):
+    assert "<h1>Day 3" in page.get("day?n=day 3").text
+    refused = page.get("day?n=99").text
+    assert re.search(r'name="n" value="99"[^>]*aria-invalid', refused)
+    assert "There is no day 99" in refused
+
+
+def test_a_typed_face_that_was_not_needed_is_told_of(given):
+    game = given(PAIR)
+    faces = ["1:Mara:check=9", "1:Odo:check=8", "1:Odo:wound=7"]
+    told = text_of(open_page(game.path).post("turn", roll=faces))
+    assert "Your 7 for Odo's wound save was not used" in told
+
+
+def test_a_mistyped_face_over_one_on_record_is_asked_for_again(given):
+    game = given("add Mara hp=8 aspect=1; travel low")
+    game.when("dusk; undo", "check=2")
+    box = {"slot": "1:Mara:check", "recorded": "2", "typed": "33"}
+    assert "cannot show" in open_page(game.path).post("turn", **box).text
+    assert game.status()["phase"] == "day"
+
+
+def test_house_rules_and_wounds_are_in_plain_words(given):
+    game = given("add Mara hp=8 might=0; wound Mara 'left arm' minor", "diseases")
+    game.when("rules set diseases.rashes_spread=true")
+    game.when("rest", "catch/infected-wound/left arm=1")
+    page = open_page(game.path)
+    views = ("", "rules", "day?n=1", "why?who=Mara", "rolls", "audit", "exports", "past?q=arm")
+    views += ("roll?id=1:Mara:catch/infected-wound/left arm", "deed?command=boost&who=Mara")
+    words = " ".join(text_of(page.get(view)) for view in views)
+    assert re.findall(r".{0,30}(?:diseases\.r|_spread|infected-wound|--players)", words) == []

@@ -142,10 +142,11 @@ def test_a_pathfinder_campaign_shows_no_miasma(given):
     )
     page = open_page(game.path)
     offered = "".join(page.get(view).text for view in ("", "day?n=1", "campaign"))
-    # The list of rulebooks that could be added names the one about Miasma.
+    # The lists of rulebooks that could be added name the one about Miasma.
     views = [
         v
         for v in views_of(game)
+        if v != "campaigns?"
         if "deed?" not in v or (v.split("&")[0] in offered and "rules+add" not in v)
     ]
     assert [

@@ -75,7 +75,7 @@ def test_the_tokens_are_private_and_leave_the_campaign_and_its_folder_alone(give
 def test_links_given_out_before_the_campaign_was_made_last_too(start):
     site = site_for(None)
     site.tokens = Tokens()
-    site.adopt(Campaign.new("made.ague").path)
+    site.open(Campaign.new("made.ague").path)
     assert start("made.ague")["table"] == site.players_root
 
 

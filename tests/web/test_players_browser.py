@@ -8,29 +8,11 @@ from playwright.sync_api import expect
 
 from journal.web import app
 from journal.web.site import Tokens
-from tests.support.browser import PHONE
 from tests.support.page import application_for, players_root, site_for
 
-ASK_OFTEN = "{ const every = setInterval; window.setInterval = (act) => every(act, 400); }"
 PARTY = (
     "add Mara hp=8 aspect=1; add Odo hp=8 aspect=0; add Kit hp=5 aspect=0; add Pip hp=5 aspect=0"
 )
-
-
-@pytest.fixture
-def phone(browser, host):
-    context, faults = browser.new_context(viewport=PHONE), []
-    context.add_init_script(ASK_OFTEN)
-    context.on("weberror", lambda error: faults.append(error.error))
-
-    def opened(who, view=""):
-        tab = context.new_page()
-        tab.goto(host.address + players_root(who) + view)
-        return tab
-
-    yield opened
-    context.close()
-    assert faults == []
 
 
 def test_three_players_play_a_dusk_look_up_a_roll_and_follow_a_correction(given, screen, phone):

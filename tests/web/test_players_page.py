@@ -105,7 +105,9 @@ def test_a_bad_address_gets_a_page_in_a_players_words(page, value):
     )
     for view in routes.VIEWS:
         answer = phone_of(page).get(f"{view}?{query}")
-        assert answer.status_code == 200 or "There is nothing here" in answer.text, view
+        assert answer.status_code == 200 or re.search(
+            "There is no(thing| such day)", answer.text
+        ), view
 
 
 def test_names_and_notes_stay_text(given):

@@ -1,4 +1,4 @@
-"""The campaign as a whole: making one, its rules, its players' links, and copies to download."""
+"""The campaign as a whole: its rules, its players' links, and copies to download."""
 
 import io
 from pathlib import Path
@@ -9,35 +9,10 @@ from zipfile import ZipFile
 import segno
 from starlette.responses import Response
 
-from journal.api import Campaign, Misused, Refused, Stale, rulebooks
-from journal.text import file_stem
+from journal.api import Misused, Refused, Stale
 from journal.web.gm import refusals
 from journal.web.gm.context import GmPage
 from journal.web.pages import attachment
-from journal.web.prose import url
-
-
-def new_campaign_form(page: GmPage, problem: refusals.Problem | None = None) -> Response:
-    return page.render_bare("new", books=rulebooks.shipped(), problem=problem)
-
-
-def create(page: GmPage) -> Response:
-    site = page.site
-    if site.path is not None:
-        raise Stale("There is a campaign here already.", "This is how it stands.")
-    if "sample" in page.fields:
-        site.adopt(Campaign.demo().path.resolve())
-        return page.go_to()
-    title, books = page.field("title"), page.fields.getlist("rules")
-    if not books:
-        raise Refused("A campaign needs a rulebook.", "Tick at least one.")
-    for book in books:
-        rulebooks.source(book)  # refuses a path: the page reads none of the server's files
-    path = Path(f"{file_stem(title)}.ague").resolve()
-    dice = "table" if page.field("dice") == "table" else "journal"
-    Campaign.new(path, title=title or None, rules=books, dice=dice)  # type: ignore[arg-type]
-    site.adopt(path)
-    return page.go_to(url("deed", command="add"))
 
 
 class Download(NamedTuple):
@@ -169,7 +144,7 @@ def call(page: GmPage) -> Response:
     turn = page.field("turn")
     if turn and turn != page.reader.rolls_ahead()["turn"]:
         raise Stale("That turn is over.", "")
-    page.site.called = turn or None
+    page.site.call(turn or None)
     return page.go_to()
 
 

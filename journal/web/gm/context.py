@@ -14,7 +14,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from journal.api import Reader
-from journal.shapes import About, Report, Status
+from journal.shapes import About, Report, Status, Undoable
 from journal.text import stat_name
 from journal.web.gm import deeds, refusals
 from journal.web.pages import PageContext, rendered, templates_in
@@ -22,6 +22,7 @@ from journal.web.site import Site
 
 Fields = ImmutableMultiDict[str, str]
 HERE = Path(__file__).parent
+SAMPLE = Path("sallow.ague")
 _MOST_KEPT = 20
 
 _templates = templates_in(HERE / "templates")
@@ -117,6 +118,19 @@ class GmPage(PageContext):
     def choices(self) -> dict[str, list[str]]:
         return self.reader.choices()
 
+    @cached_property
+    def undoable(self) -> Undoable:
+        return self.reader.undoable()
+
+    @property
+    def turn(self) -> str:
+        """Names the coming dusk or dawn, in this campaign, for the script."""
+        return f"{self.site.identity} {self.status['day']} {self.status['phase']}"
+
+    @property
+    def is_the_sample(self) -> bool:
+        return self.site.campaign.path.resolve() == SAMPLE.resolve()
+
     @property
     def names(self) -> list[str]:
         return [card["name"] for card in self.status["characters"]]
@@ -156,7 +170,13 @@ class GmPage(PageContext):
 
     def render_bare(self, template: str, code: int | None = None, **values: Any) -> Response:
         """A page that reads nothing of the campaign, for when there is none or it is damaged."""
-        shared = {"page": self, "players": self.players, "about": None, "problem": None}
+        shared: dict[str, Any] = {
+            "page": self,
+            "players": self.players,
+            "about": None,
+            "problem": None,
+        }
+        shared |= {"is_question": False, "same_view": self.address}
         code = code or (400 if values.get("problem") else 200)
         return rendered(_templates, template, code, shared | values)
 

@@ -1,5 +1,6 @@
 """Looking back: the chart, a day, a session, a roll, a fate, the audit and the seal."""
 
+from collections import Counter
 from typing import Any
 
 from starlette.responses import Response
@@ -9,9 +10,10 @@ from journal.commands.base import Command
 from journal.commands.catalogue import COMMANDS
 from journal.commands.parser import own_words
 from journal.roll_name import RollName
-from journal.shapes import Roll, Status
+from journal.shapes import Roll, Scene, Status
 from journal.web.gm import deeds, refusals
 from journal.web.gm.context import GmPage
+from journal.web.prose import url
 from projections.wording import audits, rolls
 
 _CHART_DAYS = 90
@@ -21,12 +23,13 @@ _LATEST_BOUTS = 10
 _DAYS_TESTED = 100
 
 
-def chart(page: GmPage) -> Response:
+def chart(page: GmPage, problem: refusals.Problem | None = None) -> Response:
     today = page.status["day"]
     until = min(page.number("until", today), today)
     words = page.field("q")
     return page.render(
         "past",
+        problem=problem,
         chart=page.reader.chart(last=_CHART_DAYS, day=until, link="day?n="),
         earlier=until - _CHART_DAYS if until - _CHART_DAYS >= page.about["first_day"] else None,
         later=min(today, until + _CHART_DAYS) if until < today else None,
@@ -37,7 +40,10 @@ def chart(page: GmPage) -> Response:
 
 
 def day(page: GmPage) -> Response:
-    then = page.reader.status(day=page.field("n") or None)
+    try:
+        then = page.reader.status(day=page.field("n") or None)
+    except Refused as refusal:
+        return chart(page, refusals.problem(refusal))
     logged = page.reader.log(deeds=True, days=then["day"])
     return page.render(
         "day",
@@ -51,14 +57,37 @@ def day(page: GmPage) -> Response:
 def replay(page: GmPage) -> Response:
     session, as_played = page.number("session", 1), "as_played" in page.fields
     scenes = page.reader.replay(session=session, as_played=as_played)
+    marks = _bookmarks(scenes)
+    at = max(0, min(page.number("at", _place_of(page.field("scene"), marks)), len(scenes) - 1))
+    shown = {
+        "session": session,
+        "as_played": 1 if as_played else None,
+        "whole": 1 if "whole" in page.fields else None,
+        "scene": marks[at] if scenes else None,
+    }
     return page.render(
-        "replay",
-        scenes=scenes,
-        at=max(0, min(page.number("at", 0), len(scenes) - 1)),
-        session=session,
-        as_played=as_played,
-        whole="whole" in page.fields,
+        "replay", scenes=scenes, at=at, shown=shown, same_view=url("replay", **shown)
     )
+
+
+def _bookmarks(scenes: list[Scene]) -> list[str]:
+    """A name for each scene that holds in every view, as in `7 damage 2`.
+
+    A secret scene has the name of the one before it.
+    """
+    counts, marks = Counter[str](), [""]
+    for scene in scenes:
+        kind = f"{scene['day']} {scene['deed']}"
+        counts[kind] += not scene.get("secret")
+        marks.append(marks[-1] if scene.get("secret") else f"{kind} {counts[kind]}")
+    return marks[1:]
+
+
+def _place_of(mark: str, marks: list[str]) -> int:
+    """Where that scene is, or if this view lacks it, the first of its day."""
+    day = mark.partition(" ")[0]
+    alike = [mark] if mark in marks else [one for one in marks if one.partition(" ")[0] == day]
+    return marks.index(alike[0]) if alike else 0
 
 
 def find_rolls(page: GmPage) -> Response:
@@ -162,6 +191,8 @@ def verify(page: GmPage) -> Response:
         problem=problem,
         verdict=verdict,
         seal=None if page.players else page.reader.seal(),
+        session_seal=page.reader.session_seal(),
+        sealed=page.reader.sealed_dice(),
     )
 
 

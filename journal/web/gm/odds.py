@@ -47,8 +47,10 @@ def show(page: GmPage) -> Response:
 
 
 def hex_map(page: GmPage) -> Response:
-    link = None if page.players else "deed?command=travel&where.hex="
-    return page.render("map", drawn=page.reader.map(link=link))
+    if page.players:
+        return page.render("map", drawn=page.reader.map())
+    travel, explore = "deed?command=travel&where.hex=", "deed?command=hex&go=on&hex="
+    return page.render("map", drawn=page.reader.map(link=travel, explore=explore))
 
 
 def _legs(page: GmPage, route: str) -> list[TypedLeg]:

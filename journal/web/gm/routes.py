@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from journal.api import Refused
-from journal.web.gm import campaign, deed_pages, history, odds, refusals, table
+from journal.web.gm import campaign, deed_pages, front_door, history, odds, refusals, table
 from journal.web.gm.context import HERE, GmMemory, GmPage
 from journal.web.pages import assets
 from journal.web.prose import url
@@ -45,6 +45,7 @@ GM_VIEWS: dict[str, Handler] = {
     "deed": deed_pages.blank,
     "change": deed_pages.change,
     "campaign": campaign.overview,
+    "campaigns": front_door.show,
     "phone": campaign.own_link,
     "rebuild": campaign.offer_rebuild,
 }
@@ -55,7 +56,7 @@ WRITES: dict[str, Handler] = {
     "call": campaign.call,
     "share": campaign.share,
     "renew": campaign.renew,
-    "new": campaign.create,
+    "campaigns": front_door.enter,
     "rebuild": campaign.rebuild,
 }
 _SEARCH_FIELDS = ("q", "kind")
@@ -75,7 +76,8 @@ def routes(site: Site) -> list[Route]:
         *(route(path, _gm_only(_kept(handler)), "POST") for path, handler in WRITES.items()),
         route("answer", _gm_only(_answer), "GET"),
         route("switch", table.switch, "POST"),
-        *assets(HERE / "static", "screen"),
+        # The GM's link is new at each start, so these cannot outlast their release.
+        *assets(HERE / "static", "screen", {"Cache-Control": "private, max-age=86400"}),
     ]
 
 
@@ -103,7 +105,8 @@ def _kept(handler: Handler) -> Handler:
     """Wraps a form's handler so that its answer is kept at an address, for Back and reload."""
 
     def write(page: GmPage) -> Response:
-        response, answers = _respond(handler, page), page.memory.answers
+        with page.site.writing:
+            response, answers = _respond(handler, page), page.memory.answers
         if isinstance(response, RedirectResponse):
             answers.forget_seen()  # the deed is done, so its questions are out of date
             return response

@@ -9,9 +9,10 @@ from journal.commands import parser
 from journal.commands.base import Request
 from journal.commands.time import Dawn, Dusk
 from journal.sentences import people_in
-from journal.shapes import BoutRow, Card, Due, Report, Scene
-from journal.web.gm import campaign, deed_pages, refusals
+from journal.shapes import BoutRow, Card, Due, Report, Scene, SealedDice
+from journal.web.gm import front_door, questions, refusals
 from journal.web.gm.context import GmPage, LastWrite
+from journal.web.gm.faces import FaceBox
 from projections.wording import party
 from projections.wording.rolls import TURNINGS
 
@@ -117,11 +118,17 @@ def _next_saves(page: GmPage) -> NextSaves | None:
     return NextSaves(first[0]["in_words"], first, seconds < _HOUR)
 
 
-def _boxes_for_the_turn(page: GmPage) -> list[deed_pages.FaceBox]:
+def _boxes_for_the_turn(page: GmPage) -> list[FaceBox]:
     try:
-        return deed_pages.boxes(page, deed_pages.dry_run(page, _coming_turn(page)))
+        looked = questions.dry_run(page, _coming_turn(page))
     except Refused:  # pressing the button will say why
         return []
+    return questions.boxes(page, looked, looked.get("typed_before", []))
+
+
+def _sealed_dice(page: GmPage) -> SealedDice | None:
+    sources = {page.status["dice"], *(card["dice"] for card in page.status["characters"])}
+    return page.reader.sealed_dice() if "sealed" in sources else None
 
 
 def _coming_turn(page: GmPage) -> Request:
@@ -131,11 +138,11 @@ def _coming_turn(page: GmPage) -> Request:
 
 
 def play_turn(page: GmPage) -> Response:
-    return deed_pages.attempt(page, "turn", _coming_turn(page))
+    return questions.carry_out(page, "turn", _coming_turn(page))
 
 
 def set_camp(page: GmPage) -> Response:
-    """Makes the camp what is ticked. Sent twice, it changes nothing more.
+    """Makes the party's camp what is ticked. Sent twice, it changes nothing more.
 
     A tick is recorded as it is made, and a dawn records the last camp again. So the ticks, the
     cards and the rolls all show the one camp that the campaign holds.
@@ -147,7 +154,7 @@ def set_camp(page: GmPage) -> Response:
     taken = [measure for measure in ticked if measure not in status["party_camp"]]
     dropped = [measure for measure in status["party_camp"] if measure not in ticked]
     if taken or dropped:
-        report = page.site.campaign.camp(*taken, without=dropped, expect=page.basis)
+        report = page.site.campaign.camp(*taken, without=dropped, keep_own=True, expect=page.basis)
         last = page.memory.last
         if last and last.report["entry"] == entry:
             last.report["entry"] = report["entry"]  # the news stays: the tick speaks for itself
@@ -157,7 +164,7 @@ def set_camp(page: GmPage) -> Response:
 def show(page: GmPage, refusal: Refused | None = None) -> Response:
     problem = refusals.problem(refusal) if refusal else None
     if page.site.path is None:
-        return campaign.new_campaign_form(page, problem)
+        return front_door.show(page, problem)
     timer = None if page.players else _next_saves(page)
     return page.render(
         "table",
@@ -169,6 +176,7 @@ def show(page: GmPage, refusal: Refused | None = None) -> Response:
         # In a fight, a face typed for the next round must not play the day out.
         boxes=[] if page.players or (timer and timer.fight) else _boxes_for_the_turn(page),
         ahead=page.reader.rolls_ahead(),
+        sealed=_sealed_dice(page),
     )
 
 

@@ -32,7 +32,8 @@ def enter_face(page: PlayerPage) -> Response:
     if page.me is None or called is None or called["turn"] != page.field("turn"):
         return page.render("now", 409, problem="The GM is not calling for that roll now.")
     try:
-        page.site.campaign.enter_face(page.me, page.field("roll"), face, turn=called["turn"])
+        with page.site.writing:
+            page.site.campaign.enter_face(page.me, page.field("roll"), face, turn=called["turn"])
     except ImpossibleFace as refusal:
         return page.render("now", 400, problem=say("That die has no such face. {}", refusal.hint))
     except Stale as refusal:
@@ -58,11 +59,13 @@ _MAP_DAYS = 60
 _ROWS = 10
 
 
-def overview(page: PlayerPage) -> Response:
+def overview(page: PlayerPage, problem: str = "") -> Response:
     days, skip = page.days_to(_CHART_DAYS), page.number("skip", 0)
     sessions = page.reader.sessions()[::-1][skip:]
     return page.render(
         "past",
+        404 if problem else 200,
+        problem=problem,
         days=days,
         chart=page.reader.chart(str(days), link="day?n="),
         has_map=bool(page.reader.choices()["hexes"]),
@@ -78,7 +81,11 @@ def journey(page: PlayerPage) -> Response:
 
 def day(page: PlayerPage) -> Response:
     """`n` is its number or its date."""
-    then = page.reader.status(day=page.field("n") or page.today)
+    try:
+        then = page.reader.status(day=page.field("n") or page.today)
+    except Refused:
+        first, today = page.present.first_day, page.today
+        return overview(page, f"There is no such day. Choose from {first} to {today}.")
     scenes = page.reader.replay(days=then["day"])
     return page.render("day", then=then, scenes=scenes)
 
@@ -159,7 +166,7 @@ def dice(page: PlayerPage) -> Response:
 
 
 def proof(page: PlayerPage) -> Response:
-    return page.render("proof", seal=page.reader.session_seal())
+    return page.render("proof", seal=page.reader.session_seal(), sealed=page.reader.sealed_dice())
 
 
 def receipt(page: PlayerPage) -> Response:

@@ -1,6 +1,7 @@
 """Chooses a control for each of a command's words."""
 
 from journal.commands.parser import Word
+from journal.shapes import Card
 from journal.text import capital, spaced, stat_name
 from journal.web.gm.context import GmPage
 from journal.web.gm.forms import menus
@@ -16,11 +17,11 @@ from journal.web.gm.forms.controls import (
     PlacePicker,
     Ticks,
 )
-from journal.web.gm.forms.labels import label
+from journal.web.gm.forms.labels import Label, label
 from journal.web.gm.forms.menus import Choice, FormSubject
 from projections.wording import rolls
 
-_GIVEN_BY_THE_PAGE = ("id", "keep_camp", "from_start")
+_GIVEN_BY_THE_PAGE = ("id", "keep_own", "from_start")
 _WRITTEN_IN_TOML = ("rules add", "calendar set")
 _YES_OR_NO = (Choice("true", "Yes"), Choice("false", "No"))
 
@@ -68,7 +69,7 @@ def _is_left_out(page: GmPage, word: Word) -> bool:
         return "fatigue" not in page.choices["sheet"]
     if _is_a_place(word):
         return not (page.has_miasma or page.field(word.name))
-    return word.name in ("whole", "leave_camp")
+    return word.name in ("whole", "leave_camp", "keep_camp")
 
 
 def _is_a_place(word: Word) -> bool:
@@ -120,6 +121,26 @@ def _terrains(page: GmPage) -> list[PairField]:
         PairField(terrain, "All the rest" if terrain == "*" else terrain, choices=miasmas)
         for terrain in asked
     ]
+
+
+def own_camp(page: GmPage, card: Card) -> Pairs:
+    """For each measure, the one of `camp`'s words that it goes under."""
+    follows = Choice("as_party", "As the party does" if card["with_party"] else "Goes without")
+    choices = (follows, Choice("measures", "Has their own"), Choice("without", "Goes without"))
+    present = {
+        measure: "measures" if has else "without" for measure, has in card["own_camp"].items()
+    }
+    entries = [
+        PairField(
+            measure,
+            capital(spaced(measure)),
+            present.get(measure, "as_party"),
+            choices=choices if card["with_party"] else choices[:2],
+        )
+        for measure in page.status["measures"]
+    ]
+    said = Label(f"{card['name']}'s own camp", "It stands each night, until you change it.")
+    return Pairs("own", said, page.fields, "settings", entries=entries)
 
 
 def _house_rules(page: GmPage, subject: FormSubject) -> list[PairField]:

@@ -24,9 +24,10 @@ from journal.shapes import Card, Explanation, Logged
 from journal.text import brief, listed, spaced
 from journal.web.gm import deeds, refusals
 from journal.web.gm.context import GmPage
-from journal.web.gm.forms import labels
+from journal.web.gm.faces import FIELDS, Faces
+from journal.web.gm.forms import labels, present
 from journal.web.gm.forms.controls import Control, FilePicker, Flag
-from journal.web.gm.forms.fields import control_for
+from journal.web.gm.forms.fields import control_for, own_camp
 from journal.web.gm.forms.labels import Label
 from journal.web.gm.forms.menus import FormSubject
 from projections.wording import rolls
@@ -69,7 +70,7 @@ def _saved(file: FilePicker, folder: Path) -> str:
     return str(path)
 
 
-_NOT_SENT_AGAIN = ("expect", "roll", "slot", "typed", "recorded", "checked", "yes", "then")
+_NOT_SENT_AGAIN = ("expect", "yes", "then", *FIELDS)
 
 
 def command_named(kind: str) -> type[Command]:
@@ -106,6 +107,9 @@ class Form:
 
     @cached_property
     def own(self) -> list[Control]:
+        if self.kind == "camp" and self.card and not self.corrects:
+            who = Control("who", Label(""), self.page.fields, "hidden")
+            return [who, own_camp(self.page, self.card)]
         day = str(self.old_deed["day"]) if self.amends and self.old_deed else self.on
         subject = FormSubject(self.card, day)
         words = own_words(self.command)
@@ -114,7 +118,12 @@ class Form:
 
     @cached_property
     def controls(self) -> list[Control]:
-        return self._new_face() + self.own + self._shared_camp() + self._correcting()
+        return self._new_face() + self.own + self._on_the_road() + self._correcting()
+
+    @cached_property
+    def faces(self) -> Faces:
+        """Those typed so far, if it has come back from a question."""
+        return Faces.read(self.page.fields)
 
     @cached_property
     def roll(self) -> Explanation | None:
@@ -136,9 +145,10 @@ class Form:
                 typed[word.name] = [typed[word.name]]
         if self.roll and typed.get("new_face"):
             typed["roll"] = [f"{rolls.slot(self.roll)}={typed['new_face']}"]
-        if "shares_camp" in typed:
-            typed["leave_camp"] = bool(typed["who"]) and not typed["shares_camp"]
         if not self.amends:
+            typed |= {"keep_camp": True, "keep_own": True}  # on the page, every camp stands
+            if not self.corrects:
+                return present.request(self.command, typed, self.page.status)
             placing = {"why": typed.get("reason"), "on": self.on or None}
             return parser.read(self.command, placing | typed)
         deed = quoted(parser.spell(parser.read(self.command, typed).command))
@@ -151,12 +161,17 @@ class Form:
         return self.page.render(
             "form",
             form=self,
-            title=deeds.wording(self.kind).title,
+            title=self._title(),
             introduction=labels.introduction(self.kind, self.command.__doc__ or "", self.corrects),
             problem=problem,
             focus=problem.field if problem else self._first_to_fill(),
             added=next((card for card in cards if card["name"] == self.page.field("added")), None),
         )
+
+    def _title(self) -> str:
+        if self.kind == "hex" and self.page.field("go") and self.page.field("hex"):
+            return f"What lies in hex {self.page.field('hex')}?"
+        return deeds.wording(self.kind).title
 
     def _first_to_fill(self) -> str | None:
         """The name of the control that gets the cursor, if any."""
@@ -167,6 +182,8 @@ class Form:
                 return None
             if self.kind in ("insert-day", "remove-day") and control.name != "why":
                 continue  # the day's page has filled in all that is needed
+            if control.name == "hex" and control.values:
+                continue
             if control.widget in typed_in or is_unchosen:
                 return control.name
         return None
@@ -186,12 +203,15 @@ class Form:
             return [Control("new_face", face, self.page.fields, "face")]
         return []
 
-    def _shared_camp(self) -> list[Control]:
+    def _on_the_road(self) -> list[Control]:
+        """The ticks that make more of a journey, or of a new hex."""
         status = self.page.status
+        if self.kind == "hex" and not self.corrects:
+            return [Flag("go", Label("The party travels there now", ""), self.page.fields)]
         if self.kind != "travel" or self.corrects or status["phase"] != "day":
             return []
         camp = listed(map(spaced, status["party_camp"]))
-        label = Label(f"Any who go apart still have {camp} tonight", "")
+        label = Label(f"Any who go apart take {camp} with them", "")
         return [Flag("shares_camp", label, self.page.fields)] if camp else []
 
     def _correcting(self) -> list[Control]:

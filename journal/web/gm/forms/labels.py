@@ -28,7 +28,7 @@ _ANYWHERE = {
     "hp": Label("HP", ""),
     "pp": Label("PP spent", ""),
     "miasma": Label("Travel first to", "", "Stay where they are"),
-    "camp": Label("Camp each night", ""),
+    "camp": Label("The party's camp each night", "Anyone's own camp stays as it is."),
     "fatigue": Label("Fatigue lifted by a rest", ""),
     "file": Label("File", ""),
     "night": Label("It was after dusk", ""),
@@ -37,6 +37,9 @@ _ANYWHERE = {
 _IN_ONE_FORM = {
     ("add", "name"): Label("Name"),
     ("set", "skill"): Label("New skills", "With commas between them, such as heal, cleric."),
+    ("set", "drop_skill"): Label("Their skills", "Tick any that they no longer have."),
+    ("damage", "who"): Label("Who is hurt", ""),
+    ("expose", "who"): Label("Who is exposed", ""),
     ("set", "short"): Label(
         "Short name", "What the chronicle calls them, once it has given their name."
     ),
@@ -51,6 +54,7 @@ _IN_ONE_FORM = {
     ("travel", "place"): Label("Name of the place", ""),
     ("camp", "measures"): Label("They take", ""),
     ("camp", "without"): Label("They go without", ""),
+    ("camp", "as_party"): Label("They do as the party does about", ""),
     ("camp", "who"): Label("Only for", "Tick nobody, and it is for the whole party."),
     ("rest", "who"): Label("Who rests", "", "The whole party"),
     ("day", "days"): Label("How many days", ""),
@@ -84,7 +88,10 @@ _IN_ONE_FORM = {
     ("note", "who"): Label("About", ""),
     ("dice", "source"): Label("From here on", ""),
     ("dice", "who"): Label("Only for", "Tick nobody, and it is for everyone."),
-    ("phrase", "text"): Label("Their phrase"),
+    ("phrase", "text"): Label(
+        "Their phrase",
+        "Check it before you record it. A phrase is final, and Undo does not take it back.",
+    ),
     ("rules set", "options"): Label("House rules", ""),
     ("rules add", "rulebook"): Label("Rulebook", "", "One of my own, below"),
     ("rules import", "file"): Label("Stat blocks", ""),
@@ -124,6 +131,7 @@ _INTRODUCTIONS = {
     "note": "The chronicle tells its story from these.",
     "hex": "",
     "join": "",
+    "phrase": "Show the players the commitment first. Then type the words that they choose.",
     "insert-day": "Later days are renumbered, and keep their rolls.",
     "remove-day": "Its dawn, dusk, camps and rests go. Its other deeds fall in the night before.",
     "infect": "",

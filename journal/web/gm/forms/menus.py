@@ -55,6 +55,8 @@ def menu(page: GmPage, kind: str, word: Word, subject: FormSubject) -> list[Choi
         ]
     if word.metavar == "MEASURE" or word.name == "measures":
         return [Choice(measure, spaced(measure)) for measure in page.status["measures"]]
+    if word.name == "drop_skill":
+        return [Choice(skill, skill) for skill in (subject.card["skills"] if subject.card else [])]
     if word.name == "disease":
         return [Choice(name, capital(spaced(name))) for name in _diseases(page, kind, subject)]
     if word.name in ("wound", "label") and kind != "wound":

@@ -5,8 +5,8 @@ let isReloading = false;
 function followTheSwitch() {
   const isSwitched = document.cookie.split("; ").includes("players-view=players");
   if (!isSwitched || isReloading || !document.body || document.body.matches(".for-players")) return;
-  document.documentElement.style.display = "none"; // at once, since the server may be slow
-  if (busy) return; // a form is on its way, perhaps the switch's own, and will bring a new page
+  document.body.hidden = true; // at once, since the server may be slow
+  if (formsOnTheirWay) return; // a form is on its way, perhaps the switch's own, and will bring a new page
   isReloading = true;
   location.reload();
 }

@@ -1,0 +1,45 @@
+"""What stands outside the order of play: the keys of sealed dice, and the next undo and redo."""
+
+from journal.dice.slots import commitment
+from journal.events.record import KeyRevealed
+from journal.shapes import RevealedKey, SealedDice, Undoable
+from journal.store.index import Entry
+from journal.store.lookup import deeds_of
+from journal.text import stopped
+from projections.view import View
+from projections.wording import deeds, rolls
+
+_MOST_CHECKED = 10
+
+
+def sealed_dice(view: View) -> SealedDice:
+    store, key = view.store, view.store.key()
+    keys = map(store.key_event, reversed(store.index.key_ids()))
+    told = next((one for one in keys if isinstance(one, KeyRevealed)), None)
+    return SealedDice(
+        commitment=commitment(key.made.secret) if key else None,
+        phrase=key.made.phrase if key else "",
+        revealed=RevealedKey(
+            commitment=commitment(told.secret), secret=told.secret, phrase=told.phrase
+        )
+        if told
+        else None,
+    )
+
+
+def undoable(view: View) -> Undoable:
+    index = view.store.index
+    last = index.entry()
+    return Undoable(
+        undo=next((_in_words(view, entry) for entry in index.standing_entries(1)), None),
+        redo=next((_in_words(view, entry) for entry in index.redo_path()), None),
+        passes_the_phrase=last is not None and last.purpose == "key",
+    )
+
+
+def _in_words(view: View, entry: Entry) -> str:
+    said, day = deeds_of(view.store, entry), view.renumbered(entry.day, entry.entry)
+    first = list(said.items())[:_MOST_CHECKED]
+    is_secret = any(view.is_secret(id, day, deed) for id, deed in first)
+    text = stopped(deeds.entry_sentence(list(said.values()), day, view.names))
+    return rolls.marked(text, {"secret": is_secret})

@@ -1,0 +1,96 @@
+"""One command for several characters or several dice, and the IDs that it reports."""
+
+import re
+
+import pytest
+
+from journal.api import NeedsFaces, Refused
+from journal.dice.notation import read_face
+
+PARTY = 'add Mara hp=8 might=0; add "Brother Anselm" hp=8 might=0; add Kit hp=8 might=0'
+
+
+def hps(game):
+    return [card["hp"] for card in game.status()["characters"]]
+
+
+def test_one_damage_hurts_several_in_one_entry(given):
+    game = given(PARTY)
+    game.when("damage Mara Kit 3 --cause fireball")
+    assert hps(game) == [5, 8, 5]
+    assert "Mara takes 3 damage from fireball. Kit takes" in game.undoable()["undo"]
+    game.undo()
+    assert hps(game) == [8, 8, 8]
+
+
+def test_the_word_party_is_those_who_are_with_it(given):
+    game = given(f"{PARTY}; leave Kit", "diseases")
+    game.when("expose party rashes", "catch/rashes=1", "Anselm:catch/rashes=20")
+    assert [(roll["character"], roll["face"]) for roll in game.rolls()] == [
+        ("Mara", 1),
+        ("Brother Anselm", 20),
+    ]
+    game.when("add Party hp=5; damage party 1")
+    assert hps(game) == [8, 8, 8, 4]
+
+
+@pytest.mark.parametrize(
+    ("line", "because"),
+    [
+        ("damage Brother Anselm 3", "is one name"),
+        ("damage Mara Kit mara 3", "Mara is named twice"),
+        ("damage Mara Nan 3", "Nobody is called"),
+        ("damage Mara", "needs AMOUNT"),
+        ("damage Mara Kit", "is not a whole number"),
+    ],
+)
+def test_a_slip_among_the_names_hurts_nobody(given, line, because):
+    given(PARTY).refuses(line, because)
+
+
+def test_a_report_gives_the_ids_that_amend_and_retract_take(given, ague):
+    game = given(PARTY)
+    told = ague("damage Mara Kit 3").out
+    _, kits = re.search(r"deeds (\d+) \(Mara\) and (\d+) \(Kit\)\.", told).groups()
+    told = ague(f'amend {kits} "damage Kit 5" --why misheard --yes').out
+    assert hps(game) == [5, 8, 3]
+    game.retract(int(re.search(r", deed (\d+)\.", told)[1]), why="a dream", yes=True)
+    assert hps(game) == [5, 8, 8]
+    assert "deed" not in ague("damage Mara 1 --players").out
+
+
+@pytest.mark.parametrize(
+    ("typed", "die", "total"),
+    [
+        ("5 6", "2d6", 11),
+        ("5+6", "2d6", 11),
+        ("1, 2, 3", "3d6", 6),
+        ("0 4", "2d10", 14),
+        ("11", "2d6", 11),
+    ],
+)
+def test_several_dice_take_their_faces_or_their_total(typed, die, total):
+    assert read_face(typed, die, (), "here") == total
+
+
+@pytest.mark.parametrize(
+    ("typed", "die"), [("5 7", "2d6"), ("5 6", "3d6"), ("5 6", "d20"), ("0 4", "2d6")]
+)
+def test_faces_that_do_not_fit_the_dice_are_refused(typed, die):
+    with pytest.raises(Refused, match="cannot show"):
+        read_face(typed, die, (), "here")
+
+
+def test_a_question_has_the_roll_before_it_but_the_players_get_no_secret_one(given):
+    def asked(game):
+        with pytest.raises(NeedsFaces) as caught:
+            game.dawn(roll=["Mara:morning=2"])
+        return caught.value
+
+    ill = "add Mara hp=8 aspect=0 might=0; infect Mara rashes --since -9 --why x"
+    game = given(f"{ill}; infect Mara fever --secret --why x", "fever diseases", dice="journal")
+    game.when("dusk; dice table")
+    [gms] = asked(game).due
+    assert gms["after"] == {"roll": "morning", "face": 2, "result": "failure", "secret": True}
+    [theirs] = asked(type(game)(game.path, players=True)).due
+    assert "after" not in theirs
