@@ -63,7 +63,7 @@ class MakeCamp(DeedCommand):
     kind = "camp"
     example = "camp netting smudge-fire"
     group = Group.TIME
-    page = OnPage("Camp", "Precautions for tonight", Menu.ROAD, needs_miasma=True)
+    page = OnPage("Camp", "Precautions against the Miasma", Menu.ROAD, needs_miasma=True)
     records = events.Camped
     measures: Annotated[Measures, Argument()] = ()
     who: Annotated[Several, Option("Only for this character.", "NAME")] = ()

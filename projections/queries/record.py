@@ -1,7 +1,9 @@
 """What stands outside the order of play: the keys of sealed dice, and the next undo and redo."""
 
 from journal.dice.slots import commitment
+from journal.events.deeds import DawnBroke
 from journal.events.record import KeyRevealed
+from journal.sentences import say
 from journal.shapes import RevealedKey, SealedDice, Undoable
 from journal.store.index import Entry
 from journal.store.lookup import deeds_of
@@ -42,4 +44,6 @@ def _in_words(view: View, entry: Entry) -> str:
     first = list(said.items())[:_MOST_CHECKED]
     is_secret = any(view.is_secret(id, day, deed) for id, deed in first)
     text = stopped(deeds.entry_sentence(list(said.values()), day, view.names))
+    if len(said) > 1 and not any(isinstance(deed, DawnBroke) for deed in said.values()):
+        text = say("{} deeds. {}", len(said), text)  # a page may have room only for the first
     return rolls.marked(text, {"secret": is_secret})
