@@ -84,14 +84,19 @@ def test_before_a_session_has_ended_both_pages_say_so(given):
 
 
 @pytest.fixture(scope="module")
-def checker(tmp_path_factory):
+def browser():
+    with launched() as one:
+        yield one
+
+
+@pytest.fixture(scope="module")
+def checker(browser, tmp_path_factory):
     """As `ague checker` saved it, in a browser with no network."""
     saved = tmp_path_factory.mktemp("saved") / "checker.html"
     assert run_ague(["checker", saved]).code == 0
-    with launched() as browser:
-        page = browser.new_context(offline=True, viewport=PHONE).new_page()
-        page.goto(saved.as_uri())
-        yield page
+    page = browser.new_context(offline=True, viewport=PHONE).new_page()
+    page.goto(saved.as_uri())
+    return page
 
 
 @each_vector
