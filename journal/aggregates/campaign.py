@@ -117,7 +117,9 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
             return state._replace(clock=clock.next_turning(state.clock))
         case deeds.DawnBroke():
             day_id = day_id_opened_by(deed, state)
-            if choosers := [who for who in state.characters.values() if who.own_camp]:
+            if choosers := [
+                who for who in state.characters.values() if who.own_camp and not who.gone
+            ]:
                 state = state.having(*[who._replace(own_camp=()) for who in choosers])
             return state._replace(clock=clock.next_turning(state.clock), day_id=day_id, camp=())
         case deeds.Camped(who=()):

@@ -288,12 +288,13 @@ def take_deed(who: Character, deed: deeds.Personal, now: int) -> Character:
         case deeds.Renamed():
             return who._replace(name=deed.new, short_name=None)
         case deeds.Joined():
-            who = who.choosing({measure: None for measure, takes in who.own_camp if not takes})
+            ended = [measure for measure, takes in who.own_camp if who.gone or not takes]
+            who = who if deed.keep_own else who.choosing(dict.fromkeys(ended))
             return who._replace(apart=None, travelled_to=None, gone=False, paused=None)
         case deeds.Left(for_good=True):
             return who._replace(gone=True, dying=None)
         case deeds.Left():
-            return who._replace(gone=True, paused=now, own_camp=())
+            return who._replace(gone=True, paused=now)
         case deeds.Revived():
             return who._replace(dead=False)
         case deeds.Mended() if wound := who.wound(deed.label):

@@ -131,9 +131,11 @@ class Campaign(Writer):
         """Rename a character. Their history follows them."""
         return self._write(characters.Rename, how, who=who, new=new)
 
-    def join(self, who: str | Sequence[str], **how: Unpack[HowAndWhy]) -> Report:
+    def join(
+        self, who: str | Sequence[str], *, keep_own: bool = False, **how: Unpack[HowAndWhy]
+    ) -> Report:
         """Bring characters back to the party, its Miasma and its camp."""
-        return self._write(characters.Join, how, who=who)
+        return self._write(characters.Join, how, who=who, keep_own=keep_own)
 
     def leave(
         self, who: str | Sequence[str], *, for_good: bool = False, **how: Unpack[HowAndWhy]
@@ -182,9 +184,11 @@ class Campaign(Writer):
         """Close the day, and make the saves against the Miasma."""
         return self._write(time.Dusk, how)
 
-    def dawn(self, *, keep_camp: bool = False, **how: Unpack[How]) -> Report:
+    def dawn(
+        self, *, keep_camp: bool = False, keep_own: bool = False, **how: Unpack[How]
+    ) -> Report:
         """Open the next day, and make the saves of the ill."""
-        return self._write(time.Dawn, how, keep_camp=keep_camp)
+        return self._write(time.Dawn, how, keep_camp=keep_camp, keep_own=keep_own)
 
     def day(
         self,
@@ -195,6 +199,7 @@ class Campaign(Writer):
         rest: bool = False,
         fatigue: int = 0,
         keep_camp: bool = False,
+        keep_own: bool = False,
         **how: Unpack[How],
     ) -> Report:
         """Play whole days: travel once, then camp, dusk, rest and dawn each day."""
@@ -207,11 +212,20 @@ class Campaign(Writer):
             rest=rest,
             fatigue=fatigue,
             keep_camp=keep_camp,
+            keep_own=keep_own,
         )
 
-    def wait(self, *duration: str, keep_camp: bool = False, **how: Unpack[HowAndWhy]) -> Report:
+    def wait(
+        self,
+        *duration: str,
+        keep_camp: bool = False,
+        keep_own: bool = False,
+        **how: Unpack[HowAndWhy],
+    ) -> Report:
         """Let time pass, and settle every timer, dusk and dawn that falls due."""
-        return self._write(time.Wait, how, duration=duration, keep_camp=keep_camp)
+        return self._write(
+            time.Wait, how, duration=duration, keep_camp=keep_camp, keep_own=keep_own
+        )
 
     def damage(
         self,

@@ -17,6 +17,7 @@ from journal.commands.base import (
     Trimmed,
     Who,
 )
+from journal.commands.time import KeepOwn
 from journal.errors import Misused
 from journal.events import deeds
 from journal.events.base import Deed
@@ -134,6 +135,7 @@ class Join(ForEach):
     group = Group.PARTY
     page = OnPage("Rejoin", "Back with the party", Menu.SHEET)
     records = deeds.Joined
+    keep_own: KeepOwn = False
 
 
 class Leave(ForEach):

@@ -12,7 +12,7 @@ from journal.commands.base import (
     Option,
     Reason,
 )
-from journal.commands.time import Measures
+from journal.commands.time import KeepOwn, Measures
 
 Entries = Annotated[int, Argument("How many.", "N")]
 Days = Annotated[int, Option("How many days. By default, 1.", "N")]
@@ -99,9 +99,7 @@ class InsertDay(Correction):
         None
     )
     camp: Annotated[Measures, Option("Take this measure each day.", "MEASURE")] = ()
-    keep_own: Annotated[bool, Option("Characters keep their own camps of the night before.")] = (
-        False
-    )
+    keep_own: KeepOwn = False
     why: Reason = None
 
 

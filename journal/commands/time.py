@@ -27,7 +27,8 @@ from journal.text import brief, listed, slug
 
 MOST_DAYS = 10_000
 Measures = Annotated[Several, AfterValidator(lambda measures: tuple(map(slug, measures)))]
-KeepCamp = Annotated[bool, Option("Make the last camp again each new day, own camps too.")]
+KeepCamp = Annotated[bool, Option("Make the party's last camp again each new day.")]
+KeepOwn = Annotated[bool, Option("Keep each character's own camp as it is.")]
 
 
 class Travel(DeedCommand):
@@ -71,9 +72,7 @@ class MakeCamp(DeedCommand):
     as_party: Annotated[
         Measures, Option("With --who: do as the party does about this measure.", "MEASURE")
     ] = ()
-    keep_own: Annotated[
-        bool, Option("Change the party's camp, and leave each character's own as it is.")
-    ] = False
+    keep_own: KeepOwn = False
 
     def deeds(self) -> list[Deed]:
         if not (self.measures or self.without or self.as_party):
@@ -134,6 +133,7 @@ class Dawn(DeedCommand):
     takes = ROLLING
     records = events.DawnBroke
     keep_camp: KeepCamp = False
+    keep_own: KeepOwn = False
 
     def deeds(self) -> list[Deed]:
         return [events.DawnBroke()]
@@ -157,7 +157,10 @@ class Day(Command):
     camp: Annotated[Measures, Option("Take this measure each day.", "MEASURE")] = ()
     rest: Annotated[bool, Option("Rest each night.")] = False
     fatigue: Annotated[int, Option("How much Fatigue each rest would lift.", "N")] = 0
-    keep_camp: Annotated[bool, Option("Make --camp the party's camp, and keep all camps.")] = False
+    keep_camp: Annotated[bool, Option("Make --camp the whole camp, and keep it afterwards.")] = (
+        False
+    )
+    keep_own: KeepOwn = False
 
 
 class Wait(DeedCommand):
@@ -171,6 +174,7 @@ class Wait(DeedCommand):
     records = events.Waited
     duration: Annotated[Several, Argument()]
     keep_camp: KeepCamp = False
+    keep_own: KeepOwn = False
 
     @property
     def seconds(self) -> int:

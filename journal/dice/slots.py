@@ -59,11 +59,18 @@ class Stakes(NamedTuple):
 
 
 class RollBefore(NamedTuple):
-    """A character's last roll in the same step. A save has no `result` until both dice are in."""
+    """A character's roll earlier in the same step. One that is only a guess has no `face`.
+
+    An amount has no `result`, and nor has a save until both of its dice are in.
+    """
 
     call: "Call"
     face: int | None
     result: Result | None
+
+    @property
+    def is_a_guess(self) -> bool:
+        return self.face is None and self.result is None
 
 
 class Call(NamedTuple):
@@ -83,7 +90,7 @@ class Call(NamedTuple):
     cover: bool = False
     healer: str | None = None  # whose penalties it has, if not the patient's
     idle: bool = False  # the players know that no face can do anything, so they are not asked
-    after: RollBefore | None = None  # it is set only where somebody is asked for the face
+    after: tuple[RollBefore, ...] = ()  # it is set only where somebody is asked for the face
 
     def kept(self, first: int, second: int) -> int:
         """Which of two faces counts, with advantage or disadvantage."""

@@ -196,7 +196,10 @@ class Renamed(Personal):
 
 
 class Joined(Personal):
+    """A character comes back, and shares the party's camp. They may `keep_own` choices about it."""
+
     kind = "join"
+    keep_own: bool = False
 
 
 class Left(Personal):

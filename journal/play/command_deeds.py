@@ -27,7 +27,7 @@ from journal.play import map_changes
 from journal.play.results import MisspeltStat, Remark
 from journal.play.unit_of_work import UnitOfWork, id_in
 from journal.rules.party import COMMON_STATS
-from journal.sentences import say
+from journal.sentences import Person, say
 from journal.text import brief
 
 
@@ -41,7 +41,8 @@ def deeds_for(work: UnitOfWork, command: DeedCommand, then: GameState) -> list[D
         case Travel(leave_camp=True) if not then.night:
             return [*command.deeds(), *_camp_left_behind(command, then, work.state)]
         case Damage() | Expose():
-            return command.model_copy(update={"who": _each_once(command.who, then)}).deeds()
+            names = _each_once(command, then, work.state)
+            return command.model_copy(update={"who": names}).deeds()
         case Infect(since=str(since)):
             day = read_day(work.state, since, "since")
             return command.model_copy(update={"since": str(day)}).deeds()
@@ -66,28 +67,32 @@ def _camp_left_behind(travel: Travel, then: GameState, today: GameState) -> Iter
         who = then.characters[id_in(then, name, today)]
         shared = [measure for measure in who.camp if (measure, True) not in who.own_camp]
         if shared:
-            yield Camped(who=(name,), without=tuple(shared))
+            yield Camped(who=(name,), as_party=tuple(shared))
 
 
-def _each_once(names: tuple[str, ...], then: GameState) -> tuple[str, ...]:
-    """The names, or for the word `party`, those who are with it. Nobody may be named twice."""
-    if [name_key(name) for name in names] == ["party"] and not called("party", then.names):
-        if not then.party():
-            raise Refused("Nobody is with the party.", "Give their names.", field="who")
-        return tuple(who.name for who in then.party())
+def _each_once(command: Damage | Expose, then: GameState, today: GameState) -> tuple[str, ...]:
+    """Its names, with the word `party` spelt out. Nobody may be named twice."""
+    typed, names = command.who, then.names | today.names
+    if list(map(name_key, typed)) == ["party"] and not with_word("party", names):
+        return tuple(names[id] for id in _the_party(command, then, today))
     hint = "Give each name once, in quotes if it has a space."
-    for one, other in pairwise(names):
-        if called(f"{one} {other}", then.names):
-            raise Refused(f"{brief(f'{one} {other}')} is one name.", hint, field="who")
-    found = Counter(id for name in names for id in _answering_to(name, then))
-    if twice := [id for id, count in found.items() if count > 1]:
-        problem = say("{} is named twice.", then.characters[twice[0]].person)
-        raise Refused(problem, hint, field="who")
-    return names
+    for both in map(" ".join, pairwise(typed)):
+        if called(both, names):
+            raise Refused(f"{brief(both)} is one name.", hint, field="who")
+    if len(typed) > 1:
+        [(id, count)] = Counter(id_in(then, name, today) for name in typed).most_common(1)
+        if count > 1:
+            raise Refused(say("{} is named twice.", Person(names[id])), hint, field="who")
+    return typed
 
 
-def _answering_to(name: str, state: GameState) -> list[str]:
-    return called(name, state.names) or with_word(name, state.names)
+def _the_party(command: Damage | Expose, then: GameState, today: GameState) -> list[str]:
+    """The IDs of those who are with it, less any whom the others are exposed to."""
+    source = command.from_ if isinstance(command, Expose) else None
+    spared = id_in(then, source, today) if source else None
+    if party := [who.id for who in then.party() if who.id != spared]:
+        return party
+    raise Refused("Nobody else is with the party.", "Give their names.", field="who")
 
 
 def _is_of_a_lapsed_hide(work: UnitOfWork, reveal: Reveal) -> bool:

@@ -17,17 +17,15 @@ DUSK, DAWN = deeds.DuskFell(), deeds.DawnBroke()
 def play_days(work: UnitOfWork, command: Day) -> None:
     days = checked_days(command.days)
     progress = None if work.in_script else work.context.surroundings.progress
-    camp = [deeds.Camped(measures=command.camp)] if command.camp and not command.keep_camp else []
     rest = [deeds.Rested(fatigue=command.fatigue)] if command.rest or command.fatigue else []
     with work.entry():
         if command.miasma is not None:
             work.play(deeds.Travelled(where=command.miasma))
-        if command.keep_camp and not work.state.night:
-            _change_camp(work, command.camp)
         for played in range(1, days + 1):
-            by_day = [] if work.state.night else [*camp, DUSK]
+            by_day = [] if work.state.night else [*_camp_for_the_day(work.state, command), DUSK]
             steps = [work.play(deed) for deed in (*by_day, *rest)]
-            steps.append(_break_dawn(work, command.camp if command.keep_camp else None))
+            kept = command.camp if command.keep_camp else ()
+            steps.append(_break_dawn(work, kept, command.keep_own))
             can_ask = work.context.play_on is not None and played < days
             if can_ask and any(map(_is_alarming, steps)) and not work.plays_on():
                 work.result.notices.append(StoppedEarly(played, days))
@@ -38,7 +36,7 @@ def play_days(work: UnitOfWork, command: Day) -> None:
 
 def dawn(work: UnitOfWork, command: Dawn) -> None:
     with work.entry():
-        _break_dawn(work, _camp_to_keep(work, command))
+        _break_dawn(work, _camp_to_keep(work, command), command.keep_own)
 
 
 def wait(work: UnitOfWork, command: Wait) -> None:
@@ -47,37 +45,39 @@ def wait(work: UnitOfWork, command: Wait) -> None:
     with work.entry():
         while clock.next_turning(work.state.clock) <= until:
             if work.state.night:
-                _break_dawn(work, _camp_to_keep(work, command))
+                _break_dawn(work, _camp_to_keep(work, command), command.keep_own)
             else:
                 work.play(DUSK)
         if work.state.clock < until:
             work.play(deeds.Waited(seconds=until - work.state.clock))
 
 
-def _camp_to_keep(work: UnitOfWork, command: Dawn | Wait) -> tuple[str, ...] | None:
-    """A new rulebook may have done away with a measure."""
-    known = tuple(measure for measure in work.state.camp if measure in work.rules.camp.measures)
-    return known if command.keep_camp else None
-
-
-def _change_camp(work: UnitOfWork, measures: tuple[str, ...]) -> None:
-    """Makes these the party's whole camp today, and leaves everyone's own as it is."""
-    taken = tuple(measure for measure in measures if measure not in work.state.camp)
-    dropped = tuple(measure for measure in work.state.camp if measure not in measures)
+def _camp_for_the_day(state: GameState, command: Day) -> Iterator[deeds.Camped]:
+    """The deed that gives the party the command's camp, unless that would change nothing."""
+    taken, dropped = command.camp, tuple[str, ...]()
+    if command.keep_camp:
+        dropped = tuple(measure for measure in state.camp if measure not in command.camp)
+        is_overruling = not command.keep_own and any(who.own_camp for who in state.party())
+        taken = tuple(measure for measure in taken if is_overruling or measure not in state.camp)
     if taken or dropped:
-        work.play(deeds.Camped(measures=taken, without=dropped, keep_own=True))
+        yield deeds.Camped(measures=taken, without=dropped, keep_own=command.keep_own)
 
 
-def _break_dawn(work: UnitOfWork, party_camp: tuple[str, ...] | None) -> Step:
-    """Plays the dawn. Given a camp for the party, it makes that, and everyone's own again."""
-    last_night = work.state
+def _camp_to_keep(work: UnitOfWork, command: Dawn | Wait) -> tuple[str, ...]:
+    """A new rulebook may have done away with a measure."""
+    last = work.state.camp if command.keep_camp else ()
+    return tuple(measure for measure in last if measure in work.rules.camp.measures)
+
+
+def _break_dawn(work: UnitOfWork, party_camp: tuple[str, ...], keep_own: bool) -> Step:
+    """Plays the dawn, and makes the camps that are kept through it."""
+    own = list(own_camps(work.state, work.rules)) if keep_own else []
     step = work.play(DAWN)
-    if party_camp is not None and work.state.playing():
-        if party_camp:
-            work.play(deeds.Camped(measures=party_camp))
-        for deed in own_camps(last_night, work.rules):
-            if work.state.characters[deed.who[0]].playing:
-                work.play(deed.renamed(last_night.names.__getitem__))
+    if party_camp and work.state.playing():
+        work.play(deeds.Camped(measures=party_camp))
+    for deed in own:
+        if work.state.characters[deed.who[0]].playing:
+            work.play(deed.renamed(work.state.names.__getitem__))
     return step
 
 
@@ -88,7 +88,7 @@ def own_camps(last_night: GameState, rules: Rules) -> Iterator[deeds.Camped]:
             (measure, takes) for measure, takes in who.own_camp if measure in rules.camp.measures
         ]
         taken = tuple(measure for measure, takes in own if takes)
-        shunned = tuple(measure for measure, takes in own if not takes and who.with_party)
+        shunned = tuple(measure for measure, takes in own if not takes)
         if taken or shunned:
             yield deeds.Camped(who=(who.id,), measures=taken, without=shunned)
 

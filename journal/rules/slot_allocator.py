@@ -108,19 +108,12 @@ class SlotAllocator:
         return face
 
     def explained(self, call: Call) -> Call:
-        """The call in hand, with the roll that its character has just made, if that is known."""
-        theirs = [(one, face) for one, face in self._made if one.who == call.who]
-        if not theirs or any(face.origin == "guess" for _, face in theirs):
-            return call
-        last, face = theirs[-1]
-        shown = face.value
-        if last.second:
-            last, first = theirs[-2]
-            shown = last.kept(first.value or 0, shown or 0)
-        result = face.reported
-        if last.stakes and shown and not call.second:
-            result = last.stakes.results[shown]
-        return call._replace(after=RollBefore(last, shown, result))
+        """The call in hand, with the rolls that its character has made so far in this step."""
+        rolls: list[RollBefore] = []
+        for made, face in self._made:
+            if made.who == call.who:
+                rolls.append(_with_second(rolls.pop(), face) if made.second else _first(made, face))
+        return call._replace(after=tuple(rolls))
 
     def rolls_before(self, call: Call) -> int:
         """How many rolls its character has made that day before the one in hand."""
@@ -261,6 +254,23 @@ def reason_for_lapse(before: GameState, step: Step, rules_cache: RulesCache) -> 
     except Impossible as refusal:
         return refusal.message
     return ""
+
+
+def _first(call: Call, face: Face) -> RollBefore:
+    if face.origin == "guess":
+        return RollBefore(call, None, None)
+    if call.stakes and face.value and not call.edge:
+        return RollBefore(call, face.value, call.stakes.results[face.value])
+    return RollBefore(call, face.value, face.reported)
+
+
+def _with_second(first: RollBefore, second: Face) -> RollBefore:
+    """The save, once its other die is in."""
+    call = first.call
+    if second.origin == "guess" or not (call.stakes and first.face and second.value):
+        return RollBefore(call, None, None)
+    kept = call.kept(first.face, second.value)
+    return RollBefore(call, kept, call.stakes.results[kept])
 
 
 def passing_guess(call: Call, _: Slot) -> Face:

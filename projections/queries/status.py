@@ -123,11 +123,8 @@ def _card(
 
 
 def _own_camp(state: GameState, who: Character) -> dict[str, bool]:
-    """Those who are apart have no share in the party's camp, so they go without nothing."""
-    if not who.playing:
-        return {}
-    own = {measure: takes for measure, takes in who.own_camp if takes or who.with_party}
-    if who.with_party and not state.night:  # someone revived today has had no share yet
+    own = dict(who.own_camp) if who.playing else {}
+    if who.playing and who.with_party and not state.night:  # the revived have had no share
         own |= {measure: False for measure in state.camp if measure not in who.camp}
     return own
 

@@ -68,9 +68,9 @@ def _call(store: Store, id: int, die: Rolled, call: Call) -> Call | None:
         return Modifier("unseen", "", modifier.value) if is_unseen else modifier
 
     modifiers = tuple(map(as_felt, call.modifiers))
-    after = call.after
-    if after and not out_of_play.shows(id, call.day, _as_die_of(after.call, die)):
-        after = None
+    after = tuple(
+        one for one in call.after if out_of_play.shows(id, call.day, _as_die_of(one.call, die))
+    )
     roll = out_of_play.die(die).roll
     return call._replace(roll=roll, modifiers=modifiers, cover=False, after=after)
 

@@ -167,7 +167,7 @@ def _due(call: Call, public: Call | None, names: Names) -> Due:
 
     due = as_due(call, names)
     tag_roll(due, public and as_due(public, names))
-    if call.after and public and not public.after:
+    if "after" in due and public and call.after[-1] not in public.after:
         due["after"]["secret"] = True
     return due
 

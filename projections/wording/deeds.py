@@ -278,7 +278,7 @@ def _mapping(deed: d.Mapped) -> str:
 
 
 def _camp(deed: d.Camped, who: str) -> str:
-    makes, goes = ("make", "go") if len(deed.who) > 1 else ("makes", "goes")
+    makes, goes, has = ("make", "go", "have") if len(deed.who) > 1 else ("makes", "goes", "has")
     said = []
     if deed.measures:
         said.append(say("{} {} camp: {}.", who, makes, listed(map(spaced, deed.measures))))
@@ -286,7 +286,7 @@ def _camp(deed: d.Camped, who: str) -> str:
         said.append(say("{} {} without {} tonight.", who, goes, listed(map(spaced, deed.without))))
     if deed.as_party:
         measures = listed(map(spaced, deed.as_party))
-        said.append(say("{} {} by the party's camp for {}.", who, goes, measures))
+        said.append(say("{} {} {} only as part of the party's camp.", who, has, measures))
     return joined(" ", said)
 
 

@@ -202,8 +202,8 @@ def as_due(call: Call, names: Names) -> Due:
         due["secret"] = True
     if call.second:
         due["second_die"] = True
-    if call.after:
-        before, face, result = call.after
+    if call.after and not any(one.is_a_guess for one in call.after):
+        before, face, result = call.after[-1]
         due["after"] = {"roll": str(before.roll.first), "face": face, "result": result}
     return due
 

@@ -17,6 +17,10 @@ _VERDICTS = {
     "breakthrough": "breakthrough",
     "catastrophic": "catastrophic",
 }
+_LIKELY = {
+    **dict.fromkeys(("success", "breakthrough"), "which looks like a pass"),
+    **dict.fromkeys(("failure", "catastrophic"), "which looks like a failure"),
+}
 _CALLED = {
     "check": "Disease Check",
     "wound": "wound save",
@@ -136,8 +140,11 @@ def asked(due: Due) -> str:
     return " ".join(filter(None, (due["die"], *against, edge.get(due.get("edge", 0)))))
 
 
-def reason(due: Due) -> str:
-    """How the roll before it went, and which of two dice it is. Nothing, for most rolls."""
+def reason(due: Due, *, is_sure: bool = True) -> str:
+    """How the roll before it went, and which of two dice it is. Nothing, for most rolls.
+
+    A player who rolls ahead of the turn cannot be sure, since a hidden bout may count too.
+    """
     before = due.get("after")
     if due.get("second_die"):
         return "The second of two dice." + (
@@ -146,7 +153,10 @@ def reason(due: Due) -> str:
     which = "The first of two dice." if due.get("edge") else ""
     if before is None:
         return which
-    went = [str(before["face"] or ""), _VERDICTS.get(before["result"] or "", "")]
+    went = [
+        str(before["face"] or ""),
+        (_VERDICTS if is_sure else _LIKELY).get(before["result"] or "", ""),
+    ]
     said = f"After the {spoken(before['roll'])}: {', '.join(filter(None, went))}."
     return joined(" ", [marked(said, before), which])
 

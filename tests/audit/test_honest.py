@@ -79,7 +79,8 @@ class HonestGM:
 
     def form(self, _):
         """Ticks a camp, and fills in the page's boxes for as long as it has any."""
-        self.page.post("camp", camp=["netting"], day=self.game.status()["day"])
+        turn = re.search('data-turn="(.*?)"', self.page.get().text)[1]
+        self.page.post("camp", camp=["netting"], turn=turn)
         slots = re.findall(r'data-die="(\w+)" data-slot="([^"]*)"', self.page.get().text)
         boxes = {"slot": [name for _, name in slots], "recorded": [""] * len(slots)}
         shown = self.page.post("turn", **boxes, typed=[self.throw(die) for die, _ in slots])

@@ -94,3 +94,30 @@ def test_a_question_has_the_roll_before_it_but_the_players_get_no_secret_one(giv
     assert gms["after"] == {"roll": "morning", "face": 2, "result": "failure", "secret": True}
     [theirs] = asked(type(game)(game.path, players=True)).due
     assert "after" not in theirs
+
+
+def test_a_secret_roll_leaves_no_gap_in_the_players_questions(given):
+    def asked(secret):
+        ill = "infect Mara fever --why x; infect Mara digestive-issues --since -9 --why x"
+        game = given(
+            f"add Mara hp=8 aspect=0 might=0; {secret}; {ill}; dusk",
+            "fever diseases",
+            dice="journal",
+        )
+        game.dice("table")
+        return type(game)(game.path, players=True).dawn(dry_run=True, roll=["Mara:morning=2"])
+
+    hidden = asked("infect Mara rashes --since -9 --secret --why x")["missing"]
+    assert hidden == asked("note x")["missing"] and "after" in hidden[0]
+
+
+def test_a_backdated_party_is_who_was_there_whatever_they_are_called_now(given):
+    game = given(f"{PARTY}; day; rename Kit Otto; rename Mara Kit")
+    game.when("damage party 1 --on 1 --why leeches")
+    assert hps(game) == [7, 7, 7]
+    game.refuses("damage Kit Mara 1 --on 1 --why x", "named twice")
+
+
+def test_the_source_of_an_exposure_is_no_part_of_the_party(given):
+    game = given(f"{PARTY}; infect Kit rashes --why x; expose party rashes --from Kit", "diseases")
+    assert [roll["character"] for roll in game.rolls()] == ["Mara", "Brother Anselm"]

@@ -61,6 +61,8 @@ class Host:
         scope["headers"] = [
             (name, value.replace(_NAME.encode(), b"127.0.0.1")) for name, value in scope["headers"]
         ]
+        while self._fault == "delay":
+            await asyncio.sleep(0.01)
         fault = self._fault
         if fault != "requests":
             await self.app(scope, receive, _unheard if fault else send)
@@ -77,6 +79,10 @@ class Host:
             yield
         finally:
             self._fault = None
+
+    def holding_back(self):
+        """Answers nothing until the block ends."""
+        return self.losing("delay")
 
     @contextmanager
     def running(self):

@@ -43,6 +43,7 @@ class Screen:
 
     def start_typing(self, keys):
         """A browser gives autofocus only once it has drawn the page."""
+        self.tab.bring_to_front()
         expect(self.tab.locator("body :focus")).to_have_count(1)
         self.tab.keyboard.type(keys)
 

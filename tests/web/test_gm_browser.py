@@ -154,7 +154,7 @@ def test_one_switch_hides_the_secrets_on_every_page_even_going_back(demo, screen
     screen.start(demo, "day?n=7", PHONE)
     screen.shows("abbot's ring")
     screen.open("replay?session=2&whole=1")
-    screen.tab.mouse.wheel(0, 3000)
+    screen.tab.evaluate("scrollTo(0, 3000)")
     expect(screen.tab.get_by_role("switch")).to_be_in_viewport()
     screen.press("Players' view", "switch")
     screen.shows("Session 2")

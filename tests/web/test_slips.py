@@ -329,7 +329,9 @@ def test_a_player_is_told_of_a_second_tap_and_of_a_face_that_came_too_late(given
     mara = phone("mara")
     mara.get_by_label("9", exact=True).check()
     mara.evaluate("for (const _ of [1, 2]) document.querySelector('.great').click()")
-    expect(mara.get_by_role("main")).to_contain_text("After the Disease Check: 9, passes.")
+    expect(mara.get_by_role("main")).to_contain_text(
+        "After the Disease Check: 9, which looks like a pass."
+    )
     expect(mara.locator("#said")).to_contain_text("only the first counted")
     mara.get_by_label("4", exact=True).check()
     game.dusk(roll=["Mara:wound=8"])
@@ -417,3 +419,55 @@ def test_a_replay_stays_on_its_scene_when_the_view_is_switched(demo, screen):
         screen.shows(scenes[at]["text"])
     screen.follow("As first played")
     screen.shows(scenes[at]["text"])
+
+
+def test_a_face_that_its_player_enters_too_stays_with_that_player(given, screen, phone):
+    game = given(THREE)
+    screen.start(game)
+    screen.press(CALL)
+    screen.start_typing("9\n")
+    enter(phone("odo"), 2)
+    screen.says("A player entered 2 for Odo's Disease Check")
+    screen.type("2\n10\n")
+    assert faces_of(game) == [9, 2, 10]
+
+
+def test_enter_passes_over_the_faces_that_are_typed_already(given, screen):
+    game = given(THREE)
+    screen.start(game)
+    screen.start_typing("8 7 6 ")
+    game.damage(["Mara", "Odo"], 1)
+    screen.open()
+    screen.type("9\n10\n")
+    assert faces_of(game) == [8, 9, 7, 10, 6]
+
+
+def test_keys_typed_while_a_form_is_on_its_way_go_into_it(given, screen, host):
+    game = given(MARA)
+    screen.start(game)
+    with host.holding_back():
+        screen.tab.get_by_role("link", name="Damage: Mara").click()
+        screen.tab.keyboard.type("1")
+    expect(screen.field("HP lost")).to_have_value("1")
+    with host.holding_back():
+        screen.tab.keyboard.type("2\n1")
+    screen.says("“1” was not used")
+    screen.tab.keyboard.type("0\n")
+    assert (game.log(deeds=True)[-1]["command"], screen.faces()) == ("damage Mara 12", ["", ""])
+
+
+def test_a_double_click_on_passed_answers_for_one(given, screen):
+    screen.start(given(THREE))
+    screen.tab.get_by_role("button", name="Passed").dblclick()
+    screen.says("did not count")
+    assert screen.faces() == ["pass", "", ""]
+
+
+def test_several_days_show_the_dawn_before_the_next_question(given, screen):
+    screen.start(
+        given(f"{MARA}; infect Mara fever --why x; camp netting; camp dry-camp --who Mara; dusk")
+    )
+    screen.follow("Several days")
+    screen.type("2\n")
+    screen.type("10\n")
+    screen.shows("Mara shakes off fever")

@@ -9,7 +9,9 @@ from journal.shapes import Card, Due, EnteredBy, TypedFace
 from journal.web.gm.context import Fields
 from projections.wording import rolls
 
-FIELDS = ("roll", "slot", "typed", "recorded", "seen", "settled", "unused")
+_CARRIED = ("roll", "seen", "settled", "unused")  # a field for each part of `Faces`
+_OF_A_BOX = ("slot", "typed", "recorded")
+FIELDS = (*_CARRIED, *_OF_A_BOX)
 """A box sends its `slot`, what is `typed` in it, and the face that it showed as `recorded`."""
 
 _LONGEST = 400
@@ -38,8 +40,8 @@ class Faces(NamedTuple):
     @classmethod
     def read(cls, fields: Fields) -> "Faces":
         """Those of earlier questions, then those just given. A box left as it was gives none."""
-        faces = cls(*(_by_slot(fields, name) for name in ("roll", "seen", "settled", "unused")))
-        boxes = zip(*(fields.getlist(name) for name in ("slot", "typed", "recorded")), strict=False)
+        faces = cls(*(_by_slot(fields, name) for name in _CARRIED))
+        boxes = zip(*map(fields.getlist, _OF_A_BOX), strict=False)
         for slot, text, recorded in boxes:
             face = re.sub("[=:]", "?", text.strip().removesuffix("+")[:_LONGEST])
             if face not in ("", recorded):
@@ -57,9 +59,8 @@ class Faces(NamedTuple):
     @property
     def carried(self) -> list[tuple[str, str]]:
         """The hidden fields from which `read` would make these again."""
-        names = ("roll", "seen", "settled", "unused")
         return [
-            (name, one) for name, faces in zip(names, self, strict=True) for one in _spelt(faces)
+            (name, one) for name, faces in zip(_CARRIED, self, strict=True) for one in _spelt(faces)
         ]
 
     def among(self, given: Collection[str | None]) -> dict[str, str]:

@@ -23,9 +23,8 @@ _LATE_ROLLS = 8
 
 def carry_out(page: GmPage, action: str, request: Request, onward: str = "") -> Response:
     """`action` is where a question sends its answer, and `onward` where to go when all is done."""
-    if (
-        page.field("expect") != page.basis
-    ):  # so that a form counts once, and only where it was shown
+    # Each form names the record that its page showed, so that it counts once, and only there.
+    if page.field("expect") != page.basis:
         raise Stale("The campaign has moved on.", "")
     faces, slip = Faces.read(page.fields), None
     # A slip costs only its own face: that one is asked for again, and the rest are carried on.
@@ -110,12 +109,13 @@ class _Attempt:
 
     def _ask(self, wanted: list[FaceBox], so_far: Report) -> Response:
         corrects = self._request.corrects
+        played = [scene for scene in so_far["scenes"] if scene["deed"] != "camp"]
         return self._question(
             "faces",
             boxes=wanted,
             scope=self._name_of_correction() if corrects else "",
             purpose=self._purpose(so_far),
-            so_far=[] if corrects else so_far["scenes"][-2:],
+            so_far=[] if corrects else played[-2:],
             late_rolls=so_far["preview"]["new_rolls"][-_LATE_ROLLS:] if "preview" in so_far else [],
         )
 

@@ -53,7 +53,8 @@ class News(NamedTuple):
 
 
 def latest_news(page: GmPage) -> News:
-    recent = page.reader.replay(last=2)[::-1]
+    # The camps are made again each dawn, and are in sight on the ticks and the cards.
+    recent = [scene for scene in page.reader.replay(last=2)[::-1] if scene["deed"] != "camp"]
     done = page.memory.last
     if page.players or done is None or done.report["entry"] != page.about["entry"]:
         latest = _since_the_turn(recent)
@@ -66,7 +67,6 @@ def latest_news(page: GmPage) -> News:
         return News(report, [], None, recent[:_EARLIER])
     told = {scene["id"] for scene in report["scenes"]}
     earlier = [scene for scene in recent if scene["id"] not in told]
-    # Beside a dawn, the camp that came with it is no news: its ticks are in sight.
     return News(report, turns or report["scenes"][-_MOST_AT_ONCE:], None, earlier[:_EARLIER])
 
 
@@ -134,7 +134,7 @@ def _sealed_dice(page: GmPage) -> SealedDice | None:
 def _coming_turn(page: GmPage) -> Request:
     if page.status["phase"] == "day":
         return parser.read(Dusk, {})
-    return parser.read(Dawn, {"keep_camp": True})
+    return parser.read(Dawn, {"keep_camp": True, "keep_own": True})
 
 
 def play_turn(page: GmPage) -> Response:
@@ -148,7 +148,7 @@ def set_camp(page: GmPage) -> Response:
     cards and the rolls all show the one camp that the campaign holds.
     """
     entry, status = page.about["entry"], page.status
-    if page.number("day", 0) != status["day"] or status["phase"] != "day":
+    if page.field("turn") != page.turn:
         raise Stale("That day is over.", "")
     ticked = page.fields.getlist("camp")
     taken = [measure for measure in ticked if measure not in status["party_camp"]]

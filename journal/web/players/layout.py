@@ -30,6 +30,12 @@ def fresh(news: list[NewsItem]) -> list[NewsItem]:
     return news[:_MOST_FRESH]
 
 
+def without_kept_camps(scenes: list[Scene]) -> list[Scene]:
+    """The camps that a dawn makes again are no news."""
+    has_dawn = any(scene["deed"] == "dawn" for scene in scenes)
+    return [scene for scene in scenes if not (has_dawn and scene["deed"] == "camp")]
+
+
 def is_several_days(item: NewsItem) -> bool:
     return item["day"] - item["first_day"] > 1
 

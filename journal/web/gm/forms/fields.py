@@ -125,17 +125,14 @@ def _terrains(page: GmPage) -> list[PairField]:
 
 def own_camp(page: GmPage, card: Card) -> Pairs:
     """For each measure, the one of `camp`'s words that it goes under."""
-    follows = Choice("as_party", "As the party does" if card["with_party"] else "Goes without")
+    follows = Choice("as_party", "As the party does, when with it")
     choices = (follows, Choice("measures", "Has their own"), Choice("without", "Goes without"))
     present = {
         measure: "measures" if has else "without" for measure, has in card["own_camp"].items()
     }
     entries = [
         PairField(
-            measure,
-            capital(spaced(measure)),
-            present.get(measure, "as_party"),
-            choices=choices if card["with_party"] else choices[:2],
+            measure, capital(spaced(measure)), present.get(measure, "as_party"), choices=choices
         )
         for measure in page.status["measures"]
     ]

@@ -211,7 +211,7 @@ class Form:
         if self.kind != "travel" or self.corrects or status["phase"] != "day":
             return []
         camp = listed(map(spaced, status["party_camp"]))
-        label = Label(f"Any who go apart take {camp} with them", "")
+        label = Label(f"Any who go apart take {camp} with them, as their own", "")
         return [Flag("shares_camp", label, self.page.fields)] if camp else []
 
     def _correcting(self) -> list[Control]:

@@ -31,7 +31,11 @@ def _journey(typed: dict[str, Any], status: Status) -> Request:
         return parser.read(Travel, typed | {"leave_camp": going and not typed.get("shares_camp")})
     journey = parser.read(Travel, typed | {"who": None})
     others = [name for name in going if name not in party]
-    return _together(journey, parser.read(Join, {"who": others})) if others else journey
+    return (
+        _together(journey, parser.read(Join, {"who": others, "keep_own": True}))
+        if others
+        else journey
+    )
 
 
 def _own_camp(typed: dict[str, Any]) -> Request:

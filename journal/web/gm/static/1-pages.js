@@ -29,6 +29,37 @@ function goTo(address, html) {
   swap(html);
 }
 
+// Gives the page that a response holds, or nothing if it is no page.
+async function pageIn(response) {
+  const isPage = response?.headers.get("content-type")?.startsWith("text/html");
+  return isPage ? { address: response.url, html: await response.text() } : null;
+}
+
+// A link is followed in place too, so that no key is lost between one page and the next.
+let visits = 0;
+async function visit(address, arrive) {
+  const mine = ++visits;
+  startLeaving();
+  await lastSent;
+  const page = await fetch(address).then(pageIn).catch(() => null);
+  if (mine !== visits) return; // another has been asked for meanwhile
+  if (page) arrive(page);
+  else say("Ague did not answer. If it was started again, open the new link that it gave.");
+  stopLeaving({ mayType: Boolean(page) });
+}
+
+document.addEventListener("click", (event) => {
+  const address = event.target.closest("a")?.getAttribute("href");
+  const isElsewhere = !address || /^#|^https?:/.test(address);
+  if (isElsewhere || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  say("");
+  visit(address, (page) => {
+    quietUntil = Date.now() + GLANCE_MS;
+    goTo(page.address, page.html);
+  });
+});
+
 function cursorNow() {
   const { id, dataset, selectionStart, selectionEnd } = document.activeElement;
   return { id, slot: dataset.slot, selectionStart, selectionEnd };
@@ -36,18 +67,13 @@ function cursorNow() {
 
 // No page is shown again as it was, since the game or the players' view may have changed.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-addEventListener("popstate", async () => {
-  const wanted = location.href;
+addEventListener("popstate", () => {
   if (location.pathname + location.search === addressShown) return;
-  document.documentElement.classList.add("sending");
-  const response = await fetch(wanted).catch(() => null);
-  const html = await response?.text();
-  if (location.href !== wanted) return; // Back was pressed again meanwhile
-  document.documentElement.classList.remove("sending");
-  if (!response?.headers.get("content-type")?.startsWith("text/html")) return location.reload();
-  history.replaceState(history.state, "", response.url);
-  addressShown = location.pathname + location.search;
-  swap(html);
+  visit(location.href, (page) => {
+    history.replaceState(history.state, "", page.address);
+    addressShown = location.pathname + location.search;
+    swap(page.html);
+  });
 });
 
 async function fetchText(address) {
@@ -60,7 +86,7 @@ async function follow() {
   const table = document.querySelector("[data-pulse]");
   if (!table || (await fetchText("pulse")) === table.dataset.pulse) return;
   const html = await fetchText("./");
-  const isInTheWay = formsOnTheirWay || isPressing || document.querySelector(":popover-open");
+  const isInTheWay = formsOnTheirWay || isLeaving || isPressing || document.querySelector(":popover-open");
   if (table.isConnected && !isInTheWay) swap(html, cursorNow());
 }
 

@@ -16,50 +16,82 @@ const isPosted = (form) => form?.getAttribute("method") === "post";
 async function post(form, fields) {
   try {
     const response = await fetch(form.getAttribute("action"), { method: "POST", body: fields });
-    const html = await response.text();
-    if (response.headers.get("content-type")?.startsWith("text/html")) return { address: response.url, html };
-    say(html);
+    return (await pageIn(response)) ?? say(await response.text());
   } catch {
-    say(NO_ANSWER);
+    return say(NO_ANSWER);
   }
-  return null;
 }
 
 // Forms go one at a time, in the order in which they were given.
 function send(form, submitter, arrive) {
   const fields = new FormData(form, submitter);
-  document.documentElement.classList.add("sending");
   formsOnTheirWay += 1;
+  showIfBusy();
   lastSent = lastSent.then(async () => {
     const page = await post(form, fields);
     formsOnTheirWay -= 1;
-    document.documentElement.classList.toggle("sending", formsOnTheirWay > 0);
+    showIfBusy();
     arrive(page, fields);
-  });
+  }).catch(reportError);
 }
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!isPosted(form)) return;
   event.preventDefault();
-  if (formsOnTheirWay || Date.now() < quietUntil) return say(TOO_SOON);
+  if (formsOnTheirWay || isLeaving || Date.now() < quietUntil) return say(TOO_SOON);
   say("");
   quietUntil = Date.now() + DOUBLE_CLICK_MS;
+  startLeaving();
   send(form, event.submitter, (page, fields) => {
-    if (!page) return;
-    const isRecorded = !new URL(page.address).pathname.endsWith("/answer");
-    form.dispatchEvent(new CustomEvent("answered", { bubbles: true, detail: { fields, isRecorded } }));
-    quietUntil = Math.max(quietUntil, Date.now() + GLANCE_MS);
-    goTo(page.address, page.html);
+    if (page) {
+      const isRecorded = !new URL(page.address).pathname.endsWith("/answer");
+      form.dispatchEvent(new CustomEvent("answered", { bubbles: true, detail: { fields, isRecorded } }));
+      quietUntil = Math.max(quietUntil, Date.now() + GLANCE_MS);
+      goTo(page.address, page.html);
+    }
+    stopLeaving({ mayType: false });
   });
 });
+
+// Keys that are typed while the next page is on its way are held for it.
+let isLeaving = false;
+let keysAhead = "";
+
+function showIfBusy() {
+  document.documentElement.classList.toggle("sending", isLeaving || formsOnTheirWay > 0);
+}
+
+function startLeaving() {
+  isLeaving = true;
+  showIfBusy();
+}
+
+// A form's first field may take them. A box for a face never does, since nobody has seen whose it is.
+function stopLeaving({ mayType }) {
+  const [keys, field] = [keysAhead, document.activeElement];
+  [isLeaving, keysAhead] = [false, ""];
+  showIfBusy();
+  if (!keys) return;
+  const takesThem = field.matches(".deed-form :is(textarea, input)") && (field.type !== "number" || /^\d+\n*$/.test(keys));
+  if (!(mayType && takesThem && /^[^\n]+\n*$/.test(keys))) return keys.trim() ? refuseKeys(keys) : said || say(TOO_SOON);
+  document.execCommand("insertText", false, keys.replaceAll("\n", ""));
+  if (keys.endsWith("\n")) say("Nothing is recorded yet. Check the form, and then record it.");
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key === "Enter" ? "\n" : event.key;
+  if (!isLeaving || key.length > 1 || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  keysAhead += key;
+}, true);
 
 // Whoever has typed on this page has seen it, and is in no double click.
 document.addEventListener("input", () => (quietUntil = 0), true);
 
 // Where the system itself says that a click is the second of two, no clock is needed for a button.
 document.addEventListener("click", (event) => {
-  const isButton = isPosted(event.target.closest("button:not([type=button])")?.form);
+  const isButton = isPosted(event.target.closest("button:not([type=button])")?.form) || event.target.closest("[data-result]");
   const hasJustCome = Date.now() < quietUntil && event.target.closest("a, button, input, label");
   if (event.detail > 1 && (isButton || hasJustCome)) {
     event.preventDefault();

@@ -122,33 +122,44 @@ function write(box, face) {
 }
 
 // Gives what now has the cursor: the same box if its face will not do, the next, or the button.
+// It passes over the faces that are in already, but for those that an undo has left to be checked.
 function moveOn(box) {
   if (!box.value || !box.reportValidity()) return box;
   const boxes = allBoxes();
-  const later = boxes.slice(boxes.indexOf(box) + 1).find((other) => !isAPlayers(other));
-  const next = later ?? boxes.find((other) => !other.value) ?? mainButton();
+  const isOpen = (other) => !other.value || !(typedIn(other) || isAPlayers(other));
+  const next = boxes.slice(boxes.indexOf(box) + 1).find(isOpen) ?? boxes.find((other) => !other.value) ?? mainButton();
   next.focus();
   return next;
 }
 
+// Takes the parts that are this box's: one, or one for each of several dice.
+function takeFace(box, parts) {
+  let face = parts.shift();
+  while (parts.length && (!face || face.endsWith("+") || lacksDice(box, face))) {
+    face += (lacksDice(box, face) ? "+" : "") + parts.shift();
+  }
+  return face;
+}
+
 // "7 2 9", typed or pasted, fills three boxes. Each part but the last has had its separator.
-function spread(box, [face, ...rest]) {
-  if (rest.length && lacksDice(box, face)) return spread(box, [`${face}+${rest[0]}`, ...rest.slice(1)]);
-  if (rest.length && (!face || face.endsWith("+"))) { // a second separator means no more than one
-    if (face || rest[0]) return spread(box, [face + rest[0], ...rest.slice(1)]);
+function spread(box, parts) {
+  const hasSeparator = parts.length > 1;
+  const face = takeFace(box, parts);
+  if (hasSeparator && !face) { // a second separator leaves the box as it was
     box.value = typedIn(box)?.face ?? box.defaultValue;
     return box.select();
   }
   write(box, face);
-  if (!rest.length) return;
+  if (!parts.length) return;
   const next = moveOn(box);
-  if (!rest[0]) return;
-  if (next !== box && next.matches("input")) spread(next, rest);
-  else refuseKeys(rest.join(" "));
+  if (!parts[0]) return;
+  if (next !== box && next.matches("input")) spread(next, parts);
+  else refuseKeys(parts.join(" "));
 }
 
 document.addEventListener("input", ({ target: box, inputType }) => {
   if (!box.dataset.die) return;
+  say("");
   const spelling = /^(pass|fail)[a-z]$/i.exec(box.value);
   if (inputType?.startsWith("delete") && /^[a-z]/i.test(box.value)) box.value = "";
   spread(box, (spelling?.[1] ?? box.value).split(SEPARATOR));
@@ -190,11 +201,11 @@ function firstToFill() {
 }
 
 function refuseKeys(keys) {
-  strayKeys = said && isResting ? strayKeys + keys : keys;
+  strayKeys = (said && isResting ? strayKeys : "") + keys.replaceAll("\n", " ");
   document.activeElement.blur();
   isResting = true;
   const what = strayKeys.trim() ? `“${strayKeys.trim()}” was not used: no box was waiting for it.` : "That key played nothing.";
-  say(`${what} To go on, press Tab or use the buttons.`);
+  say(mainButton() ? `${what} To go on, press Tab or use the buttons.` : what);
 }
 
 document.addEventListener("keydown", (event) => {
@@ -215,12 +226,21 @@ document.addEventListener("keydown", (event) => {
 
 // ---- Each new page.
 
-// Where the cursor was, even in the middle of a face, unless a player has filled that box.
+// Where the cursor was, even in the middle of a face.
 function restoreCursor({ id, slot, selectionStart, selectionEnd }) {
   const box = allBoxes().find((one) => one.dataset.slot === slot);
-  if (slot && (!box || isAPlayers(box))) return allBoxes().find((one) => !one.value)?.focus({ preventScroll: true });
+  if (box && isAPlayers(box)) return makeWayForPlayer(box);
   (box ?? document.getElementById(id))?.focus({ preventScroll: true });
   if (box && typedIn(box)) box.setSelectionRange(selectionStart, selectionEnd);
+}
+
+// A player has filled the box that has the cursor. A GM who is going down the row may be about to
+// type that very face, so then the cursor stays.
+function makeWayForPlayer(box) {
+  const isGoingDownTheRow = allBoxes().some(typedIn);
+  const next = isGoingDownTheRow ? box : allBoxes().find((other) => !other.value);
+  next?.focus({ preventScroll: true });
+  if (next) say(`A player entered ${box.value} for ${box.dataset.roll}. ${next === box ? "Press Enter to move on." : `Next is ${next.dataset.roll}.`}`);
 }
 
 addEventListener("shown", ({ detail: cursor }) => {
@@ -232,8 +252,9 @@ addEventListener("shown", ({ detail: cursor }) => {
     check(box);
   }
   nameUndo();
+  isResting &&= Boolean(turn);
   if (cursor) restoreCursor(cursor);
-  else if (!(isResting && turn)) (document.querySelector("[autofocus]") ?? firstToFill())?.focus({ preventScroll: Boolean(turn) });
+  else if (!isResting) (document.querySelector("[autofocus]") ?? firstToFill())?.focus({ preventScroll: Boolean(turn) });
 });
 
-document.addEventListener("submit", () => (isResting = false));
+for (const kind of ["submit", "pointerdown"]) document.addEventListener(kind, () => (isResting = false));

@@ -24,8 +24,10 @@ addEventListener("shown", () => {
 document.addEventListener("change", ({ target }) => {
   const byDefault = target.name === "rules" && target.form.querySelector("[data-by-default]");
   if (!byDefault) return;
-  if (byDefault !== target) byDefault.checked = false;
   delete byDefault.dataset.byDefault;
+  if (byDefault === target) return;
+  byDefault.checked = false;
+  say("Fever is no longer ticked. To play with both, tick it again.");
 });
 
 document.addEventListener("click", ({ target }) => {
