@@ -1,4 +1,4 @@
-"""What a character answers to: their name with any apostrophe, or a word that only it has."""
+"""What a character answers to, such as a word that only their name has, and what a hex does."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -36,3 +36,8 @@ def own_words(ids_and_names: tuple[tuple[str, str], ...]) -> dict[str, list[str]
     theirs = {id: words_in(name) for id, name in ids_and_names}
     counts = Counter(word for of_one in theirs.values() for word in of_one)
     return {id: sorted(word for word in theirs[id] if counts[word] == 1) for id in theirs}
+
+
+def hex_key(name: str) -> str:
+    """One spelling for a hex. Spreadsheets drop leading zeros, so `0910` is `910`."""
+    return name.strip().casefold().lstrip("0") or "0"

@@ -16,7 +16,8 @@ from journal.files.disk import FilePath, bad_file
 from journal.files.grids import is_workbook
 from journal.files.outlines import read_json
 from journal.files.tables import Columns, NoHeadings, is_blank
-from journal.rules.in_force import Rules, hex_key
+from journal.names import hex_key
+from journal.rules.in_force import Rules
 from journal.sentences import ByInterface, FileName, say
 from journal.text import brief, counted, listed, slug, spaced
 

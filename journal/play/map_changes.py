@@ -6,7 +6,8 @@ from shlex import quote
 from journal.aggregates.campaign import GameState
 from journal.aggregates.character import Character
 from journal.events.deeds import Mapped
-from journal.rules.in_force import Rules, hex_key
+from journal.names import hex_key
+from journal.rules.in_force import Rules
 from journal.sentences import ByInterface, CommandName, Person, Sentence, say
 from journal.text import counted, listed, spaced
 

@@ -14,6 +14,7 @@ from journal.dice.slots import Stakes
 from journal.errors import Impossible, suggest
 from journal.events.base import Event
 from journal.events.deeds import Mapped, OptionSet, RulesAdopted, RulesDropped
+from journal.names import hex_key
 from journal.rules.schema import Action, Camp, Catch, Disease, Effect, Place, Rest, Rulebook
 from journal.sentences import advise
 from journal.text import brief, slug
@@ -246,11 +247,6 @@ def _effects_of(books: list[Rulebook]) -> dict[str, Effect]:
             said = one.model_dump(exclude_unset=True)
             effects[name] = effects.get(name, one).model_copy(update=said)
     return from_blocks | effects
-
-
-def hex_key(name: str) -> str:
-    """One spelling for a hex. Spreadsheets drop leading zeros, so `0910` is `910`."""
-    return name.strip().casefold().lstrip("0") or "0"
 
 
 def option_values(book: BookData) -> dict[str, Value]:

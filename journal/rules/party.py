@@ -9,10 +9,11 @@ from journal.aggregates.character import POOLS
 from journal.aggregates.secrecy import without_hidden_bouts
 from journal.errors import Impossible, suggest
 from journal.events import deeds, outcomes
+from journal.names import hex_key
 from journal.rules import bouts, effects
 from journal.rules.care import break_recuperation
 from journal.rules.decider import Decider, need
-from journal.rules.in_force import Rules, hex_key
+from journal.rules.in_force import Rules
 from journal.sentences import ByInterface, CommandName, OptionName, Person, advise, say
 from journal.text import brief, folded, slug, stat_name
 

@@ -21,6 +21,7 @@ _PAGE = f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="refresh" content="20">
 <title>This link no longer works</title>
 <link rel="icon" href="data:,">
 <style>{_STYLE}</style>

@@ -8,8 +8,9 @@ from journal.aggregates.steps import Step
 from journal.dice.slots import PASSED
 from journal.events import deeds as d
 from journal.events import outcomes as o
+from journal.names import hex_key
 from journal.roll_name import RollName
-from journal.rules.in_force import Rules, hex_key
+from journal.rules.in_force import Rules
 from projections.chronicle import facts as f
 from projections.chronicle.grammar import RESTRICTIONS
 from projections.chronicle.tracks import Occurrence, Tracks

@@ -9,7 +9,8 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from journal.aggregates.campaign import GameState
-from journal.rules.in_force import Rules, hex_key
+from journal.names import hex_key
+from journal.rules.in_force import Rules
 from journal.text import capital, folded, slug
 from projections.chronicle import grammar
 from projections.chronicle.chart import Air, air_of, airs_in

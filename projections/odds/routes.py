@@ -9,8 +9,9 @@ from journal.aggregates.character import Whereabouts
 from journal.dice.choices import NO_DICE
 from journal.errors import Refused
 from journal.events import deeds
+from journal.names import hex_key
 from journal.rules.decide import decide
-from journal.rules.in_force import Rules, hex_key
+from journal.rules.in_force import Rules
 from journal.sentences import terminal_only
 from journal.text import brief, slug
 

@@ -1,4 +1,4 @@
-"""What stands outside the order of play: the keys of sealed dice, and the next undo and redo."""
+"""Questions about the record itself: the keys of sealed dice, and the next undo and redo."""
 
 from journal.dice.slots import commitment
 from journal.events.deeds import DawnBroke

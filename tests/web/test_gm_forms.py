@@ -436,3 +436,31 @@ def test_house_rules_and_wounds_are_in_plain_words(given):
     views += ("roll?id=1:Mara:catch/infected-wound/left arm", "deed?command=boost&who=Mara")
     words = " ".join(text_of(page.get(view)) for view in views)
     assert re.findall(r".{0,30}(?:diseases\.r|_spread|infected-wound|--players)", words) == []
+
+
+def test_a_question_is_still_there_after_a_note_from_another_tab(given):
+    page = open_page(given(PAIR).path)
+    asked = page.post("do", command="day", days=1)
+    page.post("do", command="note", text="Herons")
+    assert "The dice, please" in page.client.get(asked.url).text
+
+
+def test_a_form_of_one_campaign_records_nothing_in_another(given):
+    one, other = given(PAIR), given(PAIR)
+    page = open_page(one.path)
+    hurt = form_in(page, page.get("deed?command=damage&who=Mara"))
+    page.post("campaigns", file=other.path.name)
+    refused = hurt.send(amount=2)
+    assert "so nothing was recorded" in refused.text and 'name="amount"' not in refused.text
+    assert (one.card()["hp"], other.card()["hp"]) == (8, 8)
+
+
+def test_a_journey_to_an_unexplored_hex_asks_for_its_terrain_and_two_places_are_refused(given):
+    game = given(f"{PAIR}; hex 0101 none")
+    page = open_page(game.path)
+    travel = form_in(page, page.get("deed?command=travel"))
+    assert "two places" in travel.send(**{"where": "high", "where.hex": "0101"}).text
+    refused = travel.send(**{"where.hex": "0102"})
+    again = form_in(page, page.get(link_in(refused, "Add one hex"))).send(where="high")
+    form_in(page, again).send()
+    assert (game.status()["place"], game.status()["miasma"]) == ("hex 0102", "high")

@@ -471,3 +471,17 @@ def test_several_days_show_the_dawn_before_the_next_question(given, screen):
     screen.type("2\n")
     screen.type("10\n")
     screen.shows("Mara shakes off fever")
+
+
+def test_a_die_that_was_left_out_joins_the_others_in_their_box(given, screen):
+    game = given("add Val hp=30 fortitude=0 level=1; add Kit hp=30 fortitude=0 level=1", "pf2e")
+    Path("sting.txt").write_text(STING.replace("2d6", "3d6"))
+    game.import_rules("sting.txt")
+    screen.start(game, "deed?command=expose&who=Val&who=Kit&disease=sting")
+    screen.press("Record it")
+    screen.type("12 13\n")
+    screen.start_typing("3.4.")
+    screen.tab.get_by_role("button", name="Go on").click()
+    screen.reload()
+    screen.type("5.11\n")
+    assert faces_of(game) == [12, 12, 13, 11]

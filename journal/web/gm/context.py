@@ -34,6 +34,7 @@ _templates.globals |= {"deeds": deeds, "advice": refusals.advice}
 class _Answer:
     id: str
     page: Response
+    action: str
     seen: bool = False
 
 
@@ -48,9 +49,9 @@ class Answers:
         self._kept: deque[_Answer] = deque(maxlen=_MOST_KEPT)
         self._lock = Lock()  # the GM may have several devices
 
-    def keep(self, page: Response) -> str:
+    def keep(self, page: Response, action: str) -> str:
         """Keeps a page, and returns the ID by which to find it."""
-        answer = _Answer(token_urlsafe(6), page)
+        answer = _Answer(token_urlsafe(6), page, action)
         with self._lock:
             self._kept.append(answer)
         return answer.id
@@ -63,10 +64,11 @@ class Answers:
                     return HTMLResponse(answer.page.body, answer.page.status_code)
         return None
 
-    def forget_seen(self) -> None:
-        """Drops the answers that were shown. One still on its way may be a refusal, so it stays."""
+    def forget_seen(self, action: str) -> None:
+        """Drops that action's answers. One still on its way may be a refusal, so it stays."""
         with self._lock:
-            self._kept = deque((one for one in self._kept if not one.seen), _MOST_KEPT)
+            kept = (one for one in self._kept if not (one.seen and one.action == action))
+            self._kept = deque(kept, _MOST_KEPT)
 
 
 class LastWrite(NamedTuple):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from starlette.responses import Response
 
-from journal.api import Campaign, Refused, Stale, rulebooks
+from journal.api import Campaign, Refused, rulebooks
 from journal.files.disk import campaigns_here
 from journal.text import file_stem
 from journal.web.gm import refusals
@@ -18,9 +18,6 @@ def show(page: GmPage, problem: refusals.Problem | None = None) -> Response:
 
 
 def enter(page: GmPage) -> Response:
-    """Does what the form asks. It names the campaign that was open, so that it counts once."""
-    if page.field("was_open") != (page.site.identity or ""):
-        raise Stale("Another campaign has been opened.", "")
     try:
         return _open(page) if "file" in page.fields else _create(page)
     except Refused as refusal:

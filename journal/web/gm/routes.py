@@ -104,15 +104,30 @@ def _without_gms_search(handler: Handler) -> Handler:
 def _kept(handler: Handler) -> Handler:
     """Wraps a form's handler so that its answer is kept at an address, for Back and reload."""
 
+    def checked(page: GmPage) -> Response:
+        _check_same_campaign(page)
+        return handler(page)
+
     def write(page: GmPage) -> Response:
         with page.site.writing:
-            response, answers = _respond(handler, page), page.memory.answers
+            response, answers = _respond(checked, page), page.memory.answers
+        action = f"{handler.__name__} {page.field('command')}"
         if isinstance(response, RedirectResponse):
-            answers.forget_seen()  # the deed is done, so its questions are out of date
+            answers.forget_seen(action)  # it is done, so its questions are out of date
             return response
-        return page.go_to(f"answer?id={answers.keep(response)}")
+        return page.go_to(f"answer?id={answers.keep(response, action)}")
 
     return write
+
+
+def _check_same_campaign(page: GmPage) -> None:
+    """A form names its campaign, since another tab may have opened another."""
+    is_open = page.site.identity or ""
+    if page.fields.get("campaign", is_open) != is_open:
+        raise Refused(
+            f"The campaign that is open now is {page.about['title']}, so nothing was recorded.",
+            "Your other campaigns are under Campaign.",
+        )
 
 
 def _answer(page: GmPage) -> Response:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-from journal.api import Misused
-from journal.text import stat_name
+from journal.errors import Fix, Misused, Refused
+from journal.names import hex_key
+from journal.text import brief, stat_name
 from journal.web.gm.context import Fields
 from journal.web.gm.forms.labels import Label
 from journal.web.gm.forms.menus import Choice
@@ -76,10 +77,17 @@ class PlacePicker(Control):
 
     widget: str = "place"
     groups: dict[str, list[Choice]] = field(default_factory=dict)
-    takes_hex: bool = False
+    hexes: list[str] = field(default_factory=list)
 
     def typed(self) -> Typed:
-        return self.fields.get(f"{self.name}.hex", "").strip() or self.value or None
+        hex = self.fields.get(f"{self.name}.hex", "").strip()
+        if hex[:1].isdigit() and hex_key(hex) not in map(hex_key, self.hexes):
+            fix = Fix("hex", {"hex": hex})
+            problem = f"Hex {brief(hex)} is unexplored."
+            raise Refused(problem, "Give it a terrain first.", field=self.name, fix=fix)
+        if hex and self.value:
+            raise Misused("That is two places.", "Choose one, or give a hex.", field=self.name)
+        return hex or self.value or None
 
 
 @dataclass

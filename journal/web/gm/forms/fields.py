@@ -48,8 +48,8 @@ def control_for(page: GmPage, kind: str, word: Word, subject: FormSubject) -> Co
     if word.name == "duration":
         return DurationBox(*basics, required=True)
     if _is_a_place(word):
-        has_map = kind != "hex" and bool(page.choices["hexes"])
-        return PlacePicker(*basics, required=required, groups=menus.places(page), takes_hex=has_map)
+        hexes = [] if kind == "hex" else page.choices["hexes"]
+        return PlacePicker(*basics, required=required, groups=menus.places(page), hexes=hexes)
     choices = menus.menu(page, kind, word, subject)
     if choices is None:
         if word.shape != "one":

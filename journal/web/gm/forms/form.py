@@ -70,7 +70,7 @@ def _saved(file: FilePicker, folder: Path) -> str:
     return str(path)
 
 
-_NOT_SENT_AGAIN = ("expect", "yes", "then", *FIELDS)
+_NOT_SENT_AGAIN = ("campaign", "expect", "yes", "then", *FIELDS)
 
 
 def command_named(kind: str) -> type[Command]:

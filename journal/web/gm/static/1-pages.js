@@ -110,7 +110,7 @@ addEventListener("shown", () => {
   for (const part of document.querySelectorAll("[data-needs-script]")) part.hidden = false;
 });
 
-document.addEventListener("click", ({ target }) => target.id === "said" && say(""));
+document.addEventListener("pointerdown", () => say(""));
 
 document.addEventListener("keydown", (event) => {
   const way = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];
