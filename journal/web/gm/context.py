@@ -84,6 +84,7 @@ class GmMemory:
     """What the screen keeps between requests. It chooses what is shown, and never a result."""
 
     last: LastWrite | None = None
+    undoable: dict[str, Undoable] = field(default_factory=dict)  # by the latest basis
     answers: Answers = field(default_factory=Answers)
 
 
@@ -120,9 +121,13 @@ class GmPage(PageContext):
     def choices(self) -> dict[str, list[str]]:
         return self.reader.choices()
 
-    @cached_property
+    @property
     def undoable(self) -> Undoable:
-        return self.reader.undoable()
+        """It is remembered until the record moves on, since an entry may hold many days."""
+        known = self.memory.undoable
+        if self.basis not in known:
+            known = self.memory.undoable = {self.basis: self.reader.undoable()}
+        return known[self.basis]
 
     @property
     def turn(self) -> str:

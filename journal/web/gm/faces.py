@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from journal.dice.notation import parse_roll
 from journal.shapes import Card, Due, EnteredBy, TypedFace
 from journal.web.gm.context import Fields
 from projections.wording import rolls
@@ -83,10 +82,9 @@ class Faces(NamedTuple):
         hidden = {card["name"] for card in cards if any(one["secret"] for one in card["illnesses"])}
         said = []
         for slot, face in self.unused.items():
-            if named := parse_roll(slot):
-                roll = f"{named.name}'s {rolls.spoken(str(named.roll))}"
-                text = f"Your {face} for {roll} was not used, since that roll was not needed."
-                said.append(rolls.marked(text, {"secret": named.name in hidden}))
+            name, _, roll = slot.partition(":")[2].rpartition(":")
+            text = f"Your {face} for {name}'s {rolls.spoken(roll)} was not used: it was not needed."
+            said.append(rolls.marked(text, {"secret": name in hidden}))
         return said
 
 
