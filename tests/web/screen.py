@@ -31,6 +31,9 @@ class Screen:
         """Then waits for the next page, as a GM does who reads it."""
         self.leading_on(self.tab.get_by_role(role, name=name, exact=True).first.click)
 
+    def undo(self):
+        self.leading_on(self.tab.get_by_role("button", name="Undo").click)
+
     def follow(self, name):
         self.press(name, "link")
 

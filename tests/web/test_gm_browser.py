@@ -88,7 +88,7 @@ def test_after_an_undo_the_faces_are_filled_in_and_open_to_change(given, screen)
     game = given(THREE)
     screen.start(game)
     screen.type("7\n2\n9\n")
-    screen.press("Undo")
+    screen.undo()
     assert screen.faces() == ["7", "2", "9"]
     screen.type("\n8\n\n")
     assert faces_of(game) == [7, 8, 9]

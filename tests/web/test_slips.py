@@ -70,7 +70,7 @@ def test_one_undo_takes_back_a_split_and_says_so_first(given, screen, size):
     assert netted(game) == ["Mara", "Kit"]
     screen.would_undo("Odo travels to high.")
     expect(screen.tab.locator("#undo-what")).to_be_in_viewport(ratio=1)
-    screen.press("Undo")
+    screen.undo()
     assert game.game() == before
     screen.would_undo("The party makes camp: netting.")
 
@@ -356,7 +356,7 @@ def test_the_map_opens_on_the_party_and_goes_into_the_unexplored_in_one_entry(gi
     screen.field("Terrain").select_option("low")
     screen.press("Record it")
     assert (game.status()["place"], game.status()["miasma"]) == ("hex 3121", "low")
-    screen.press("Undo")
+    screen.undo()
     assert (game.game(), game.choices()["hexes"]) == before
 
 
