@@ -91,7 +91,7 @@ document.addEventListener("input", () => (quietUntil = 0), true);
 
 // Where the system itself says that a click is the second of two, no clock is needed for a button.
 document.addEventListener("click", (event) => {
-  const isButton = isPosted(event.target.closest("button:not([type=button])")?.form) || event.target.closest("[data-result]");
+  const isButton = isPosted(event.target.closest("button:not([type=button])")?.form);
   const hasJustCome = Date.now() < quietUntil && event.target.closest("a, button, input, label");
   if (event.detail > 1 && (isButton || hasJustCome)) {
     event.preventDefault();

@@ -108,7 +108,12 @@ document.addEventListener("focusin", ({ target }) => {
   target.setSelectionRange(target.value.length, target.value.length);
 });
 
+// A result moves the cursor on, so the second half of a double click would answer for another.
+let resultGivenAt = 0;
 document.addEventListener("click", ({ target }) => {
-  if (target.dataset?.result && currentBox?.isConnected) spread(currentBox, [target.dataset.result, ""]);
-  else if (target.dataset?.result) say("Choose the box first, and then its result.");
+  if (!target.dataset?.result) return;
+  if (!currentBox?.isConnected) return say("Choose the box first, and then its result.");
+  if (Date.now() - resultGivenAt < DOUBLE_CLICK_MS) return say(TOO_SOON);
+  resultGivenAt = Date.now();
+  spread(currentBox, [target.dataset.result, ""]);
 });

@@ -59,5 +59,6 @@ addEventListener("shown", () => {
   if (plotting) setUpMap(plotting);
   const hexes = document.querySelectorAll(".map [data-hex]");
   const middle = document.querySelector(".map .here") ?? hexes[Math.floor(hexes.length / 2)];
-  middle?.scrollIntoView({ block: "center", inline: "center" });
+  // Firefox scrolls to a shape, but not to the link around it.
+  middle?.querySelector("path").scrollIntoView({ block: "center", inline: "center" });
 });
