@@ -136,7 +136,7 @@ class WriteResult:
     corrections: Corrections | None = None
     undos: list[Corrections] = field(default_factory=list)  # and redos
     missing: list[Missing] = field(default_factory=list)
-    waiting: list[Deed] = field(default_factory=list)  # in a dry run, the deeds that miss faces
+    waiting: list[Step] = field(default_factory=list)  # in a dry run, those that miss faces
     doubt: dict[str, Doubt] = field(default_factory=dict)
     reused: list[Reused] = field(default_factory=list)
     replaced: list[Reused] = field(default_factory=list)  # dice that a typed face takes over from

@@ -214,8 +214,8 @@ class UnitOfWork:
         step = Step(id, day, position_last(id), entry, entry, deed)
         missed = len(self.faces.missing)
         step, self.state = resolver.decide(step, then=before, today=before)
-        if len(self.faces.missing) > missed and self.dry:
-            self.result.waiting.append(deed)
+        if len(self.faces.missing) > missed and self.dry and not isinstance(deed, Turning):
+            self.result.waiting.append(step.with_outcomes(()))
         self.stop_for_faces()
         store.stream.extend(step.outcomes)
         rebuilds.project(store, self.projections, before, step, self.state)

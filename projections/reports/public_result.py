@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from journal.aggregates.secrecy import is_of_hidden_bout
+from journal.aggregates.steps import Step
 from journal.dice.slots import Call
 from journal.events.base import Modifier
 from journal.events.record import Rolled
@@ -39,13 +40,23 @@ def public_result(
         # A remark is about one of the GM's own files.
         notices=[notice for notice in result.notices if not isinstance(notice, Remark)],
         rule_changes=[],
-        waiting=[],
+        waiting=_waiting(store, result),
     )
     if result.corrections or result.undos:
         from projections.reports.public_changes import filter_changes
 
         filter_changes(store, public, last_before, is_whole)
     return public
+
+
+def _waiting(store: Store, result: WriteResult) -> list[Step]:
+    """The waiting deeds that the players may know of, less anything secret in them."""
+    out_of_play = OutOfPlay(SecretSpans(store.db), store)
+    return [
+        step._replace(deed=out_of_play.deed(step.deed, step.day))
+        for step in result.waiting
+        if out_of_play.shows(step.id, step.day, step.deed)
+    ]
 
 
 def _dice(store: Store, dice: list[Reused]) -> list[Reused]:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from journal.aggregates.campaign import GameState
-from journal.aggregates.secrecy import has_unseen_modifier, subject_of
+from journal.aggregates.secrecy import has_unseen_modifier
 from journal.aggregates.steps import Step
 from journal.dice.slots import BY_HAND, Call
 from journal.errors import NeedsFaces
-from journal.events.base import Deed, Outcome
+from journal.events.base import Outcome
 from journal.events.deeds import Turning
 from journal.events.outcomes import (
     Adjusted,
@@ -54,8 +54,8 @@ def report(result: WriteResult, already_told: int, is_dry: bool) -> Report:
         done["revealed"] = {"secret": result.revealed.secret, "phrase": result.revealed.phrase}
     if is_dry:
         done["missing"] = as_dues(result.missing, public.missing, state.names)
-        if waiting := [deed for deed in result.waiting if not isinstance(deed, Turning)]:
-            done["waiting"] = [_waiting(deed, state.names) for deed in waiting]
+        if result.waiting:
+            done["waiting"] = _waiting(result.waiting, public.waiting, state.names)
         if typed := _typed_faces(result.reused, public.reused, state.names):
             done["typed_before"] = typed
         if typed := _typed_faces(result.replaced, public.replaced, state.names):
@@ -67,8 +67,10 @@ def report(result: WriteResult, already_told: int, is_dry: bool) -> Report:
     return done
 
 
-def _waiting(deed: Deed, names: Names) -> str:
-    return rolls.marked(deeds.sentence(deed, names), {"secret": subject_of(deed).secret})
+def _waiting(steps: list[Step], public: list[Step], names: Names) -> list[str]:
+    known = {deeds.sentence(step.deed, names) for step in public}
+    said = (deeds.sentence(step.deed, names) for step in steps)
+    return [rolls.marked(text, {"secret": text not in known}) for text in said]
 
 
 def _typed_faces(dice: list[Reused], public: list[Reused], names: Names) -> list[TypedFace]:

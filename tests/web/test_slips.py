@@ -351,7 +351,8 @@ def test_the_map_opens_on_the_party_and_goes_into_the_unexplored_in_one_entry(gi
     before = game.game(), game.choices()["hexes"]
     screen.start(game, "map", PHONE)
     expect(screen.tab.locator(".here")).to_be_in_viewport(ratio=0.9)
-    screen.follow("Hex 3121, unexplored")
+    unexplored = screen.tab.get_by_role("link", name="Hex 3121, unexplored")
+    screen.leading_on(unexplored.locator("path").click)
     screen.shows("What lies in hex 3121?")
     screen.field("Terrain").select_option("low")
     screen.press("Record it")
