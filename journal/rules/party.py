@@ -137,10 +137,11 @@ def camp(decider: Decider, deed: deeds.Camped) -> None:
 def _share_camp(decider: Decider, id: str) -> None:
     """Gives their camp measures to someone who has just come to the party."""
     camp = decider.rules.camp
-    if decider.state.night or not camp.shared:
+    if decider.state.night:
         return
     for measure in decider.state.camp_for(decider[id]):
-        if measure in camp.measures and measure not in decider[id].camp:
+        is_theirs = camp.shared or (measure, True) in decider[id].own_camp
+        if is_theirs and measure in camp.measures and measure not in decider[id].camp:
             value = camp.measures[measure]
             decider.emit(outcomes.Marked(party=(id,), mark="camp", name=measure, value=value))
 

@@ -1,5 +1,7 @@
 """Taking a measure back, and keeping the camp from day to day."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.support.game import modifiers
@@ -116,3 +118,9 @@ def test_own_choices_can_outlast_an_absence(given, away):
     assert set(modifiers(game.card("Odo")["next_save"])) == {"Aspect", "netting"}
     game.when("undo; join Odo")
     assert "dry-camp" in modifiers(game.card("Odo")["next_save"])
+
+
+def test_an_own_camp_comes_back_under_rules_that_share_none(given):
+    Path("mean.toml").write_text('name = "mean"\nextends = "fever"\n[camp]\nshared = false')
+    game = given(f"{OWN}; leave Odo; join Odo --keep-own", "mean.toml")
+    assert set(modifiers(game.card("Odo")["next_save"])) == {"Aspect", "netting"}

@@ -220,7 +220,7 @@ def test_a_tick_that_was_not_recorded_does_not_stay_in_sight(given, screen, host
     screen.start(given(MARA))
     with host.losing("requests"):
         screen.tab.get_by_role("checkbox", name="netting").click()
-        screen.says("that tick was not recorded")
+        screen.says("that tick may not be recorded")
     assert screen.ticked() == []
 
 

@@ -112,6 +112,6 @@ document.addEventListener("change", ({ target: { form } }) => {
     if (formsOnTheirWay) return; // the answer to a later tick will show both
     if (page) return swap(page.html, cursorNow());
     form.reset();
-    say("Ague did not answer, so that tick was not recorded. Try again in a moment.");
+    say("Ague did not answer, so that tick may not be recorded. Check the ticks when it is back.");
   });
 });
