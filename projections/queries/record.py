@@ -1,6 +1,7 @@
 """Questions about the record itself: the keys of sealed dice, and the next undo and redo."""
 
 from journal.dice.slots import commitment
+from journal.events.base import Deed
 from journal.events.deeds import DawnBroke
 from journal.events.record import KeyRevealed
 from journal.sentences import say
@@ -42,8 +43,16 @@ def undoable(view: View) -> Undoable:
 def _in_words(view: View, entry: Entry) -> str:
     said, day = deeds_of(view.store, entry), view.renumbered(entry.day, entry.entry)
     first = list(said.items())[:_MOST_CHECKED]
-    is_secret = any(view.is_secret(id, day, deed) for id, deed in first)
+    is_secret = any(_tells_a_secret(view, id, day, deed) for id, deed in first)
     text = stopped(deeds.entry_sentence(list(said.values()), day, view.names))
     if len(said) > 1 and not any(isinstance(deed, DawnBroke) for deed in said.values()):
         text = say("{} deeds. {}", len(said), text)  # a page may have room only for the first
     return rolls.marked(text, {"secret": is_secret})
+
+
+def _tells_a_secret(view: View, id: int, day: int, deed: Deed) -> bool:
+    """Whether the players know nothing of it, or less, as when its source is hidden."""
+    if view.is_secret(id, day, deed):
+        return True
+    theirs = view.player_filter.out_of_play.deed(deed, day)
+    return deeds.sentence(theirs, view.names) != deeds.sentence(deed, view.names)

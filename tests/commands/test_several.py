@@ -121,3 +121,11 @@ def test_a_backdated_party_is_who_was_there_whatever_they_are_called_now(given):
 def test_the_source_of_an_exposure_is_no_part_of_the_party(given):
     game = given(f"{PARTY}; infect Kit rashes --why x; expose party rashes --from Kit", "diseases")
     assert [roll["character"] for roll in game.rolls()] == ["Mara", "Brother Anselm"]
+
+
+@pytest.mark.parametrize(("how", "is_tagged"), [("--secret", True), ("", False)])
+def test_what_undo_would_take_back_is_tagged_if_it_names_a_hidden_source(given, how, is_tagged):
+    ill = f"infect Kit rashes {how} --why x"
+    game = given(f"{PARTY}; {ill}; expose Mara rashes --from Kit", "diseases")
+    said = game.undoable()["undo"]
+    assert ("by Kit" in said, "[secret]" in said) == (True, is_tagged)
