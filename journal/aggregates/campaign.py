@@ -117,10 +117,7 @@ def begin(state: GameState, deed: Deed, id: int) -> GameState:
             return state._replace(clock=clock.next_turning(state.clock))
         case deeds.DawnBroke():
             day_id = day_id_opened_by(deed, state)
-            if choosers := [
-                who for who in state.characters.values() if who.own_camp and not who.gone
-            ]:
-                state = state.having(*[who._replace(own_camp=()) for who in choosers])
+            state = _without_own_camps(state)
             return state._replace(clock=clock.next_turning(state.clock), day_id=day_id, camp=())
         case deeds.Camped(who=()):
             return _with_party_camp(state, deed)
@@ -210,6 +207,12 @@ def fold(state: GameState, deed: Deed, id: int, events: Iterable[Outcome]) -> Ga
 
 def day_id_opened_by(dawn: deeds.DawnBroke, before: GameState) -> str:
     return dawn.id_of_day(before.day + 1)
+
+
+def _without_own_camps(state: GameState) -> GameState:
+    """Those who are gone keep theirs, since time stands still for them."""
+    choosers = [who for who in state.characters.values() if who.own_camp and not who.gone]
+    return state.having(*[who._replace(own_camp=()) for who in choosers]) if choosers else state
 
 
 def _with_party_camp(state: GameState, deed: deeds.Camped) -> GameState:

@@ -55,7 +55,7 @@ class SlotAllocator:
         self._keeps_slots = False
         self._held: list[HeldSlot] = []
         self._ahead: set[int] = set()  # deeds that have their names before their turn
-        self._made: list[tuple[Call, Face]] = []  # in the step that is being decided
+        self._made: dict[str, list[tuple[Call, Face]]] = {}  # by character, in this step
 
     def decide(self, state: GameState, step: Step) -> tuple[Step, GameState]:
         """The step with fresh outcomes, and the state after it. Raises `Impossible`."""
@@ -67,7 +67,7 @@ class SlotAllocator:
             self._day_ids[state.day + 1] = day_id_opened_by(deed, state)
         self._ahead.discard(step.id)
         self._keeps_slots = isinstance(deed, _KEEP_THEIR_SLOTS)
-        self._held, self._made = [], []
+        self._held, self._made = [], {}
         if step.outcomes or step.held:
             # A deed from a day that was taken out brings its dice along.
             held = slots_held(step)
@@ -102,7 +102,7 @@ class SlotAllocator:
         if face.is_blank:  # it is not one of the day's rolls
             del day.names[call.who, name]
         else:
-            self._made.append((call, face))
+            self._made.setdefault(call.who, []).append((call, face))
         if slot.roll != name or slot.day_id != str(call.day):
             return face._replace(roll=name, home=(slot.day_id, slot.roll))
         return face
@@ -110,9 +110,8 @@ class SlotAllocator:
     def explained(self, call: Call) -> Call:
         """The call in hand, with the rolls that its character has made so far in this step."""
         rolls: list[RollBefore] = []
-        for made, face in self._made:
-            if made.who == call.who:
-                rolls.append(_with_second(rolls.pop(), face) if made.second else _first(made, face))
+        for made, face in self._made.get(call.who, ()):
+            rolls.append(_with_second(rolls.pop(), face) if made.second else _first(made, face))
         return call._replace(after=tuple(rolls))
 
     def rolls_before(self, call: Call) -> int:

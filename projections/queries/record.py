@@ -22,12 +22,12 @@ def sealed_dice(view: View) -> SealedDice:
     return SealedDice(
         commitment=commitment(key.made.secret) if key else None,
         phrase=key.made.phrase if key else "",
-        revealed=RevealedKey(
-            commitment=commitment(told.secret), secret=told.secret, phrase=told.phrase
-        )
-        if told
-        else None,
+        revealed=_as_revealed(told) if told else None,
     )
+
+
+def _as_revealed(key: KeyRevealed) -> RevealedKey:
+    return RevealedKey(commitment=commitment(key.secret), secret=key.secret, phrase=key.phrase)
 
 
 def undoable(view: View) -> Undoable:

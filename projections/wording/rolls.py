@@ -147,9 +147,8 @@ def reason(due: Due, *, is_sure: bool = True) -> str:
     """
     before = due.get("after")
     if due.get("second_die"):
-        return "The second of two dice." + (
-            f" The first showed {before['face']}." if before else ""
-        )
+        first = f"The first showed {before['face']}." if before else ""
+        return joined(" ", ["The second of two dice.", first])
     which = "The first of two dice." if due.get("edge") else ""
     if before is None:
         return which

@@ -182,8 +182,9 @@ class GmPage(PageContext):
             "players": self.players,
             "about": None,
             "problem": None,
+            "is_question": False,
+            "same_view": self.address,
         }
-        shared |= {"is_question": False, "same_view": self.address}
         code = code or (400 if values.get("problem") else 200)
         return rendered(_templates, template, code, shared | values)
 

@@ -31,11 +31,9 @@ def _journey(typed: dict[str, Any], status: Status) -> Request:
         return parser.read(Travel, typed | {"leave_camp": going and not typed.get("shares_camp")})
     journey = parser.read(Travel, typed | {"who": None})
     others = [name for name in going if name not in party]
-    return (
-        _together(journey, parser.read(Join, {"who": others, "keep_own": True}))
-        if others
-        else journey
-    )
+    if not others:
+        return journey
+    return _together(journey, parser.read(Join, {"who": others, "keep_own": True}))
 
 
 def _own_camp(typed: dict[str, Any]) -> Request:
